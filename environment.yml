@@ -1,0 +1,21 @@
+# From the checkout: conda env create -f environment.yml && conda activate readback
+name: readback
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - click>=8.2
+  - filelock
+  - ipykernel
+  - ipywidgets>=8.1
+  - jinja2
+  - jupyterlab>=4.6
+  - nbclient
+  - nbgrader>=0.9.5
+  - psutil
+  - pygments
+  - rich
+  - pip
+  - pip:
+      - -e .

@@ -1,0 +1,60 @@
+"""What the course notebooks import: messages, stand-in models, questions, checks and pictures.
+
+Messages and models load at once. Anything that draws loads on first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from lab.messages import Message, say, show, text_of, user
+from lab.model import Call, InvalidRequest, Model, Request, ScriptedModel, ScriptEnded
+from lab.rendering import count_tokens, render_request
+from lab.standins.forgetful import forgetful
+from lab.validation import validate
+
+if TYPE_CHECKING:
+    from lab import controls, draw
+    from lab.lessons import lesson
+    from lab.overview import progress
+    from lab.questions import Choice, Estimate, Guess, Option, Order
+
+__all__ = [
+    "Call",
+    "Choice",
+    "Estimate",
+    "Guess",
+    "InvalidRequest",
+    "Message",
+    "Model",
+    "Option",
+    "Order",
+    "Request",
+    "ScriptEnded",
+    "ScriptedModel",
+    "controls",
+    "count_tokens",
+    "draw",
+    "forgetful",
+    "lesson",
+    "progress",
+    "render_request",
+    "say",
+    "show",
+    "text_of",
+    "user",
+    "validate",
+]
+
+_HOME_OF = {
+    "lesson": "lessons",
+    "progress": "overview",
+    **dict.fromkeys(["Choice", "Estimate", "Guess", "Option", "Order"], "questions"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOME_OF:
+        return getattr(import_module(f"lab.{_HOME_OF[name]}"), name)
+    if name in ("controls", "draw"):
+        return import_module(f"lab.{name}")
+    raise AttributeError(f"module 'lab' has no attribute {name!r}")

@@ -1,0 +1,71 @@
+"""What a chapter declares: exercises, their checks, and the mistakes that those recognise."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+Trace = Any
+"""Plain data: what JSON can hold. It comes from a learner's process, so it may be anything."""
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A diagnosis. Its words are fixed, so that it can be shown for a hidden test too."""
+
+    id: str
+    title: str
+    advice: str
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What happened beside what should have, as lines of text."""
+
+    got_label: str
+    got: tuple[str, ...]
+    want_label: str
+    want: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A diagnosis with its evidence. `situation` says what the check was doing at the time."""
+
+    mistake: Mistake
+    situation: str = ""
+    comparisons: tuple[Comparison, ...] = ()
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Check:
+    """A sentence that should be true of the learner's code.
+
+    `scenario(code, **values)` returns a trace, and `verdict(trace, **values)` returns a Failure
+    or None. `values` are the visible ones; a hidden test passes others.
+    """
+
+    id: str
+    sentence: str
+    scenario: Callable[..., Trace]
+    verdict: Callable[..., Failure | None]
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+    def values_with(self, others: Mapping[str, Any]) -> dict[str, Any]:
+        """The visible values, with some replaced."""
+        if unknown := sorted(set(others) - set(self.values)):
+            raise TypeError(
+                f"Check {self.id!r} has no value {unknown[0]!r}. "
+                f"Its values are: {', '.join(self.values)}."
+            )
+        return {**self.values, **others}
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """One function or class to write. `name` is also the id of its solution cell."""
+
+    name: str
+    stub: str
+    checks: tuple[Check, ...]
+    hints: tuple[str, ...]

@@ -1,0 +1,46 @@
+"""The half of a check that decides. It never touches the learner's objects."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from lab.checking.declarations import Check, Failure, Trace
+from lab.checking.evidence import UNRECOGNISED, raised
+from lab.checking.observing import CUT, MAX_PRINTED, observe
+
+State = Literal["passed", "failed", "not tried yet"]
+
+
+@dataclass(frozen=True)
+class Result:
+    """The outcome of one check on one set of values."""
+
+    check: str
+    sentence: str
+    state: State
+    failure: Failure | None = None
+    printed: str = ""
+
+
+def not_tried(check: Check) -> Result:
+    return Result(check.id, check.sentence, "not tried yet")
+
+
+def judge(check: Check, observed: Trace, values: Mapping[str, Any]) -> Result:
+    """The verdict on what `observe` saw. A trace that the verdict cannot read has failed."""
+    printed = ""
+    try:
+        printed = str(observed["printed"])[: MAX_PRINTED + len(CUT)]
+        if observed["error"]:
+            failure: Failure | None = raised(observed["error"])
+        else:
+            failure = check.verdict(observed["trace"], **values)
+    except Exception:
+        failure = Failure(UNRECOGNISED)
+    return Result(check.id, check.sentence, "failed" if failure else "passed", failure, printed)
+
+
+def run(check: Check, code: Any, **values: Any) -> Result:
+    """Both halves of a check, in this process."""
+    merged = check.values_with(values)
+    return judge(check, observe(check, code, merged), merged)

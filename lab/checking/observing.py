@@ -1,0 +1,114 @@
+"""The half of a check that runs beside the learner's code."""
+
+import io
+import linecache
+import math
+import os
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Any
+
+from lab.checking.declarations import Check, Trace
+from lab.model import Call
+
+MAX_PRINTED = 2_000
+MAX_TEXT = 100_000
+MAX_ITEMS = 200_000
+MAX_DEPTH = 30
+CUT = "… [cut]"
+_LIBRARIES = (os.path.dirname(os.path.dirname(__file__)), os.path.dirname(os.__file__))  # noqa: PTH120
+
+
+def plain(value: Any) -> Trace:
+    """A copy of `value` that JSON can hold. Any other object becomes `{"<object>": its type}`.
+
+    No method of the learner's runs here, so an object cannot claim to equal anything.
+    """
+    budget = MAX_ITEMS
+
+    def copy(item: Any, depth: int) -> Trace:
+        nonlocal budget
+        budget -= 1
+        kind = type(item)
+        if budget < 0 or depth > MAX_DEPTH:
+            raise OverflowError("the result is too large, or holds itself")
+        if item is None or kind is bool:
+            return item
+        if issubclass(kind, str):
+            text = str.encode(item, "utf-8", "backslashreplace").decode()
+            return text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + CUT
+        if issubclass(kind, int) and int.bit_length(item) < 1000:
+            return int.__int__(item)
+        if issubclass(kind, float) and math.isfinite(item):
+            return float.__float__(item)
+        if issubclass(kind, dict):
+            return {str(copy(k, depth + 1)): copy(v, depth + 1) for k, v in dict.items(item)}
+        if issubclass(kind, list | tuple):
+            items = list.__iter__(item) if issubclass(kind, list) else tuple.__iter__(item)
+            return [copy(each, depth + 1) for each in items]
+        return {"<object>": kind.__name__}
+
+    return copy(value, 0)
+
+
+def describe(error: BaseException) -> dict[str, Any]:
+    """An exception as plain data, with the last line of the learner's that it passed through."""
+    where = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        file = frame.f_code.co_filename
+        if not file.startswith((*_LIBRARIES, "<frozen")):
+            source = linecache.getline(file, line).strip()
+            where = f"line {line}: {source}" if source else f"line {line}"
+    try:
+        message = str(error)[:500]
+    except Exception:
+        message = ""
+    kinds = [kind.__name__ for kind in type(error).__mro__]
+    return {"type": kinds[0], "kinds": kinds, "message": message, "where": where[:300]}
+
+
+def attempt(code: Callable[..., Any], /, *args: Any, **kwargs: Any) -> dict[str, Any]:
+    """Call the learner's code. Gives `result`, the object itself, and `error`, described."""
+    try:
+        return {"result": code(*args, **kwargs), "error": None}
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        return {"result": None, "error": describe(error)}
+
+
+def calls_of(calls: list[Call]) -> Trace:
+    """Recorded calls as plain data: each has `system`, `messages`, `tools` and `reply`."""
+    return plain([vars(call) for call in calls])
+
+
+class Printed(io.StringIO):
+    """Keeps the start of what is written to it."""
+
+    cut = False
+
+    def write(self, text: str) -> int:
+        room = MAX_PRINTED - self.tell()
+        self.cut = self.cut or len(text) > room
+        super().write(text[:room])
+        return len(text)
+
+    def text(self) -> str:
+        return "" if self.closed else self.getvalue() + (CUT if self.cut else "")
+
+
+@contextmanager
+def capture() -> Iterator[Printed]:
+    """Catch what is printed, so that a warning or a log line cannot cost marks."""
+    printed = Printed()
+    with redirect_stdout(printed), redirect_stderr(printed):
+        yield printed
+
+
+def observe(check: Check, code: Any, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Run a scenario. Gives its `trace`, an `error` that it let through, and what was `printed`."""
+    with capture() as printed:
+        outcome = attempt(lambda: plain(check.scenario(code, **plain(dict(values)))))
+    error = plain(outcome["error"])
+    return {"trace": outcome["result"], "error": error, "printed": plain(printed.text())}

@@ -1,0 +1,190 @@
+"""Pictures of live data. Each is made of real text, and has a plain-text form too."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from markupsafe import Markup
+
+from lab.messages import Message, line_of, read
+from lab.model import Call
+from lab.rendering import count_tokens, render_request
+from lab.ui.view import View, view
+
+_STYLES = ("pictures",)
+
+
+class Recording(Protocol):
+    calls: list[Call]
+
+
+@dataclass(frozen=True)
+class Bubble:
+    role: str
+    text: str
+    label: str = ""
+    faded: bool = False
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A labelled bar of one or two parts. The second part is drawn solid, the first striped."""
+
+    label: str
+    parts: tuple[float, ...]
+    note: str = ""
+
+
+def _bubble(message: Any, label: str = "", *, faded: bool = False) -> Bubble:
+    role, text = read(message) or ("not a message", repr(message))
+    return Bubble(role, text, label, faded)
+
+
+def transcript(
+    messages: Sequence[Message],
+    *,
+    system: str | None = None,
+    title: str = "The list",
+    labels: Mapping[int, str] | None = None,
+    faded: Iterable[int] = (),
+) -> View:
+    """A list of messages. `labels` adds a word to some, by index, and `faded` greys some out."""
+    notes, grey = labels or {}, set(faded)
+    bubbles = [_bubble(m, notes.get(at, ""), faded=at in grey) for at, m in enumerate(messages)]
+    lines = [
+        line_of(m) + (f"  ({notes[at]})" if at in notes else "") for at, m in enumerate(messages)
+    ]
+    head = [f"{title}:", *([] if system is None else [f"system: {system}"])]
+    text = "\n".join(head + (lines or ["(empty)"]))
+    return view(
+        "transcript.html", text, styles=_STYLES, title=title, system=system, bubbles=bubbles
+    )
+
+
+def calls(model: Recording, *, last: int = 4) -> View:
+    """What each of the model's latest calls received, and what it answered."""
+    shown, lines = [], []
+    for number, call in list(enumerate(model.calls, 1))[-last:]:
+        earlier = model.calls[number - 2] if number > 1 else None
+        known = [*earlier.messages, earlier.reply] if earlier else []
+        resent = _shared_start(known, call.messages)
+        bubbles = [_bubble(m, "sent again" * (at < resent)) for at, m in enumerate(call.messages)]
+        if resent and resent == len(known):
+            bubbles[resent - 1] = _bubble(call.messages[resent - 1], "sent back")
+        shown.append((number, call, bubbles, _bubble(call.reply) if call.reply else None))
+        lines += [
+            f"Call {number} received {call.tokens} tokens:",
+            f"  system: {call.system}",
+            *(f"  {line_of(message)}" for message in call.messages),
+            f"  and answered: {line_of(call.reply) if call.reply else 'with an error'}",
+        ]
+    text = "\n".join(lines) or "The model has not been called yet."
+    return view("calls.html", text, styles=_STYLES, calls=shown, total=len(model.calls))
+
+
+def _shared_start(before: Sequence[Any], after: Sequence[Any]) -> int:
+    same = [read(a) == read(b) for a, b in zip(before, after, strict=False)]
+    return same.index(False) if False in same else len(same)
+
+
+def request(
+    system: str, messages: Sequence[Message], *, title: str = "What the model reads"
+) -> View:
+    """The rendered request, with numbered lines and its escapes marked."""
+    text = render_request(system, messages)
+    return view(
+        "request.html",
+        text,
+        styles=_STYLES,
+        title=title,
+        lines=[_split_escapes(line) for line in text.split("\n")[:-1]],
+        tokens=count_tokens(text),
+    )
+
+
+def _split_escapes(line: str) -> list[tuple[bool, str]]:
+    if not line.startswith("{"):
+        return [(False, line)]
+    return [(at % 2 == 1, piece) for at, piece in enumerate(re.split(r"(\\.)", line))]
+
+
+def bars(
+    rows: Sequence[Bar],
+    *,
+    title: str,
+    unit: str = "tokens",
+    legend: Sequence[str] = (),
+    scale: float = 0,
+) -> View:
+    """A bar chart. `scale` is the value of a full-width bar: fix it to compare two charts."""
+    full = max([scale, *(sum(row.parts) for row in rows)]) or 1
+    lines = [f"{row.label}: {sum(row.parts):,.10g} {row.note}".rstrip() for row in rows]
+    text = "\n".join([f"{title}, in {unit}:", *lines])
+    return view(
+        "bars.html",
+        text,
+        styles=_STYLES,
+        rows=rows,
+        title=title,
+        unit=unit,
+        legend=legend,
+        full=full,
+    )
+
+
+def cost(model: Recording, *, scales: tuple[float, float] = (0, 0)) -> View:
+    """The input tokens of each call, beside their running total. `scales` fixes the two axes."""
+    each, totals, bill = [], [], 0
+    for number, call in enumerate((call for call in model.calls if call.reply), 1):
+        old = count_tokens(render_request(call.system, call.messages[:-1], call.tools))
+        each.append(Bar(f"turn {number}", (old, call.tokens - old)))
+        totals.append(Bar(f"turn {number}", (bill, call.tokens)))
+        bill += call.tokens
+    parts = ("all that comes before it", "the newest message")
+    return beside(
+        bars(each, title="Input of each turn", legend=parts, scale=scales[0]),
+        bars(
+            totals, title="The bill so far", legend=("earlier turns", "this turn"), scale=scales[1]
+        ),
+    )
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[Any]], *, title: str = "") -> View:
+    """A small table. Whole numbers get thousands separators."""
+    cells = [[f"{c:,}" if type(c) is int else str(c) for c in row] for row in rows]
+    text = "\n".join(filter(None, [title, *(" | ".join(row) for row in [header, *cells])]))
+    return view("table.html", text, title=title, header=header, rows=cells)
+
+
+def note(text: str) -> View:
+    """A line of text, to go above or below a picture."""
+    return view("note.html", text)
+
+
+def beside(*views: View) -> View:
+    """Pictures side by side, or one under another when the page is narrow."""
+    return _group("rb-beside", views)
+
+
+def stack(*views: View) -> View:
+    """Pictures one under another."""
+    return _group("rb-stack", views)
+
+
+def _group(layout: str, views: Sequence[View]) -> View:
+    text = "\n\n".join(each.text for each in views)
+    styles = tuple(name for each in views for name in each.styles)
+    return view("group.html", text, styles=styles, layout=layout, views=views)
+
+
+def source(*functions: Callable[..., Any], title: str = "The code") -> View:
+    """The source of some functions, folded away."""
+    from pygments import highlight
+    from pygments.formatters import HtmlFormatter
+    from pygments.lexers.python import PythonLexer
+
+    text = "\n\n".join(inspect.getsource(function) for function in functions)
+    code = Markup(highlight(text, PythonLexer(), HtmlFormatter()))
+    return view("source.html", text, title=title, code=code)

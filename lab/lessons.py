@@ -1,0 +1,129 @@
+"""What a chapter's notebook calls: ask a question, run a check, offer hints."""
+
+import getpass
+import os
+import platform
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from IPython.display import DisplayHandle, display
+
+from lab import chapters
+from lab.answers import Answers
+from lab.chapter import Chapter
+from lab.checking import Check, judge, not_tried, observe
+from lab.checking.stubs import is_untouched
+from lab.questions import Question
+from lab.records import CHECK_MIME, FORMAT
+from lab.ui import cards
+from lab.ui.view import View
+
+Item = TypeVar("Item")
+
+
+def lesson(chapter: str, *, version: int | None = None) -> "Lesson":
+    """Open a chapter. `version` is that of the questions and checks that the notebook expects."""
+    opened = Lesson(chapters.load(chapter), _this_notebook(chapter))
+    installed = opened.chapter.version
+    if version in (None, installed):
+        banner = cards.notice(f"Chapter {opened.chapter.number} is ready.")
+    else:
+        banner = cards.notice(
+            f"This notebook was written for version {version} of the chapter's questions and "
+            f"checks, but version {installed} is installed. They may differ from what the text "
+            "says. In a class, tell your instructor.",
+            warning=True,
+        )
+    display(replace(banner, styles=("widgets",)))
+    return opened
+
+
+class Lesson:
+    """One learner's pass through one chapter."""
+
+    def __init__(self, chapter: Chapter, notebook: Path) -> None:
+        self.chapter = chapter
+        self._questions = dict(chapter.question_by_id)
+        self.answers = Answers(chapter.id, notebook, self._questions)
+
+    def ask(self, question: str | Question) -> None:
+        """Show a question, by id or one of your own; or the answer, once it is committed."""
+        asked = _find(self._questions, question) if isinstance(question, str) else question
+        self._questions[asked.id] = asked
+        if record := self.answers.get(asked.id):
+            display(cards.answer_card(asked, record, self.answers.problem))
+            return
+
+        from lab.ui.asking import question_widget
+
+        output = DisplayHandle()
+
+        def commit(answer: Any) -> None:
+            # A widget dies with its kernel. The card that replaces it is saved in the notebook.
+            record = self.answers.commit(asked, answer)
+            output.update(cards.answer_card(asked, record, self.answers.problem))
+
+        if self.answers.problem:
+            display(cards.notice(self.answers.problem, warning=True))
+        output.display(question_widget(asked, _learner(), commit))
+
+    def check(self, check: str | Check, code: Any, /, **values: Any) -> None:
+        """Run a check, by id or one of your own, and show its card.
+
+        A check that does not pass also writes to stderr. nbgrader gives no marks for that,
+        and unlike an exception it does not stop Run All.
+        """
+        chosen = _find(self.chapter.check_by_id, check) if isinstance(check, str) else check
+        merged = chosen.values_with(values)
+        if isinstance(check, str) and is_untouched(code, self.chapter.exercise_of(check)):
+            result = not_tried(chosen)
+        else:
+            result = judge(chosen, observe(chosen, code, merged), merged)
+        saved = {"format": FORMAT, "check": chosen.id, "state": result.state}
+        aside = "on other values" if values else ""
+        card = cards.check_card(result, aside=aside, data={CHECK_MIME: saved})
+        display(card)
+        if result.state != "passed":
+            print(card.text, file=sys.stderr, flush=True)
+
+    def hints(self, exercise: str) -> View:
+        """An exercise's hints, to be opened one at a time."""
+        return cards.hints_card(_find({e.name: e for e in self.chapter.exercises}, exercise))
+
+    def predictions(self, *asked: str, points: float = 1) -> View:
+        """The learner's answers so far. As text it is their marks, which is what nbgrader reads."""
+        rows = cards.prediction_rows(
+            asked or list(self._questions), self._questions, self.answers.all()
+        )
+        marks = taking_part(sum(bool(row.record) for row in rows), len(rows), points)
+        return cards.predictions_card(rows, str(marks), self.answers.problem)
+
+
+def taking_part(committed: int, asked: int, points: float) -> float:
+    """Marks for predictions: a share for each one committed, right or wrong."""
+    return min(round(points * committed / asked, 2), points) if asked else points
+
+
+def _find(known: Mapping[str, Item], name: str) -> Item:
+    if name not in known:
+        raise LookupError(f"This chapter has no {name!r}. It has: {', '.join(known)}.")
+    return known[name]
+
+
+def _this_notebook(chapter: str) -> Path:
+    named = Path.cwd() / Path(os.environ.get("JPY_SESSION_NAME", "")).name
+    return (
+        named if named.suffix == ".ipynb" and named.is_file() else Path.cwd() / f"{chapter}.ipynb"
+    )
+
+
+def _learner() -> str:
+    """Something that differs between learners, to shuffle options by. It is never stored."""
+    try:
+        name = getpass.getuser()
+    except (OSError, KeyError, ImportError):
+        name = ""
+    return f"{os.environ.get('JUPYTERHUB_USER', name)}@{platform.node()}"

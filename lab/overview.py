@@ -1,0 +1,55 @@
+"""The start page's table: each chapter, and how far the learner has come."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lab import chapters
+from lab.answers import Answers, saved_cells
+from lab.chapter import Chapter
+from lab.records import CHECK_MIME, payloads
+from lab.ui.view import View, view
+
+
+@dataclass(frozen=True)
+class Standing:
+    chapter: Chapter
+    committed: int
+    passed: int
+    tried: bool
+
+    @property
+    def state(self) -> str:
+        totals = (len(self.chapter.questions), len(self.chapter.check_by_id))
+        if (self.committed, self.passed) == totals:
+            return "Done"
+        return "Under way" if self.committed or self.tried else "Not started"
+
+    def __str__(self) -> str:
+        return (
+            f"{self.chapter.number}. {self.chapter.title}: {self.state.lower()}, "
+            f"{self.committed} of {len(self.chapter.questions)} predictions, "
+            f"{self.passed} of {len(self.chapter.check_by_id)} checks"
+        )
+
+
+def standing(chapter: Chapter, notebook: Path) -> Standing:
+    """Progress in one chapter, read from the answers file and the notebook as last saved."""
+    answers = Answers(chapter.id, notebook, chapter.question_by_id).all()
+    seen = {
+        str(c.get("check")): c.get("state") for c in payloads(saved_cells(notebook), CHECK_MIME)
+    }
+    states = [seen.get(check) for check in chapter.check_by_id]
+    committed = len(answers.keys() & chapter.question_by_id.keys())
+    return Standing(
+        chapter, committed, states.count("passed"), bool({"passed", "failed"} & {*states})
+    )
+
+
+def progress(folder: str | Path = ".") -> View:
+    """The chapters in a work folder, with links and progress."""
+    notebooks = {name: Path(folder) / f"{name}.ipynb" for name in chapters.ids()}
+    rows = [
+        standing(chapters.load(name), path) for name, path in notebooks.items() if path.exists()
+    ]
+    text = "\n".join(map(str, rows)) or "There are no chapters in this folder."
+    return view("progress.html", text, rows=rows)

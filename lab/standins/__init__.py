@@ -1,0 +1,1 @@
+"""Behaviours for `ScriptedModel`. Each is a few rules that a learner can read."""

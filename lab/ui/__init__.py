@@ -1,0 +1,1 @@
+"""Drawing: templates, stylesheets and widgets. Nothing here decides what is right."""

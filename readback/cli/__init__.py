@@ -1,0 +1,50 @@
+"""The `readback` command. Each subcommand imports what it needs when it runs, to start quickly."""
+
+import sys
+from typing import Any
+
+import click
+
+from readback.cli import learning, teaching
+from readback.errors import Problem
+
+
+class Commands(click.Group):
+    """Shows an error that the user can put right as one line."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Problem as problem:
+            raise click.ClickException(str(problem)) from None
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise click.ClickException(
+                f"{error.filename}: {error.strerror}. Check the path and its permissions."
+            ) from None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="readback-course")
+def commands() -> None:
+    """A notebook course on how a chat model seems to remember, and its grader.
+
+    \b
+    To learn:  readback start
+    To teach:  readback init my-course
+    """
+
+
+for command in (*learning.COMMANDS, *teaching.COMMANDS):
+    commands.add_command(command)
+
+
+def main() -> None:
+    # jsonschema, which nbformat imports, spends two seconds building this optional parser for
+    # web addresses. Nothing here validates one.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    commands(prog_name="readback")

@@ -1,0 +1,27 @@
+"""Writing files so that an interrupted run never leaves half of one."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+
+def replace_file(path: Path, content: bytes) -> bool:
+    """Put `content` at `path` in one step. Returns False if it was there already."""
+    if path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content:
+        return False
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.unlink(missing_ok=True)
+    partial.write_bytes(content)
+    if os.name == "nt" and path.exists():
+        path.chmod(0o644)  # nbgrader makes its output read-only, and Windows then refuses.
+    partial.replace(path)
+    return True
+
+
+def notebook_bytes(notebook: Any) -> bytes:
+    """A notebook as Jupyter would save it, with one line of source to a line of the file."""
+    cells = [{**cell, "source": cell["source"].splitlines(True)} for cell in notebook["cells"]]
+    text = json.dumps({**notebook, "cells": cells}, indent=1, sort_keys=True, ensure_ascii=False)
+    return (text + "\n").encode()

@@ -1,0 +1,1 @@
+"""From a submission to marks, a graded notebook and feedback."""

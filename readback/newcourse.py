@@ -1,0 +1,33 @@
+"""`readback init`: a course folder of the instructor's own."""
+
+import re
+from pathlib import Path
+
+from readback import shipped
+from readback.errors import Problem
+from readback.files import replace_file
+
+PRIVATE = "/autograded/\n/exchange/\n/feedback/\n/submitted/\n/gradebook.db*\n*.answers.jsonl\n"
+
+
+def create(folder: Path) -> list[Path]:
+    """Add whatever a course needs and `folder` lacks. Returns the files that were added."""
+    if folder.exists() and not folder.is_dir():
+        raise Problem(f"{folder} is a file. Name a folder, new or existing.")
+    source = shipped.folder("source")
+    course_id = re.sub(r"[^A-Za-z0-9_-]+", "-", folder.name).strip("-") or "readback"
+    config = (shipped.PACKAGE / "templates" / "nbgrader_config.py.txt").read_text(encoding="utf-8")
+    files = {
+        folder / "nbgrader_config.py": config.replace('"readback"', f'"{course_id}"').encode(),
+        folder / ".gitignore": PRIVATE.encode(),
+        **{
+            folder / "source" / master.relative_to(source): master.read_bytes()
+            for master in (*source.glob("*.ipynb"), *source.glob("[0-9]*/*.ipynb"))
+        },
+    }
+    added = [path for path in files if not path.exists()]
+    for path in added:
+        replace_file(path, files[path])
+    for name in ("exchange", "submitted"):
+        (folder / name).mkdir(exist_ok=True)
+    return added

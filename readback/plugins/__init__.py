@@ -1,0 +1,19 @@
+"""Plugs Readback into plain `nbgrader` and the formgrader, through their own settings."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from traitlets.config import Config
+
+
+def configure(c: Config, root: Path) -> None:
+    """Call this from nbgrader_config.py. Any setting after the call overrides it."""
+    from readback.editions.handout import STEPS
+
+    root = root.resolve()
+    c.CourseDirectory.root = str(root)
+    c.Exchange.root = str(root / "exchange")
+    with suppress(OSError):
+        (root / "exchange").mkdir(exist_ok=True)
+    c.GenerateAssignment.preprocessors = STEPS
+    c.ExchangeFactory.collect = "readback.plugins.collect.Collect"

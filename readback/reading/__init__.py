@@ -1,0 +1,1 @@
+"""Reading what a learner wrote, without running any of it."""

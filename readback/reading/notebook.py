@@ -1,0 +1,109 @@
+"""A notebook's cells, recovered from whatever bytes were handed in."""
+
+import codecs
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from lab.records import Record, records_in_cells
+
+MAX_CELLS = 2_000
+_LESSON = re.compile(r"""\blesson\(\s*["'](\d\d-[\w-]+)["'](?:\s*,\s*version\s*=\s*(\d{1,6}))?""")
+
+
+class Mark(NamedTuple):
+    """Which chapter a notebook is, and the version of its questions and checks."""
+
+    chapter: str
+    version: int | None
+
+
+def chapter_mark(sources: Iterable[str]) -> Mark | None:
+    """From the line `lab.lesson("01-no-memory", version=1)`, which outlives any metadata."""
+    found = next(filter(None, map(_LESSON.search, sources)), None)
+    return Mark(found[1], int(found[2]) if found[2] else None) if found else None
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`names` are its nbgrader id and its Jupyter id, as far as it still has them."""
+
+    kind: str
+    source: str
+    names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Notebook:
+    """`damage` says what was wrong with the file, if anything was lost."""
+
+    cells: list[Cell] = field(default_factory=list)
+    records: list[Record] = field(default_factory=list)
+    damage: str = ""
+
+    @property
+    def mark(self) -> Mark | None:
+        return chapter_mark(cell.source for cell in self.cells if cell.kind == "code")
+
+
+def decode(raw: bytes) -> str:
+    """Text from a file that any editor may have saved."""
+    encoding = json.detect_encoding(raw)
+    try:  # An incremental decoder forgives a file that is cut in the middle of a character.
+        return codecs.getincrementaldecoder(encoding)().decode(raw)
+    except UnicodeError:
+        mixed = re.search(rb"[\xc2-\xf4][\x80-\xbf]", raw)
+        return raw.decode("cp1252" if encoding == "utf-8" and not mixed else encoding, "replace")
+
+
+def read_notebook(raw: bytes) -> Notebook:
+    """Every complete cell in the file. This never raises."""
+    text = decode(raw)
+    if not text.strip():
+        return Notebook(damage="is empty")
+    try:
+        document = json.loads(text, strict=False)
+        found, damage = document.get("cells") if isinstance(document, dict) else None, ""
+    except (ValueError, RecursionError):
+        found = _salvage(text)
+        damage = f"is cut short or damaged; {len(found)} complete cells were read"
+    if not isinstance(found, list) or not found:
+        return Notebook(damage="is not a notebook, or has no complete cell")
+    if len(found) > MAX_CELLS:
+        return Notebook(damage=f"has {len(found):,} cells, and the limit is {MAX_CELLS:,}")
+    cells = [_cell(each) for each in found if isinstance(each, dict)]
+    return Notebook(cells, records_in_cells(found), damage)
+
+
+def _salvage(text: str) -> list[Any]:
+    """The cells that are whole, before and after any damage."""
+    decoder, at = json.JSONDecoder(strict=False), 0
+    cells: list[Any] = []
+    start = re.compile(r'\{\s*"(?:attachments|cell_type|id|source|execution_count)"\s*:')
+    failures = 0
+    while failures < 20 and len(cells) <= MAX_CELLS and (match := start.search(text, at)):
+        try:
+            cell, at = decoder.raw_decode(text, match.start())
+        except (ValueError, RecursionError):
+            at, failures = match.end(), failures + 1
+        else:
+            cells += [cell] if "source" in cell else []
+    return cells
+
+
+def _cell(data: dict[str, Any]) -> Cell:
+    source = data.get("source")
+    parts = source if isinstance(source, list) else [source]
+    text = "".join(part for part in parts if isinstance(part, str))
+    text = text.encode("utf-8", "replace").decode().replace("\r\n", "\n")
+    metadata = data.get("metadata")
+    nbgrader = metadata.get("nbgrader") if isinstance(metadata, dict) else None
+    names = (nbgrader.get("grade_id") if isinstance(nbgrader, dict) else None, data.get("id"))
+    kind = data.get("cell_type")
+    return Cell(
+        kind if kind in ("markdown", "raw") else "code",
+        text,
+        tuple(name for name in names if isinstance(name, str)),
+    )

@@ -1,0 +1,148 @@
+"""The one rule that picks a learner's code.
+
+An exercise is the last definition of its name, wherever that stands, with the imports,
+definitions and assignments that it depends on, in notebook order. Nothing else is run.
+"""
+
+import ast
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from lab.checking import Exercise
+from lab.checking.stubs import is_stub
+from readback.reading.notebook import Cell
+from readback.reading.statements import Statement, parse_cell
+
+GIVEN = 0
+_DATA = (ast.Constant, ast.List, ast.Tuple, ast.Set, ast.Dict, ast.JoinedStr, ast.ListComp)
+
+
+class Placed(NamedTuple):
+    """A statement and the number of its cell, counted from 1. The master's own are in GIVEN."""
+
+    cell: int
+    statement: Statement
+
+
+@dataclass(frozen=True)
+class Pick:
+    """The code for one exercise. With `untouched` or `syntax_error`, there is nothing to run."""
+
+    statements: tuple[Placed, ...] = ()
+    untouched: bool = False
+    syntax_error: str = ""
+    overridden: bool = False
+
+    @property
+    def own(self) -> list[Placed]:
+        return [placed for placed in self.statements if placed.cell != GIVEN]
+
+
+class Code:
+    """A notebook's statements, after those that the master gives.
+
+    `locked` and `solutions` are cell ids. A learner's changes to given names in a locked cell
+    are dropped, and a solution cell is code even if its type was changed.
+    """
+
+    def __init__(
+        self,
+        cells: Sequence[Cell],
+        given: Sequence[str] = (),
+        *,
+        locked: Collection[str] = (),
+        solutions: Collection[str] = (),
+    ) -> None:
+        self.cells = {
+            number: cell
+            for number, cell in enumerate(cells, 1)
+            if cell.kind == "code" or any(name in solutions for name in cell.names)
+        }
+        self.broken: dict[int, str] = {}
+        self.statements = [Placed(GIVEN, s) for text in given for s in parse_cell(text).statements]
+        given_names = {name for _, statement in self.statements for name in statement.binds}
+        for number, cell in self.cells.items():
+            if cell.source in given:
+                continue
+            parsed = parse_cell(cell.source)
+            if parsed.error:
+                self.broken[number] = parsed.error
+            restored = given_names if any(name in locked for name in cell.names) else set()
+            self.statements += [
+                Placed(number, statement)
+                for statement in parsed.statements
+                if not restored & (statement.binds | statement.changes)
+            ]
+
+    def pick(self, exercise: Exercise) -> Pick:
+        definitions = [each for each in self.statements if _defines(each.statement, exercise.name)]
+        stubs = [is_stub(each.statement.node, exercise) for each in definitions]
+        if not definitions or stubs[-1]:
+            extended = any(exercise.name in each.statement.changes for each in self.statements)
+            if error := self._broken_definition(exercise.name):
+                return Pick(syntax_error=error)
+            if not (definitions and extended):
+                return Pick(tuple(definitions[-1:]), untouched=True, overridden=not all(stubs))
+        return Pick(self._needed_by(definitions[-1], exercise))
+
+    def _broken_definition(self, name: str) -> str:
+        defines = re.compile(rf"\b(def|class)\s+{name}\b")
+        errors = [
+            error
+            for number, error in self.broken.items()
+            if name in self.cells[number].names or defines.search(self.cells[number].source)
+        ]
+        return errors[-1] if errors else ""
+
+    def _needed_by(self, definition: Placed, exercise: Exercise) -> tuple[Placed, ...]:
+        candidates = self._candidates(definition, exercise)
+        modules = {n for _, s in candidates if s.is_import for n in s.binds}
+        about: dict[str, list[Placed]] = {}
+        for placed in candidates:
+            for name in placed.statement.binds | (placed.statement.changes - modules):
+                about.setdefault(name, []).append(placed)
+        last = definition.statement
+        if last.is_definition and exercise.name not in last.uses:
+            # Earlier drafts are dead, unless something kept one under another name.
+            earlier = set(candidates[: candidates.index(definition)])
+            if not any(
+                exercise.name in s.uses and isinstance(s.node, ast.Assign) for _, s in earlier
+            ):
+                about[exercise.name] = [
+                    each for each in about[exercise.name] if each not in earlier
+                ]
+        chosen = {placed for placed in candidates if placed.statement.reaches_everything}
+        wanted = [exercise.name]
+        while wanted:
+            for placed in about.pop(wanted.pop(), []):
+                chosen.add(placed)
+                wanted += placed.statement.uses
+        return tuple(placed for placed in candidates if placed in chosen)
+
+    def _candidates(self, definition: Placed, exercise: Exercise) -> list[Placed]:
+        """Every statement but later play with a variable that was set before the checks ran."""
+        calls = [f'.check("{check.id}"' for check in exercise.checks]
+        checked = [n for n, cell in self.cells.items() if any(c in cell.source for c in calls)]
+        end = max([definition.cell, *checked])
+        settled = {name for cell, s in self.statements if cell <= end for name in s.binds}
+        return [
+            Placed(cell, statement)
+            for cell, statement in self.statements
+            if cell <= end
+            or statement.is_definition
+            or statement.is_import
+            or exercise.name in statement.changes
+            or not settled & (statement.binds | statement.changes)
+        ]
+
+
+def _defines(statement: Statement, name: str) -> bool:
+    """`chat = []` in a scratch cell reuses the name, but defines no exercise."""
+    node = statement.node
+    if isinstance(node, ast.For | ast.With) and not any(
+        getattr(inner, "name", "") == name for inner in ast.walk(node)
+    ):
+        return False
+    return name in statement.binds and not isinstance(getattr(node, "value", None), _DATA)

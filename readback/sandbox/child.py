@@ -1,0 +1,96 @@
+"""The process that runs a learner's code. It answers one line of JSON with another.
+
+It reaches no verdict, and learns a check's values only when it is asked to run them.
+"""
+
+import __future__
+
+import ast
+import json
+import linecache
+import os
+import socket
+import sys
+import types
+from pathlib import Path
+from typing import IO, Any
+
+from lab import chapters
+from lab.checking import attempt, observe, plain
+from lab.checking.observing import capture
+from readback.sandbox.confinement import limit
+from readback.sandbox.policy import Policy
+
+
+class NoShell:
+    """What `get_ipython()` gives: magics and shell commands do nothing."""
+
+    def __getattr__(self, name: str) -> Any:
+        return lambda *args, **kwargs: None
+
+
+def no_input(prompt: object = "") -> str:
+    raise EOFError("input() has nobody to ask while code is being checked")
+
+
+class Learner:
+    """The learner's names, built up one statement at a time."""
+
+    def __init__(self) -> None:
+        module = sys.modules["__main__"] = types.ModuleType("__main__")
+        self.names = vars(module)
+        self.names.update(get_ipython=NoShell, input=no_input, display=print)
+        self._flags = 0
+
+    def load(self, code: str, index: int, cell: int) -> dict[str, Any]:
+        """Run one statement. It cannot turn a function into data, as `user = "Bo"` would."""
+        file = f"<cell {cell}>"
+        linecache.cache[file] = (len(code), None, code.splitlines(True), file)
+        node = ast.parse(code).body[index]
+        if isinstance(node, ast.ImportFrom) and node.module == "__future__":
+            self._flags |= __future__.annotations.compiler_flag
+        functions = {name: value for name, value in self.names.items() if callable(value)}
+        statement = ast.Module([node], [])
+        with capture():
+            ran = attempt(lambda: exec(compile(statement, file, "exec", self._flags), self.names))
+        self.names.update({k: v for k, v in functions.items() if not callable(self.names.get(k))})
+        return {"error": plain(ran["error"])}
+
+    def check(self, chapter: str, check: str, values: dict[str, Any]) -> dict[str, Any]:
+        loaded = chapters.load(chapter)
+        name = loaded.exercise_of(check).name
+        if name not in self.names:
+            return {"undefined": True}
+        return observe(loaded.check_by_id[check], self.names[name], values)
+
+    def probe(self) -> dict[str, Any]:
+        """Find out what this process is kept from, by trying."""
+        return {
+            "files": bool(attempt(Path(__file__).read_bytes)["error"]),
+            "network": bool(
+                attempt(lambda: socket.socket(type=socket.SOCK_DGRAM).close())["error"]
+            ),
+        }
+
+
+def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
+    learner = Learner()
+    for line in requests:
+        request = json.loads(line)
+        reply = getattr(learner, request.pop("do"))(**request)
+        replies.write(json.dumps(reply).encode() + b"\n")
+        replies.flush()
+
+
+def main() -> None:
+    """Where there is no template to fork from: serve on standard input and output."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nothing, stream)
+    for chapter in chapters.ids():
+        chapters.load(chapter)
+    limit(Policy(**json.loads(sys.argv[1])))
+    replies.write(b"{}\n")
+    replies.flush()
+    serve(requests, replies)

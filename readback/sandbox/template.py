@@ -1,0 +1,67 @@
+"""A clean process that forks one confined child at a time.
+
+The grader talks to each child over a socket of its own, so this process never holds a master,
+a hidden value or anyone's work for the next child to find.
+"""
+
+import gc
+import json
+import os
+import shutil
+import signal
+import socket
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+from lab import chapters
+from readback.sandbox.child import serve
+from readback.sandbox.confinement import Confinement
+from readback.sandbox.policy import Policy
+
+
+def main() -> None:
+    control, scratch = socket.socket(fileno=int(sys.argv[2])), Path.cwd()
+    confinement = Confinement(Policy(**json.loads(sys.argv[1])), scratch)
+    for chapter in chapters.ids():
+        chapters.load(chapter)
+    del sys.argv[1:]
+    gc.freeze()
+    try:
+        control.sendall(b"R")
+        while channels := socket.recv_fds(control, 1, 1)[1]:
+            child = os.fork()
+            if child == 0:
+                control.close()
+                _be_child(confinement, channels[0])
+            os.close(channels[0])
+            with suppress(OSError):
+                control.recv(1)  # The grader has finished with this child, or has died.
+            for kill in (os.kill, os.killpg):
+                with suppress(OSError):
+                    kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+            _empty(scratch)
+            control.sendall(b"R")
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _be_child(confinement: Confinement, channel: int) -> NoReturn:
+    try:
+        os.setsid()
+        os.dup2(1, 2)
+        confinement.enter()
+        serve(os.fdopen(channel, "rb"), os.fdopen(os.dup(channel), "wb"))
+    finally:
+        os._exit(0)
+
+
+def _empty(scratch: Path) -> None:
+    """If this fails the template ends, and the next child gets a new one with a new folder."""
+    for entry in scratch.iterdir():
+        if entry.is_dir() and not entry.is_symlink():
+            shutil.rmtree(entry)
+        else:
+            entry.unlink()

@@ -1,0 +1,142 @@
+"""Fresh processes for learners' code: forked and confined on Linux, only limited elsewhere."""
+
+import os
+import queue
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import cached_property
+from typing import Any, Self
+
+from readback.errors import Problem
+from readback.sandbox.policy import Policy, environment, python_running
+from readback.sandbox.sessions import Forked, Session, Spawned, Stopped, Watched
+
+CAN_CONFINE = sys.platform == "linux"
+
+
+def _start(command: list[str], scratch: str, **streams: Any) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        command, cwd=scratch, env=environment(scratch), start_new_session=True, **streams
+    )
+
+
+class Template:
+    """The grader's end of a `readback.sandbox.template` process."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._control, theirs = socket.socketpair()
+        with theirs:
+            self._process = _start(
+                python_running("readback.sandbox.template", policy.as_json(), str(theirs.fileno())),
+                tempfile.mkdtemp(prefix="readback-"),
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+            )
+        if not self._is_ready():
+            reason = self._process.communicate()[1].decode(errors="replace").strip()
+            raise Problem(
+                f"A worker could not start ({reason.rpartition(chr(10))[2]}). Reinstall Readback."
+            )
+        self.sound = True
+
+    def _is_ready(self) -> bool:
+        try:
+            return self._control.recv(1) == b"R"
+        except OSError:
+            return False
+
+    @contextmanager
+    def child(self) -> Iterator[Session]:
+        ours, theirs = socket.socketpair()
+        self.sound = False
+        with ours:
+            with theirs:
+                socket.send_fds(self._control, [b"F"], [theirs.fileno()])
+            try:
+                yield Forked(ours)
+            finally:
+                with suppress(OSError):
+                    self._control.sendall(b"K")
+                self.sound = self._is_ready()
+
+    def close(self) -> None:
+        self._control.close()
+        self._process.communicate()
+
+
+class Workers:
+    """Hands out one fresh process at a time to each thread that asks."""
+
+    def __init__(self, policy: Policy, *, fork: bool = CAN_CONFINE) -> None:
+        self.policy = policy
+        self._fork = fork
+        self._idle: queue.SimpleQueue[Template] = queue.SimpleQueue()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        while not self._idle.empty():
+            self._idle.get().close()
+
+    def session(self) -> AbstractContextManager[Session]:
+        return self._forked() if self._fork else self._spawned()
+
+    @cached_property
+    def unguarded(self) -> list[str]:
+        """Of `files` and `network`, those that code in a session can still reach."""
+        try:
+            with self.session() as session:
+                blocked = session.ask({"do": "probe"}, 60)
+        except Stopped:
+            raise Problem(
+                "A confined process could not start on this system. "
+                "Grade as an ordinary user, or on another machine."
+            ) from None
+        return [name for name, holds in blocked.items() if not holds]
+
+    @contextmanager
+    def _forked(self) -> Iterator[Session]:
+        try:
+            template = self._idle.get_nowait()
+        except queue.Empty:
+            template = Template(self.policy)
+        try:
+            with template.child() as session:
+                yield session
+        finally:
+            if template.sound:
+                self._idle.put(template)
+            else:
+                template.close()
+
+    @contextmanager
+    def _spawned(self) -> Iterator[Session]:
+        scratch = tempfile.mkdtemp(prefix="readback-")
+        command = python_running("readback.sandbox.child", self.policy.as_json())
+        process = _start(command, scratch, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        watched = Watched(process.pid, self.policy)
+        try:
+            session = Spawned(process, watched)
+            session.wait_until_ready()
+            yield session
+        finally:
+            watched.kill()
+            kill_group(process.pid)
+            with suppress(OSError, ValueError, subprocess.TimeoutExpired):
+                process.communicate(timeout=1)
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def kill_group(leader: int) -> None:
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(leader, signal.SIGKILL)

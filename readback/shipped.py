@@ -1,0 +1,20 @@
+"""Where the masters and the self-study edition are. Both hold solutions."""
+
+import os
+from pathlib import Path
+
+from readback.errors import Problem
+
+PACKAGE = Path(__file__).resolve().parent
+INSTALLED = PACKAGE / "solutions"
+
+
+def folder(name: str) -> Path:
+    """`source` or `notebooks`: inside the installed package, or beside it in a checkout."""
+    found = (INSTALLED if INSTALLED.exists() else PACKAGE.parent) / name
+    if not os.access(found, os.R_OK | os.X_OK):
+        raise Problem(
+            "The course's solutions are withheld on this machine. "
+            "In a class, fetch your chapters from Nbgrader → Assignment List in JupyterLab."
+        )
+    return found

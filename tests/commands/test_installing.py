@@ -1,0 +1,68 @@
+"""The package as users get it: from a wheel or a git URL, far from the checkout."""
+
+import os
+import shutil
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from tests.support.browser import started_course
+from tests.support.courses import run
+from tests.support.cycle import whole_cycle
+from tests.support.notebooks import ONE, ROOT, handout, save, solution
+
+pytestmark = pytest.mark.slow
+CONDA = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+
+
+def install(folder, requirement):
+    """A new environment with Readback in it. Its libraries are borrowed from this one."""
+    venv.create(folder, symlinks=os.name != "nt")
+    python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    site = run([python, "-c", "import site; print(site.getsitepackages()[-1])"], folder).stdout
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation"]
+    run([*pip, "--target", site.strip(), requirement], folder)
+    (Path(site.strip()) / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    (folder / "share").symlink_to(Path(sys.prefix) / "share")
+    return python
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_start_init_and_check_work_once_installed(tmp_path, route):
+    requirement = f"git+{ROOT.as_uri()}"
+    if route == "wheel":
+        run([sys.executable, "-m", "build", "--no-isolation", "-o", tmp_path, ROOT], tmp_path)
+        (requirement,) = tmp_path.glob("*.whl")
+    python = install(tmp_path / "env", requirement)
+    where = run(
+        [python, "-c", "from readback import shipped; print(shipped.folder('source'))"], tmp_path
+    )
+    solutions = Path(where.stdout.strip()).parent
+    assert solutions.is_relative_to(tmp_path.resolve())
+    installed = [path for path in solutions.parents[1].rglob("*.ipynb")]
+    assert installed and all(path.is_relative_to(solutions) for path in installed)
+
+    with started_course(tmp_path, python):
+        assert (tmp_path / "work" / f"{ONE}.ipynb").is_file()
+    run([python, "-m", "readback", "init", "course"], tmp_path)
+    run([python, "-m", "readback", "build"], tmp_path / "course")
+    mine = save(handout(chat=solution()), tmp_path / "mine.ipynb")
+    assert "3 of 3" in run([python, "-m", "readback", "check", mine], tmp_path).stdout
+
+
+@pytest.mark.on_request
+def test_the_conda_environment_runs_the_cycle(tmp_path):
+    if not CONDA:
+        pytest.skip("needs micromamba, mamba or conda on PATH")
+    prefix = tmp_path / "env"
+    run([CONDA, "env", "create", "-y", "-p", prefix, "-f", "environment.yml"], ROOT)
+    run([prefix / "bin" / "readback", "init", "course"], tmp_path)
+    active = {**os.environ, "PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+
+    def nbgrader(cwd, *arguments):
+        return run([prefix / "bin" / "nbgrader", *arguments], cwd, env=active)
+
+    assert "Passed" in whole_cycle(nbgrader, tmp_path / "course", tmp_path / "home")

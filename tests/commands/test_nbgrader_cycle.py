@@ -1,0 +1,56 @@
+import shutil
+
+import pytest
+
+from readback.editions.build import rebuild
+from readback.errors import Problem
+from readback.newcourse import create
+from tests.support import notebooks
+from tests.support.courses import nbgrader, needs_exchange, readback
+from tests.support.cycle import whole_cycle
+from tests.support.notebooks import ONE, ROOT
+
+
+@needs_exchange
+def test_the_cycle_in_a_new_course(tmp_path):
+    readback(tmp_path, "init", "Spring term")
+    assert "Passed" in whole_cycle(nbgrader, tmp_path / "Spring term", tmp_path / "home")
+
+
+@needs_exchange
+@pytest.mark.slow
+def test_the_cycle_in_the_repository_where_the_handout_is_already_built(tmp_path):
+    copy = tmp_path / "checkout"
+    for name in ("source", "release"):
+        shutil.copytree(ROOT / name, copy / name)
+    shutil.copy(ROOT / "nbgrader_config.py", copy)
+    assert "Passed" in whole_cycle(nbgrader, copy, tmp_path / "home")
+
+
+def test_generate_assignment_makes_the_committed_handout_and_ships_no_answers(course):
+    (course / "source" / ONE / f"{ONE}.answers.jsonl").write_text("the instructor's own")
+    nbgrader(course, "generate_assignment", ONE)
+    (made,) = (course / "release" / ONE).iterdir()
+    assert made.read_bytes() == (ROOT / "release" / ONE / made.name).read_bytes()
+    assert "Not tried yet" in nbgrader(course, "validate", made).stdout
+
+
+def test_init_again_keeps_the_instructors_edits(course):
+    master = course / "source" / ONE / f"{ONE}.ipynb"
+    master.write_text("edited")
+    (course / ".gitignore").unlink()
+    assert course / ".gitignore" in create(course)
+    assert master.read_text() == "edited"
+
+
+def test_build_notices_an_edit_and_names_a_broken_master(course):
+    path = course / "source" / ONE / f"{ONE}.ipynb"
+    assert f"release/{ONE}/{ONE}.ipynb" in rebuild(course)
+    notebook = notebooks.master()
+    notebook.cells[0].source += "\nWelcome."
+    notebooks.save(notebook, path)
+    assert len(rebuild(course, write=False)) == len(rebuild(course)) == 2
+    notebooks.cell(notebook, "chat").source = "### BEGIN SOLUTION\npass"
+    notebooks.save(notebook, path)
+    with pytest.raises(Problem, match=rf"{ONE}\.ipynb: no end solution"):
+        rebuild(course)

@@ -1,0 +1,48 @@
+import os
+import sys
+
+import pytest
+from hypothesis import settings
+
+sys.modules.setdefault("rfc3987_syntax", None)  # Two seconds of start-up; see readback.cli.main.
+pytest.register_assert_rewrite("tests.support")
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """`.ci/run` installs all that any test needs, so there a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("READBACK_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped, but READBACK_NO_SKIPS is set: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_jupyter(tmp_path_factory):
+    """Keep the tests away from the settings, kernels and caches of whoever runs them."""
+    home = tmp_path_factory.mktemp("jupyter")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"):
+            patch.setenv(name, str(home / name.lower()))
+        yield
+
+
+@pytest.fixture(scope="session")
+def workers():
+    from readback.sandbox.policy import Policy
+    from readback.sandbox.workers import Workers
+
+    with Workers(Policy()) as started:
+        yield started
+
+
+@pytest.fixture
+def course(tmp_path):
+    """A new course folder that holds chapter 1."""
+    from tests.support.courses import new_course
+
+    return new_course(tmp_path / "course")

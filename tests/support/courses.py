@@ -1,0 +1,83 @@
+"""Course folders, and the real commands run in them."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from readback.course import Course
+from readback.newcourse import create
+from tests.support.notebooks import ONE, save
+
+TIMESTAMP = "2027-01-10 10:00:00.000000 UTC"
+needs_exchange = pytest.mark.skipif(
+    sys.platform == "win32", reason="nbgrader has no exchange on Windows"
+)
+# The same entry point as the `nbgrader` script, less two seconds of start-up.
+NBGRADER = (
+    "import sys; sys.modules['rfc3987_syntax'] = None; "
+    "from nbgrader.apps.nbgraderapp import main; main()"
+)
+
+
+def run(command, cwd, *, ok=True, **options):
+    done = subprocess.run(
+        [str(part) for part in command],
+        cwd=cwd,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=1500,
+        **options,
+    )
+    assert not ok or done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def readback(cwd, *arguments, **options):
+    return run([sys.executable, "-X", "utf8", "-m", "readback", *arguments], cwd, **options)
+
+
+def nbgrader(cwd, *arguments, **options):
+    return run([sys.executable, "-c", NBGRADER, *arguments], cwd, **options)
+
+
+def new_course(folder, chapter=ONE):
+    create(folder)
+    for other in (folder / "source").glob("[0-9]*"):
+        if other.name != chapter:
+            shutil.rmtree(other)
+    return folder
+
+
+def configure(course, *lines):
+    with (course / "nbgrader_config.py").open("a", encoding="utf-8") as file:
+        file.write("\n" + "\n".join(lines) + "\n")
+
+
+def make_stock(course):
+    """Switch our grading plugins off, leaving nbgrader as it comes."""
+    configure(course, 'c.pop("Autograde", None)', 'c.pop("GenerateFeedback", None)')
+    return course
+
+
+def submit(course, student, notebook, chapter=ONE, name=None):
+    """Put a notebook, or some bytes, where collecting would have."""
+    folder = course / "submitted" / student / chapter
+    path = folder / (name or f"{chapter}.ipynb")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(notebook) if isinstance(notebook, bytes) else save(notebook, path)
+    (folder / "timestamp.txt").write_text(TIMESTAMP)
+    return folder
+
+
+def marks(course, chapter=ONE):
+    """Each student's score for each graded cell, as nbgrader's gradebook has it."""
+    with Course(course).gradebook() as gradebook:
+        return {
+            submission.student_id: {
+                grade.name: grade.score for each in submission.notebooks for grade in each.grades
+            }
+            for submission in gradebook.assignment_submissions(chapter)
+        }
