@@ -19,6 +19,10 @@ from readback.reading.notebook import read_notebook
 START = "start.ipynb"
 LEDGER = ".readback.json"
 FORMAT = 1
+DISTRACTIONS = [
+    "@jupyterlab/apputils-extension:announcements",
+    *(f"@jupyter/nbgrader:{name}" for name in ("formgrader", "course-list", "create-assignment")),
+]
 
 
 def prepare(folder: Path) -> list[str]:
@@ -75,11 +79,11 @@ def _start_page(original: Path, folder: Path) -> bytes:
 
 def open_lab(folder: Path, *, browser: bool, port: int | None) -> None:
     """Become JupyterLab, on the start page."""
+    settings = {"page_config_data": {"disabledExtensions": DISTRACTIONS}}
     command = [
         *(sys.executable, "-m", "jupyterlab", START),
         f"--ServerApp.root_dir={folder}",
-        "--LabApp.news_url=",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        f"--ServerApp.tornado_settings={settings}",
         *([] if browser else ["--no-browser"]),
         *([f"--port={port}"] if port else []),
         *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),

@@ -44,7 +44,8 @@ class Policy:
             *(known[name] for name in ("stdlib", "platstdlib", "purelib", "platlib")),
             *(Path(prefix) / "lib" for prefix in (sys.prefix, sys.base_prefix)),
             *site.getsitepackages(),
-            *(LAB, *_LIBRARIES, *_DATA, *self.readable),
+            *(*_LIBRARIES, *_DATA, *self.readable),
+            LAB,
         ]
         if self.programs:
             prefixes = {Path(sys.prefix), Path(sys.base_prefix)}

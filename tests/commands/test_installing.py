@@ -42,7 +42,7 @@ def test_start_init_and_check_work_once_installed(tmp_path, route):
     )
     solutions = Path(where.stdout.strip()).parent
     assert solutions.is_relative_to(tmp_path.resolve())
-    installed = [path for path in solutions.parents[1].rglob("*.ipynb")]
+    installed = list(solutions.parents[1].rglob("*.ipynb"))
     assert installed and all(path.is_relative_to(solutions) for path in installed)
 
     with started_course(tmp_path, python):

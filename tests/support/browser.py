@@ -100,16 +100,15 @@ class Lab:
 
     def __init__(self, page, address):
         self.page, self.address = page, address
-        self.notebook = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+        self.notebook = page.locator(".jp-NotebookPanel:visible").last
 
     def open(self, name):
         self.page.goto(f"{self.address}/lab/tree/{name}?token={TOKEN}&reset")
         self.wait()
 
     def wait(self):
-        expect(self.notebook.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute(
-            "data-status", "idle"
-        )
+        idle = self.notebook.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")
+        expect(idle.last).to_be_attached()
         expect(self.notebook.locator(".jp-InputPrompt", has_text="[*]")).to_have_count(0)
 
     def menu(self, title, item):

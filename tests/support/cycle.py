@@ -20,6 +20,7 @@ def whole_cycle(nbgrader, course, home):
     notebook = notebooks.load(mine)
     assert notebook.cells == notebooks.handout().cells
     notebooks.cell(notebook, "chat").source = notebooks.solution()
+    notebooks.cell(notebook, "explain").source = "The app sends it all again."
     notebooks.save(notebook, mine)
     (home / ONE / f"{ONE}.answers.jsonl").write_text(notebooks.answers_file(notebooks.records()))
     assert "Success!" in nbgrader(home, "validate", mine).stdout

@@ -213,7 +213,7 @@ def _text_altered(turn: Turn) -> bool:
     "Whatever is left out, the model never heard. Send the whole list, however long it is.",
 )
 def _history_cut(turn: Turn) -> bool:
-    return bool(turn.sent) and len(turn.sent) < len(turn.due_request)
+    return bool(turn.sent) and len(turn.sent) <= len(turn.before)
 
 
 @sign_of(
