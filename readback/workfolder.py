@@ -19,10 +19,6 @@ from readback.reading.notebook import read_notebook
 START = "start.ipynb"
 LEDGER = ".readback.json"
 FORMAT = 1
-DISTRACTIONS = [
-    "@jupyterlab/apputils-extension:announcements",
-    *(f"@jupyter/nbgrader:{name}" for name in ("formgrader", "course-list", "create-assignment")),
-]
 
 
 def prepare(folder: Path) -> list[str]:
@@ -79,17 +75,19 @@ def _start_page(original: Path, folder: Path) -> bytes:
 
 def open_lab(folder: Path, *, browser: bool, port: int | None) -> None:
     """Become JupyterLab, on the start page."""
-    settings = {"page_config_data": {"disabledExtensions": DISTRACTIONS}}
     command = [
         *(sys.executable, "-m", "jupyterlab", START),
         f"--ServerApp.root_dir={folder}",
-        f"--ServerApp.tornado_settings={settings}",
         *([] if browser else ["--no-browser"]),
         *([f"--port={port}"] if port else []),
         *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
     ]
-    # Another Python's kernel, installed for the user, would not have `lab`.
-    environment = {**os.environ, "JUPYTER_PREFER_ENV_PATH": "1"}
+    config = [str(shipped.PACKAGE / "templates" / "learner"), os.environ.get("JUPYTER_CONFIG_PATH")]
+    environment = {
+        **os.environ,
+        "JUPYTER_PREFER_ENV_PATH": "1",  # The user's own python3 kernel would not have `lab`.
+        "JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, config)),  # No instructors' menus.
+    }
     os.chdir(folder)
     if os.name == "nt":
         raise SystemExit(subprocess.call(command, env=environment))
