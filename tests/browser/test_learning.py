@@ -83,8 +83,8 @@ def test_every_kind_of_control_works_by_keyboard(lab):
     lab.run_all()
 
     choice = lab.cell('ask("second-call")')
-    press(choice, "does not know")
-    expect(choice.get_by_role("button", name="does not know")).to_contain_text("●")
+    press(choice, "does not hold")
+    expect(choice.get_by_role("button", name="does not hold")).to_contain_text("●")
     press(choice, "Commit")
     expect(choice).to_contain_text("✓ Right")
 

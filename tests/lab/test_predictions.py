@@ -95,7 +95,7 @@ def test_options_are_shuffled_by_learner_and_steps_never_start_in_order():
 
 def test_an_answer_is_traced_to_a_belief():
     beliefs = [ESTIMATE.review(guess).belief for guess in (26, 260, 400, 5000)]
-    assert beliefs == ["new-message-only", "close", "high", "doubling"]
+    assert beliefs == ["new-message-only", "close", "system-each-time", "doubling"]
     assert ORDER.review(["send", "add-question", "add-reply", "wait"]).belief == "send-too-early"
 
 

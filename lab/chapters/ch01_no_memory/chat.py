@@ -135,12 +135,12 @@ CHAT = Exercise(
         ),
     ),
     hints=(
-        "The stub never touches `messages`. What should that list hold when the model is called? "
+        "The starting code never touches `messages`. What should that list hold when the model is called? "
         "And what should it hold when the function returns?",
         "The list grows twice in a turn, once before the call and once after it. "
         "`messages.append(...)` changes the caller's list; `messages + [...]` makes a new one.",
         "Four lines will do.\n1. Append `user_message(text)` to `messages`.\n"
-        "2. Call the model as the stub does, but with `messages` as the list.\n"
-        "3. Append the reply: the whole dict, not its text.\n4. Keep the stub's last line.",
+        "2. Call the model as the starting code does, but with `messages` as the list.\n"
+        "3. Append the reply: the whole dict, not its text.\n4. Keep the `return` line.",
     ),
 )

@@ -77,6 +77,34 @@ def _hard_coded(turn: Turn) -> bool:
 
 
 @sign_of(
+    "keys-added",
+    "A message's keys go into the list, not the message.",
+    "`+=` and `extend` add each item of what they are given, and the items of a dict are its "
+    "keys. Use `messages.append(one)` or `messages += [one]`.",
+)
+def _keys_added(turn: Turn) -> bool:
+    return "role" in turn.added and "content" in turn.added
+
+
+@sign_of(
+    "append-assigned",
+    "The list is replaced by `None`.",
+    "`append` changes the list and returns `None`. Call it on a line of its own, with no `=`.",
+)
+def _append_assigned(turn: Turn) -> bool:
+    return _refused(turn, "messages is a None")
+
+
+@sign_of(
+    "reply-wrapped",
+    "The reply is wrapped in a second message.",
+    "What `model.complete` returns is already a message, with its role. Keep it as it is.",
+)
+def _reply_wrapped(turn: Turn) -> bool:
+    return any("stop_reason" in repr(m.get("content")) for m in turn.added if isinstance(m, dict))
+
+
+@sign_of(
     "bare-question",
     "The user's text goes in without a role.",
     "The list holds messages, not strings. `user_message(text)` makes one.",
@@ -140,7 +168,7 @@ def _called_twice(turn: Turn) -> bool:
     "newest-only",
     "Only the newest message is sent.",
     "The model keeps nothing between calls, so whatever is not in this request never happened. "
-    "Send the whole list.",
+    "Send the whole list that you were given. (`messages = []` would throw it away.)",
 )
 def _newest_only(turn: Turn) -> bool:
     return turn.line.chat == UNDER_WAY and turn.sent == [turn.question]

@@ -23,14 +23,14 @@ QUESTIONS = (
                 "Answering you changes nothing inside the model.",
             ),
             Option(
-                "recent",
-                "Ada, as long as the calls are close together",
-                "Websites have sessions that time out, so a short memory feels natural. "
-                "A gap of a millisecond and a gap of a year give the same result here.",
+                "not-told-to",
+                "No name, because nobody told it to remember",
+                "Right result, but it suggests that “remember this” would have helped. "
+                "There is nowhere for the model to put it.",
             ),
             Option(
                 "unknown",
-                "It says that it does not know the name",
+                "No name, because call two does not hold it",
                 "Each call is answered from what is in that call, and the second has no name "
                 "in it.",
                 right=True,
@@ -145,14 +145,14 @@ QUESTIONS = (
             ),
             Option(
                 "hidden-bug",
-                "The name comes back, but the request lacks the reply",
-                "The answer is right and the app is broken. It will show on the day that "
-                "someone asks “What did you just say?”",
+                "The name comes back, and nothing looks wrong",
+                "The name was in Ada's own message. The app is broken all the same, and it will "
+                "show on the day that someone asks “What did you just say?”",
                 right=True,
             ),
             Option(
                 "model-keeps-own",
-                "No harm: the model has its own replies anyway",
+                "The name comes back, as the model kept its reply",
                 "It seems that an author must know their own words. The model keeps its "
                 "replies no more than it keeps yours.",
             ),
@@ -160,8 +160,8 @@ QUESTIONS = (
     ),
     Estimate(
         "turn-ten",
-        "Turn one reads 26 tokens. Every message in this chat is about as short as the first. "
-        "How many input tokens does turn ten read?",
+        "Turn one reads 26 tokens: about half for the system text, and half for the message. "
+        "Every message in this chat is about that short. How many tokens does turn ten read?",
         value=283,
         unit="tokens",
         note="Turn ten carries nine questions and nine replies as well as its own question: "
@@ -178,6 +178,12 @@ QUESTIONS = (
                 70,
                 212,
                 "That allows for some growth, but not for the replies, which are sent back too.",
+            ),
+            Guess(
+                "system-each-time",
+                354,
+                600,
+                "That is about 26 for every message, but a request has only one system text.",
             ),
             Guess(
                 "doubling",

@@ -125,6 +125,21 @@ WRONG = {
                 call='reply = model.complete(SYSTEM, [user_message("My name is Ada."), messages[-1]])'
             ),
         ],
+        "keys-added": [
+            turn(ask="messages += user_message(text)"),
+            turn(keep="messages.extend(reply)"),
+        ],
+        "append-assigned": [
+            turn(ask="messages = messages.append(user_message(text))"),
+            turn(
+                ask="pass",
+                call="reply = model.complete(SYSTEM, messages.append(user_message(text)))",
+            ),
+        ],
+        "reply-wrapped": [
+            turn(keep="messages.append(say(reply))"),
+            turn(keep='messages.append({"role": "assistant", "content": reply})'),
+        ],
         "bare-question": [turn(ask="messages.append(text)"), turn(ask="messages += [text]")],
         "called-twice": [
             turn(keep="messages.append(model.complete(SYSTEM, messages))"),
