@@ -16,7 +16,7 @@ from lab.answers import Answers
 from lab.chapter import Chapter
 from lab.checking import Check, judge, not_tried, observe
 from lab.checking.stubs import is_untouched
-from lab.questions import Question
+from lab.questions import Question, taking_part
 from lab.records import CHECK_MIME, FORMAT
 from lab.ui import cards
 from lab.ui.view import View
@@ -100,11 +100,6 @@ class Lesson:
         )
         marks = taking_part(sum(bool(row.record) for row in rows), len(rows), points)
         return cards.predictions_card(rows, str(marks), self.answers.problem)
-
-
-def taking_part(committed: int, asked: int, points: float) -> float:
-    """Marks for predictions: a share for each one committed, right or wrong."""
-    return min(round(points * committed / asked, 2), points) if asked else points
 
 
 def _find(known: Mapping[str, Item], name: str) -> Item:

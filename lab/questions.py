@@ -136,6 +136,11 @@ class Order:
 Question = Choice | Estimate | Order
 
 
+def taking_part(committed: int, asked: int, points: float) -> float:
+    """Marks for predictions: a share for each one committed, right or wrong."""
+    return min(round(points * committed / asked, 2), points) if asked else points
+
+
 def parse_number(text: str) -> float:
     """The number that a learner typed. Raises ValueError, with advice, when it is unclear."""
     typed = text.strip()

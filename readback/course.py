@@ -1,18 +1,35 @@
 """A course folder, as nbgrader's config describes it."""
 
+import glob
+import os
+import shutil
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from jupyter_core.paths import jupyter_config_path
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import find_all_files
+from sqlalchemy import make_url
+from traitlets import TraitError
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from lab.records import SUFFIX
 from readback.errors import Problem
 from readback.naming import chapter_named
+from readback.settings import Readback
 
 CONFIG = "nbgrader_config.py"
+
+
+def put_scripts_on_path() -> None:
+    """nbgrader runs `alembic` by name, which fails in an environment that was not activated."""
+    if not shutil.which("alembic"):
+        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
 
 
 def load_config(root: Path) -> Config:
@@ -39,6 +56,14 @@ class Course:
             CourseDirectory(config=load_config(where)) if isinstance(where, Path) else where
         )
         self.config: Config = self.directory.config
+        if unknown := set(self.config.Readback) - set(Readback.class_trait_names(config=True)):
+            raise Problem(
+                f"{CONFIG}: there is no setting c.Readback.{min(unknown)}. Check its spelling."
+            )
+        try:
+            self.settings = Readback(config=self.config)
+        except TraitError as error:
+            raise Problem(f"{CONFIG}: {error}") from None
         self.root = Path(self.directory.root)
         self.source = self.path("source", ".")
 
@@ -62,5 +87,39 @@ class Course:
         leave = [*self.directory.ignore, "*.ipynb", f"*{SUFFIX}"]
         return sorted(map(Path, find_all_files(str(self.path("source", assignment)), leave)))
 
+    def students(self, step: str, assignment: str) -> list[str]:
+        """Those who have a folder for this step, whatever the course's directory structure."""
+        before, after = str(self.path(step, assignment, "\0")).split("\0")
+        folders = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")  # noqa: PTH207
+        return sorted(folder.removeprefix(before).removesuffix(after) for folder in folders)
+
+    @property
+    def database_file(self) -> Path | None:
+        url = make_url(self.directory.db_url)
+        return Path(url.database) if url.get_backend_name() == "sqlite" and url.database else None
+
     def gradebook(self) -> Gradebook:
-        return Gradebook(self.directory.db_url, self.directory.course_id or "default_course")
+        put_scripts_on_path()
+        course_id, file = self.directory.course_id or "default_course", self.database_file
+        if file and not file.exists():  # Made aside, so that a killed run leaves no half of one.
+            partial = file.with_name(f"{file.name}.{os.getpid()}.partial")
+            Gradebook(f"sqlite:///{partial}", course_id).close()
+            partial.unlink() if file.exists() else partial.rename(file)
+        try:
+            return Gradebook(self.directory.db_url, course_id)
+        except ImportError as error:
+            raise Problem(f"The gradebook's db_url needs a driver. Install {error.name}.") from None
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """One run at a time in a course. The system frees the lock if its holder is killed."""
+        lock = FileLock(self.root / ".readback.lock")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            print("Another run is grading this course. Waiting for it to end.", file=sys.stderr)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()

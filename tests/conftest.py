@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 
 import pytest
@@ -40,9 +41,21 @@ def workers():
         yield started
 
 
+@pytest.fixture(scope="session")
+def empty_gradebook(tmp_path_factory):
+    """Made once, because nbgrader starts another Python for each new one."""
+    from readback.course import Course
+    from tests.support.courses import new_course
+
+    course = Course(new_course(tmp_path_factory.mktemp("gradebook")))
+    course.gradebook().close()
+    return course.database_file
+
+
 @pytest.fixture
-def course(tmp_path):
+def course(tmp_path, empty_gradebook):
     """A new course folder that holds chapter 1."""
     from tests.support.courses import new_course
 
-    return new_course(tmp_path / "course")
+    shutil.copy(empty_gradebook, new_course(tmp_path / "course"))
+    return tmp_path / "course"

@@ -40,4 +40,23 @@ def build(check: bool) -> None:
     click.echo("\n".join(f"Wrote {name}" for name in changed) or "Everything is up to date.")
 
 
-COMMANDS = (init, build)
+@click.command()
+@click.argument("chapter")
+@click.option("--force", is_flag=True, help="Also regrade submissions that have not changed.")
+def grade(chapter: str, force: bool) -> None:
+    """Collect and grade a chapter, and write feedback.
+
+    Marks go into nbgrader's gradebook. Marks and comments given by hand are never changed.
+
+    \b
+    Example:
+      readback grade 01-no-memory
+    """
+    from readback.course import Course
+    from readback.grading.run import grade_class
+
+    course = Course(Path.cwd())
+    click.echo(grade_class(course, course.assignment(chapter), force=force))
+
+
+COMMANDS = (init, build, grade)

@@ -15,11 +15,11 @@ from nbgrader.preprocessors import (
     InstantiateTests,
     LockCells,
     NbGraderPreprocessor,
-    SaveCells,
 )
 
 from lab import chapters
 from lab.records import SUFFIX
+from readback.grading.registering import SaveCellsKeepingMarks
 from readback.reading.notebook import chapter_mark
 
 ANSWER_TAG = "answer"
@@ -76,4 +76,4 @@ BEFORE_SAVING = [
     ComputeChecksums,
 ]
 AFTER_SAVING = [ClearHiddenTests, ClearMarkScheme, ComputeChecksums, CheckCellMetadata]
-STEPS = [*BEFORE_SAVING, SaveCells, *AFTER_SAVING]
+STEPS = [*BEFORE_SAVING, SaveCellsKeepingMarks, *AFTER_SAVING]

@@ -32,7 +32,10 @@ def _as_markdown(cell: NotebookNode, text: str) -> str:
     return f"```python\n{text}\n```" if cell.cell_type == "code" else text
 
 
+def fold(title: str, markdown: str) -> str:
+    return f"<details>\n<summary><b>{title}</b></summary>\n\n{markdown.strip()}\n\n</details>"
+
+
 def folded(cell_id: str, title: str, markdown: str) -> NotebookNode:
-    source = f"<details>\n<summary><b>{title}</b></summary>\n\n{markdown.strip()}\n\n</details>"
-    cell: NotebookNode = nbformat.v4.new_markdown_cell(source, id=cell_id)
+    cell: NotebookNode = nbformat.v4.new_markdown_cell(fold(title, markdown), id=cell_id)
     return cell

@@ -2,14 +2,15 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from lab.chapter import Chapter
 from lab.checking import Check, Exercise, Failure, Mistake, Result, crashed, judge, not_tried
 from readback.reading.selection import Pick, Placed
-from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, Session, Stopped
-from readback.sandbox.workers import Workers
+from readback.sandbox.policy import Policy
+from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, Stopped
 
 SYNTAX = Mistake(
     "syntax-error", "Python cannot read your code.", "Mend the line shown and run the cell."
@@ -36,6 +37,18 @@ EXERCISE_ALLOWANCE = 3
 """All the checks of one exercise together get this many times the limit for one."""
 
 
+class Session(Protocol):
+    def ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]: ...
+
+
+class Sessions(Protocol):
+    """Forked workers, or kernels."""
+
+    policy: Policy
+
+    def session(self) -> AbstractContextManager[Session]: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Case:
     """One call of `lesson.check`: a check, and the values that replace its visible ones."""
@@ -59,7 +72,7 @@ def settled(pick: Pick, case: Case) -> Result | None:
 class Trial:
     """One learner's code on trial. `notes` tells them of statements that could not be run."""
 
-    def __init__(self, workers: Workers, chapter: Chapter) -> None:
+    def __init__(self, workers: Sessions, chapter: Chapter) -> None:
         self.notes: list[str] = []
         self._workers, self._chapter = workers, chapter
         self._seconds = workers.policy.seconds
@@ -68,11 +81,12 @@ class Trial:
     def run(self, exercise: Exercise, pick: Pick, cases: Sequence[Case]) -> dict[Case, Result]:
         """Visible cases go first, so that what they print cannot hold a hidden value."""
         results = {case: result for case in cases if (result := settled(pick, case))}
-        deadline = time.monotonic() + self._seconds * EXERCISE_ALLOWANCE
+        left = self._seconds * EXERCISE_ALLOWANCE
         while len(results) < len(cases):
             with self._workers.session() as session:
+                deadline = time.monotonic() + left  # Starting a process is not the learner's time.
                 error = self._load(session, exercise, pick, deadline)
-                if error is None and time.monotonic() < deadline:
+                if error is None and (left := deadline - time.monotonic()) > 0:
                     continue
                 try:
                     for case in sorted(cases, key=lambda case: case.hidden):

@@ -34,6 +34,13 @@ class Pick:
     untouched: bool = False
     syntax_error: str = ""
     overridden: bool = False
+    broken_cell: int | None = None
+
+    @property
+    def cells(self) -> list[int]:
+        """The learner's cells that this code is in."""
+        broken = [self.broken_cell] if self.broken_cell else []
+        return broken or sorted({placed.cell for placed in self.own})
 
     @property
     def own(self) -> list[Placed]:
@@ -81,20 +88,18 @@ class Code:
         stubs = [is_stub(each.statement.node, exercise) for each in definitions]
         if not definitions or stubs[-1]:
             extended = any(exercise.name in each.statement.changes for each in self.statements)
-            if error := self._broken_definition(exercise.name):
-                return Pick(syntax_error=error)
+            if broken := self._broken_definition(exercise.name):
+                return Pick(syntax_error=self.broken[broken], broken_cell=broken)
             if not (definitions and extended):
                 return Pick(tuple(definitions[-1:]), untouched=True, overridden=not all(stubs))
         return Pick(self._needed_by(definitions[-1], exercise))
 
-    def _broken_definition(self, name: str) -> str:
+    def _broken_definition(self, name: str) -> int | None:
         defines = re.compile(rf"\b(def|class)\s+{name}\b")
-        errors = [
-            error
-            for number, error in self.broken.items()
-            if name in self.cells[number].names or defines.search(self.cells[number].source)
-        ]
-        return errors[-1] if errors else ""
+        cells = [(number, self.cells[number]) for number in self.broken]
+        return max(
+            (n for n, c in cells if name in c.names or defines.search(c.source)), default=None
+        )
 
     def _needed_by(self, definition: Placed, exercise: Exercise) -> tuple[Placed, ...]:
         candidates = self._candidates(definition, exercise)

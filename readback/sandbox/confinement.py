@@ -44,7 +44,7 @@ class Confinement:
     """For Linux. What the kernel lacks is left out; `child.probe` finds out what holds."""
 
     def __init__(self, policy: Policy, scratch: Path) -> None:
-        self._policy, self._scratch = policy, scratch
+        self._policy = policy
         self._user = _spare_user(scratch) if os.geteuid() == 0 else None
         self._tasks = policy.processes + (0 if self._user else _tasks_running())
         self._rules = landlock.ruleset(policy, scratch)
@@ -53,7 +53,6 @@ class Confinement:
 
     def enter(self) -> None:
         """Confine this process and all that it starts. There is no way back."""
-        os.chdir(self._scratch)
         if os.geteuid() == 0:
             _leave_root(self._user)
         limit(self._policy, tasks=self._tasks)
@@ -75,7 +74,8 @@ def _spare_user(scratch: Path) -> int | None:
         return None
     for user in (0x7000_0000 + os.getpid(), _NOBODY):
         with suppress(OSError):
-            os.chown(scratch, user, user)
+            for path in (scratch, *scratch.rglob("*")):
+                os.chown(path, user, user)
             return user
     return None
 

@@ -27,18 +27,18 @@ _REFUSED: dict[str, _Numbers] = {
     "keyctl": (250, 219), "shmget": (29, 194), "shmat": (30, 196), "shmctl": (31, 195),
     "msgget": (68, 186), "msgsnd": (69, 189), "msgrcv": (70, 188), "msgctl": (71, 187),
     "semget": (64, 190), "semop": (65, 193), "semctl": (66, 191), "mq_open": (240, 180),
-    "setpriority": (141, 140), "ioprio_set": (251, 30), "sched_setaffinity": (203, 122),
-    "sched_setscheduler": (144, 119), "sched_setparam": (142, 118), "sched_setattr": (314, 274),
     "inotify_add_watch": (254, 27), "syslog": (103, 116),
 }  # fmt: skip
-# Landlock does not guard a file's mode, owner, times or attributes. These calls report success
-# and do nothing, so that copying a file inside the scratch folder still works.
+# Landlock does not guard a file's mode, owner, times or attributes, or another process's priority.
+# These calls report success and do nothing, since ordinary libraries make them in passing.
 _IGNORED: dict[str, _Numbers] = {
     "chmod": (90, None), "fchmod": (91, 52), "fchmodat": (268, 53), "fchmodat2": (452, 452),
     "chown": (92, None), "fchown": (93, 55), "lchown": (94, None), "fchownat": (260, 54),
     "utime": (132, None), "utimes": (235, None), "futimesat": (261, None), "utimensat": (280, 88),
     "setxattr": (188, 5), "lsetxattr": (189, 6), "fsetxattr": (190, 7),
     "removexattr": (197, 14), "lremovexattr": (198, 15), "fremovexattr": (199, 16),
+    "setpriority": (141, 140), "ioprio_set": (251, 30), "sched_setaffinity": (203, 122),
+    "sched_setscheduler": (144, 119), "sched_setparam": (142, 118), "sched_setattr": (314, 274),
 }  # fmt: skip
 _PROGRAMS: dict[str, _Numbers] = {
     "fork": (57, None), "vfork": (58, None), "execve": (59, 221), "execveat": (322, 281),
@@ -48,6 +48,7 @@ _SIGNALS: dict[str, _Numbers] = {
     "pidfd_send_signal": (424, 424),
 }  # fmt: skip
 _CLONE3, _CLONE_THREAD, _SET_PDEATHSIG, _SET_FILE_FLAGS = (435, 435), 0x10000, 1, 0x40086602
+_AF_NETLINK = 16
 
 _Code = list[tuple[int, int, int, int]]
 _LOAD, _AND, _IF_EQUAL, _IF_ABOVE, _RETURN = 0x20, 0x54, 0x15, 0x25, 0x06
@@ -77,7 +78,9 @@ def program(*, programs: bool, only_signal: int | None) -> bytes | None:
         return None
     column, architecture = _MACHINES[platform.machine()]
     stream = _if_argument(1, socket.SOCK_STREAM, _ALLOW, _DENY, mask=0xF)
-    local_stream = _if_argument(0, socket.AF_UNIX, stream, _DENY)
+    # ZeroMQ aborts on any other error when it asks which network interfaces there are.
+    other = _if_argument(0, _AF_NETLINK, _fail(errno.EOPNOTSUPP), _DENY)
+    local_stream = _if_argument(0, socket.AF_UNIX, stream, other)
     rules: list[tuple[_Numbers, _Code]] = [
         *((numbers, _DENY) for numbers in _REFUSED.values()),
         *((numbers, _fail(0)) for numbers in _IGNORED.values()),

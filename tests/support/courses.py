@@ -7,12 +7,17 @@ import sys
 import pytest
 
 from readback.course import Course
+from readback.grading.run import grade_class
 from readback.newcourse import create
+from readback.sandbox import landlock
 from tests.support.notebooks import ONE, save
 
 TIMESTAMP = "2027-01-10 10:00:00.000000 UTC"
 needs_exchange = pytest.mark.skipif(
     sys.platform == "win32", reason="nbgrader has no exchange on Windows"
+)
+needs_confinement = pytest.mark.skipif(
+    sys.platform != "linux" or landlock.version() == 0, reason="needs Linux with Landlock"
 )
 # The same entry point as the `nbgrader` script, less two seconds of start-up.
 NBGRADER = (
@@ -70,6 +75,20 @@ def submit(course, student, notebook, chapter=ONE, name=None):
     path.write_bytes(notebook) if isinstance(notebook, bytes) else save(notebook, path)
     (folder / "timestamp.txt").write_text(TIMESTAMP)
     return folder
+
+
+def grade(course, chapter=ONE, **options):
+    """`readback grade`, in this process."""
+    return grade_class(Course(course), chapter, **options)
+
+
+def feedback(course, student, chapter=ONE):
+    page = course / "feedback" / student / chapter / f"{chapter}.html"
+    return page.read_text(encoding="utf-8")
+
+
+def totals(course, chapter=ONE):
+    return {student: sum(cells.values()) for student, cells in marks(course, chapter).items()}
 
 
 def marks(course, chapter=ONE):

@@ -135,8 +135,8 @@ CHAT = Exercise(
         ),
     ),
     hints=(
-        "The starting code never touches `messages`. What should that list hold when the model is called? "
-        "And what should it hold when the function returns?",
+        "The starting code never touches `messages`. What should that list hold when the model "
+        "is called? And what should it hold when the function returns?",
         "The list grows twice in a turn, once before the call and once after it. "
         "`messages.append(...)` changes the caller's list; `messages + [...]` makes a new one.",
         "Four lines will do.\n1. Append `user_message(text)` to `messages`.\n"

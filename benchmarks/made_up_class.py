@@ -1,0 +1,73 @@
+"""A made-up class for chapter 1, with notebooks as full of outputs as real ones."""
+
+import ast
+import json
+import random
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbclient import NotebookClient
+
+from lab import chapters
+from lab.questions import Choice, Estimate, Question
+from lab.records import Record
+
+CHAPTER = "01-no-memory"
+HANDOUT = Path(__file__).resolve().parent.parent / "release" / CHAPTER / f"{CHAPTER}.ipynb"
+MIX = {"right": 66, "wrong": 28, "syntax error": 2, "untouched": 4}
+
+
+def answer_to(question: Question, dice: random.Random) -> Any:
+    if isinstance(question, Choice):
+        return dice.choice(question.options).id
+    if isinstance(question, Estimate):
+        return dice.randrange(20, 3000)
+    return [step.id for step in dice.sample(question.steps, len(question.steps))]
+
+
+def answers_file(dice: random.Random) -> str:
+    lines = []
+    for question in chapters.load(CHAPTER).questions:
+        if dice.random() < 0.9:
+            answer = answer_to(question, dice)
+            text = question.review(answer).answer
+            record = Record(CHAPTER, question.id, answer, text, "2027-01-10T09:00:00+00:00")
+            lines.append(json.dumps(record.stored()) + "\n")
+    return "".join(lines)
+
+
+def personal(source: str, number: int) -> str:
+    """The same behaviour from a syntax tree that nobody else has."""
+    tree = ast.parse(source)
+    function = next(n for n in tree.body if isinstance(n, ast.FunctionDef) and n.name == "chat")
+    function.body.insert(0, ast.parse(f"attempt_{number} = {number}").body[0])
+    return ast.unparse(tree)
+
+
+def code_for(number: int, dice: random.Random) -> str:
+    cases = import_module("tests.chapters.cases.ch01_no_memory")
+    (kind,) = dice.choices(list(MIX), list(MIX.values()))
+    if kind == "untouched":
+        return f"{chapters.load(CHAPTER).exercises[0].stub}\n\nsee_later = {number}"
+    wrong = [source for sources in cases.WRONG["chat"].values() for source in sources]
+    code = personal(dice.choice(wrong if kind == "wrong" else cases.RIGHT["chat"]), number)
+    return code + "\n  oops(" * (kind == "syntax error")
+
+
+def hand_in(submitted: Path, size: int) -> None:
+    """Write `size` submissions, always the same ones."""
+    notebook = nbformat.read(HANDOUT, 4)
+    where = {"metadata": {"path": str(submitted)}}
+    NotebookClient(notebook, resources=where, store_widget_state=False).execute()
+    cells = {cell.id: cell for cell in notebook.cells}
+    for number in range(size):
+        dice = random.Random(number)
+        cells["chat"].source = code_for(number, dice)
+        cells["explain"].source = f"The app sends the whole list each time, says student {number}."
+        folder = submitted / f"made-up-{number:04}" / CHAPTER
+        folder.mkdir(parents=True)
+        (folder / f"{CHAPTER}.ipynb").write_text(json.dumps(notebook, indent=1))
+        (folder / f"{CHAPTER}.answers.jsonl").write_text(answers_file(dice))
+        (folder / "timestamp.txt").write_text("2027-01-10 10:00:00.000000 UTC")

@@ -1,0 +1,202 @@
+"""Outcomes into nbgrader's own gradebook, many in one transaction.
+
+Only automatic columns are written. Marks, extra credit and comments given by hand are only read.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import product
+from typing import Any, Self, TypeVar
+
+from nbgrader import api
+from nbgrader.preprocessors import AssignLatePenalties
+from sqlalchemy.exc import IntegrityError, OperationalError
+
+from readback.course import Course
+from readback.editions.build import convert
+from readback.errors import Problem
+from readback.grading.master import Master
+from readback.grading.outcome import Outcome
+from readback.grading.registering import SaveCellsKeepingMarks
+
+PATIENCE_SECONDS = 60
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`changed` are the cells whose hand marks were given for an earlier answer."""
+
+    student: str
+    timestamp: datetime | None
+    outcome: Outcome
+    changed: frozenset[str] = frozenset()
+
+
+@dataclass
+class Marks:
+    """One notebook's marks as they stand, by cell id, with hand marking taken into account."""
+
+    scores: dict[str, float] = field(default_factory=dict)
+    waiting: set[str] = field(default_factory=set)
+    by_hand: set[str] = field(default_factory=set)
+    comments: dict[str, str] = field(default_factory=dict)
+    penalty: float = 0.0
+    seconds_late: float = 0.0
+
+    @property
+    def total(self) -> float:
+        return sum(self.scores.values()) - self.penalty
+
+    def add_grade(self, name: str, grade: Any) -> None:
+        given = grade.auto_score if grade.manual_score is None else grade.manual_score
+        self.scores[name] = 0.0 if given is None else given + (grade.extra_credit or 0)
+        if grade.needs_manual_grade:
+            self.waiting.add(name)
+        if grade.manual_score is not None:
+            self.by_hand.add(name)
+
+
+class Recorder:
+    """An open gradebook. Use it from one thread."""
+
+    def __init__(self, course: Course) -> None:
+        self._course = course
+        self._gradebook: api.Gradebook | None = None
+        self._late = AssignLatePenalties(parent=course.directory)
+        self._late.init_plugin()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._gradebook:
+            self._gradebook.close()
+
+    def patiently(self, action: Callable[[api.Gradebook], Value]) -> Value:
+        """Do something in one go, and again from the start if someone else had the gradebook."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            try:
+                self._gradebook = self._gradebook or self._course.gradebook()
+                return action(self._gradebook)
+            except (OperationalError, IntegrityError) as error:
+                reason = str(error.orig).strip().partition("\n")[0]
+                busy = isinstance(error, IntegrityError) or "lock" in reason
+                if not busy or time.monotonic() > deadline:
+                    raise Problem(
+                        f"The gradebook cannot be used ({reason}). Check it, then run this again."
+                    ) from None
+                time.sleep(0.3)
+            finally:
+                if self._gradebook:
+                    self._gradebook.db.rollback()
+
+    def register(self, master: Master) -> None:
+        """Bring the gradebook's cells into line with the master."""
+        wanted = {name: c.metadata.nbgrader.get("checksum") for name, c in master.roles.items()}
+
+        def bring_up_to_date(gradebook: api.Gradebook) -> None:
+            notebooks = gradebook.update_or_create_assignment(master.assignment).notebooks
+            known = [
+                ({c.name: c.checksum for c in each.source_cells}, each.max_score)
+                for each in notebooks
+                if each.name == master.name
+            ]
+            gradebook.db.rollback()
+            if known != [(wanted, sum(master.points.values()))]:
+                convert(self._course, master.path, master.blank, [SaveCellsKeepingMarks])
+
+        self.patiently(bring_up_to_date)
+
+    def record(self, master: Master, entries: Sequence[Entry]) -> list[Marks]:
+        return self.patiently(lambda gradebook: self._record(gradebook, master, entries))
+
+    def _record(
+        self, gradebook: api.Gradebook, master: Master, entries: Sequence[Entry]
+    ) -> list[Marks]:
+        db = gradebook.db
+        notebook: Any = gradebook.find_notebook(master.name, master.assignment)
+        assignment = notebook.assignment
+        graded = [*notebook.grade_cells, *notebook.task_cells]
+        commented = [*notebook.solution_cells, *notebook.task_cells]
+
+        students = [entry.student for entry in entries]
+        _rows(db, api.Student, id=students)
+        handed = _rows(
+            db, api.SubmittedAssignment, assignment_id=[assignment.id], student_id=students
+        )
+        handed_ids = [row.id for row in handed.values()]
+        books = _rows(
+            db, api.SubmittedNotebook, notebook_id=[notebook.id], assignment_id=handed_ids
+        )
+        book_ids = [row.id for row in books.values()]
+        grades = _rows(db, api.Grade, cell_id=[c.id for c in graded], notebook_id=book_ids)
+        comments = _rows(db, api.Comment, cell_id=[c.id for c in commented], notebook_id=book_ids)
+
+        everyone = []
+        for entry in entries:
+            submission, marks = handed[assignment.id, entry.student], Marks()
+            submission.timestamp = entry.timestamp or submission.timestamp
+            book = books[notebook.id, submission.id]
+            for cell in graded:
+                grade = grades[cell.id, book.id]
+                grade.auto_score = entry.outcome.scores.get(cell.name)
+                if grade.manual_score is None:
+                    grade.needs_manual_grade = grade.auto_score is None
+                elif cell.name in entry.changed:
+                    grade.needs_manual_grade = True
+                marks.add_grade(cell.name, grade)
+            for cell in commented:
+                comment = comments[cell.id, book.id]
+                blank = cell.name in master.stubs and cell.name not in entry.outcome.answers
+                comment.auto_comment = "No response." if blank else None
+                if comment.manual_comment:
+                    marks.comments[cell.name] = comment.manual_comment
+            if assignment.duedate and submission.timestamp:
+                marks.seconds_late = submission.total_seconds_late
+            book.late_submission_penalty = penalty = self._penalty(entry.student, marks)
+            marks.penalty = penalty or 0.0
+            everyone.append(marks)
+        db.commit()
+        return everyone
+
+    def _penalty(self, student: str, marks: Marks) -> float | None:
+        if not marks.seconds_late:
+            return None
+        plugin: Any = self._late.plugin_inst
+        penalty = plugin.late_submission_penalty(student, marks.total, marks.seconds_late)
+        return None if penalty is None else float(min(max(penalty, 0), marks.total))
+
+    def marks(self, master: Master, student: str) -> Marks:
+        """One student's marks, with nothing written."""
+
+        def read(gradebook: api.Gradebook) -> Marks:
+            book: Any = gradebook.find_submission_notebook(master.name, master.assignment, student)
+            marks = Marks(penalty=book.late_submission_penalty or 0.0)
+            for grade in book.grades:
+                marks.add_grade(grade.name, grade)
+            marks.comments = {c.name: c.manual_comment for c in book.comments if c.manual_comment}
+            return marks
+
+        return self.patiently(read)
+
+
+def _rows(db: Any, table: Any, **columns: list[str]) -> dict[tuple[str, ...], Any]:
+    """A row for every combination of these values, made if it is missing.
+
+    The columns are those of the table's unique index, which keeps a large class linear.
+    """
+    query = db.query(table).filter(
+        *(getattr(table, c).in_(values) for c, values in columns.items())
+    )
+    rows = {tuple(getattr(row, column) for column in columns): row for row in query}
+    for key in product(*columns.values()):
+        if key not in rows:
+            rows[key] = table(**{"id": api.new_uuid(), **dict(zip(columns, key, strict=True))})
+            db.add(rows[key])
+    if table is not api.Grade and table is not api.Comment:
+        db.flush()
+    return rows

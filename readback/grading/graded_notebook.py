@@ -1,0 +1,44 @@
+"""The notebook in autograded/: the master, with the student's answers and the results."""
+
+import html
+import json
+from typing import Any
+
+from readback.editions.selfstudy import fold
+from readback.grading.grader import Graded
+from readback.grading.master import Master, grade_id
+
+
+def graded_notebook(master: Master, graded: Graded) -> str:
+    """This is what the formgrader shows. It renders markdown as HTML, so prose is escaped."""
+    outcome, cells = graded.outcome, []
+    if outcome.flags:
+        cells.append(_markdown("readback-flags", _as_text("\n".join(outcome.flags))))
+    for cell in master.blank.cells:
+        name = grade_id(cell)
+        for extra in graded.extra_cells.get(name or cell.id, []):
+            added = {"cell_type": "code", "execution_count": None, "metadata": {}, **extra}
+            cells.append({**added, "id": f"added-{len(cells)}"})
+        answer, copy = outcome.answers.get(name), dict(cell)
+        if cell.cell_type == "code":
+            copy["source"] = answer or cell.source
+            copy["outputs"] = graded.outputs.get(name or cell.id, [])
+        elif answer:
+            copy["source"] = _as_text(answer)
+        cells.append(copy)
+        if cell.cell_type == "markdown" and name in master.solutions:
+            cells.append(
+                _markdown(f"guide-{len(cells)}", fold("Marking guide", master.solutions[name]))
+            )
+    ours = {**master.blank.metadata.get("readback", {}), "outcome": outcome.stored()}
+    metadata = {**master.blank.metadata, "readback": ours}
+    return json.dumps({**master.blank, "cells": cells, "metadata": metadata})
+
+
+def _as_text(text: str) -> str:
+    escaped = html.escape(text).replace("\n", "<br>").replace("\r", "")
+    return f'<pre style="white-space: pre-wrap; word-break: normal; font: inherit">{escaped}</pre>'
+
+
+def _markdown(cell_id: str, source: str) -> dict[str, Any]:
+    return {"cell_type": "markdown", "id": cell_id, "metadata": {}, "source": source}

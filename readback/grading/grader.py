@@ -1,0 +1,182 @@
+"""From one submission to its outcome. `readback grade` and `nbgrader autograde` both use this."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from lab.answers import counted
+from lab.checking import Result
+from lab.questions import taking_part
+from lab.ui.cards import check_text
+from readback.course import Course
+from readback.errors import Problem
+from readback.grading.master import Master
+from readback.grading.outcome import Outcome, for_student
+from readback.grading.scenarios import STOPS, Case, Sessions, Trial
+from readback.reading.notebook import Notebook
+from readback.sandbox.policy import Policy
+from readback.sandbox.workers import Workers
+from readback.settings import Readback
+from readback.submissions.answers import Answers, answers_in
+from readback.submissions.finding import Work, find_work
+from readback.submissions.submission import Submission
+
+Outputs = dict[str, list[dict[str, Any]]]
+_REACH = {"files": "read and change your files", "network": "use the network"}
+
+
+@dataclass
+class Graded:
+    """`outputs` are for the instructor's copy, by cell id. They may show hidden values."""
+
+    outcome: Outcome
+    outputs: Outputs = field(default_factory=dict)
+    extra_cells: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+
+
+class Grader:
+    """Safe to use from several threads at once."""
+
+    def __init__(self, course: Course) -> None:
+        self.settings = settings = course.settings
+        steps = ("source", "release", "submitted", "autograded", "feedback")
+        hidden = [course.root, *(course.path(step, ".") for step in steps)]
+        hidden += filter(None, [course.config.Exchange.get("root"), course.database_file])
+        policy = Policy(
+            seconds=settings.seconds,
+            memory_mb=settings.memory_mb,
+            processes=settings.processes,
+            readable=tuple(str(course.root / path) for path in settings.readable),
+            hidden=tuple(map(str, hidden)),
+        )
+        self._workers = Workers(policy)
+        self._kernel_policy = replace(
+            policy,
+            seconds=settings.kernel_seconds,
+            memory_mb=settings.kernel_memory_mb,
+            file_mb=256,
+            programs=True,
+        )
+        self._students_own = course.config.Autograde.get("exclude_overwriting", {})
+        names = sorted(set(Readback.class_trait_names(config=True)) - {"workers"})
+        self._settings_key = repr([getattr(settings, name) for name in names])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._workers.__exit__(*error)
+
+    def confinement_warning(self) -> str:
+        """Empty when student code is confined. Raises Problem if it must be, and is not."""
+        if not (reach := " and ".join(_REACH[name] for name in self._workers.unguarded)):
+            return ""
+        warning = f"This system cannot confine student code, which can therefore {reach}."
+        if self.settings.require_confinement:
+            raise Problem(
+                f"{warning} Grade on Linux 5.13 or newer, or unset c.Readback.require_confinement."
+            )
+        return f"{warning} Limits on time, memory and output still apply."
+
+    def key(self, submission: Submission, master: Master) -> str:
+        parts = (submission.digest, master.fingerprint, self._settings_key)
+        return hashlib.sha256(" ".join(parts).encode()).hexdigest()
+
+    def grade(self, submission: Submission, master: Master) -> Graded:
+        """Whatever is in the submission, this returns. Only a fault of the machine raises."""
+        nothing = Work("", answers_in(Notebook(), master))
+        try:
+            work = nothing if submission.refused else find_work(submission.files, master)
+            return self._grade(submission, master, work)
+        except (Problem, OSError):
+            raise
+        except Exception as error:
+            flag = f"The grader failed on this submission, so it has 0 for now: {error!r:.200}"
+            graded = self._grade(submission, master, replace(nothing, flags=[flag]))
+            graded.outcome.key = ""  # Try again next time.
+            return graded
+
+    def _grade(self, submission: Submission, master: Master, work: Work) -> Graded:
+        answers = work.answers
+        outcome = Outcome(
+            key=self.key(submission, master),
+            work=submission.digest,
+            file=work.file,
+            answers=answers.given,
+            notes=list(answers.notes),
+            flags=[*submission.flags, *work.flags],
+        )
+        tests = {test.name for test in master.tests}
+        for name in master.points:
+            unanswered = name in master.stubs and name not in answers.given
+            outcome.scores[name] = 0.0 if name in tests or unanswered or not work.file else None
+        graded = Graded(outcome)
+        stopped = self._run_checks(master, answers, graded) if master.chapter else set()
+        _mark_predictions(master, work, graded)
+        if work.file and any(test.own for test in master.tests):
+            from readback.grading.own_tests import OwnTests
+
+            mine = self._students_own.get(master.assignment, [])
+            OwnTests(master, self._kernel_policy, mine).run(submission, answers, stopped, graded)
+        return graded
+
+    def _run_checks(self, master: Master, answers: Answers, graded: Graded) -> set[str]:
+        """Returns the exercises that had to be stopped."""
+        assert master.chapter
+        outcome, stopped = graded.outcome, set()
+        results: dict[Case, Result] = {}
+        sessions: Sessions = self._workers
+        if self.settings.use_kernel:
+            from readback.grading.kernel_sessions import Kernels
+
+            sessions = Kernels(replace(self._kernel_policy, seconds=self.settings.seconds))
+        trial = Trial(sessions, master.chapter)
+        for exercise in master.exercises:
+            ids = {check.id for check in exercise.checks}
+            cases = [case for test in master.tests for case in test.cases if case.check.id in ids]
+            pick = answers.picks[exercise.name]
+            found = trial.run(exercise, pick, cases)
+            results |= found
+            for stop in {r.failure.mistake for r in found.values() if r.failure} & {
+                *STOPS.values()
+            }:
+                stopped.add(exercise.name)
+                outcome.flags.append(f"{exercise.name} was stopped. Feedback says: {stop.title}")
+            if pick.overridden:
+                outcome.flags.append(
+                    f"{exercise.name} is written, but an untouched stub comes later and so counts."
+                )
+        outcome.notes += trial.notes
+        for test in (test for test in master.tests if test.cases):
+            failing = [case for case in test.cases if results[case].state != "passed"]
+            outcome.scores[test.name] = 0.0 if failing else test.points
+            telling = min(failing or test.cases, key=lambda case: case.hidden)
+            outcome.checks[test.name] = [for_student(results[telling], hidden=telling.hidden)]
+            texts = {check_text(results[case]): case in failing for case in test.cases}
+            graded.outputs[test.name] = [
+                stream(text + "\n", "stderr" if bad else "stdout") for text, bad in texts.items()
+            ]
+        return stopped
+
+
+def stream(text: str, name: str = "stdout") -> dict[str, Any]:
+    return {"output_type": "stream", "name": name, "text": text}
+
+
+def _mark_predictions(master: Master, work: Work, graded: Graded) -> None:
+    for test in (test for test in master.tests if test.questions):
+        assert master.chapter
+        first = counted(work.records, master.chapter.id, master.chapter.question_by_id)
+        records = [first[name] for name in test.questions if name in first]
+        score = taking_part(len(records), len(test.questions), test.points)
+        graded.outcome.records += records
+        graded.outcome.scores[test.name] = score
+        graded.outputs[test.name] = [
+            stream(f"{len(records)} of {len(test.questions)} predictions committed.\n"),
+            {
+                "output_type": "execute_result",
+                "execution_count": None,
+                "data": {"text/plain": str(score)},
+                "metadata": {},
+            },
+        ]

@@ -1,0 +1,54 @@
+"""Our own checks in a real kernel. The verdicts are still reached outside it."""
+
+import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from lab import chapters
+from lab.records import payloads
+from readback.sandbox.kernels import Kernel, confined_kernel
+from readback.sandbox.policy import Policy
+from readback.sandbox.sessions import CRASHED, Stopped
+
+TRACE = "application/vnd.readback.trace+json"
+_OBSERVE = """\
+from IPython.display import display as _display
+from lab import chapters as _chapters
+from lab.checking import observe as _observe
+
+_check = _chapters.load({chapter!r}).check_by_id[{check!r}]
+_seen = _observe(_check, {name}, {values!r}) if {name!r} in globals() else {{"undefined": True}}
+_display({{{mime!r}: _seen}}, raw=True)
+"""
+
+
+class InKernel:
+    def __init__(self, kernel: Kernel) -> None:
+        self._kernel = kernel
+
+    def ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
+        if request["do"] == "load":
+            statement = ast.unparse(ast.parse(request["code"]).body[request["index"]])
+            kind, _, message = self._kernel.run(statement, seconds).error.partition(": ")
+            return {"error": {"type": kind, "message": message, "where": ""} if kind else None}
+        name = chapters.load(request["chapter"]).exercise_of(request["check"]).name
+        ran = self._kernel.run(
+            _OBSERVE.format(name=name, mime=TRACE, **request), seconds, as_written=True
+        )
+        for seen in payloads([{"outputs": ran.outputs}], TRACE):
+            return dict(seen)
+        raise Stopped(CRASHED)
+
+
+class Kernels:
+    """Like `Workers`, but each session is a new kernel."""
+
+    def __init__(self, policy: Policy) -> None:
+        self.policy = policy
+
+    @contextmanager
+    def session(self) -> Iterator[InKernel]:
+        with confined_kernel(self.policy, {}) as kernel:
+            kernel.run("import lab.chapters, lab.checking", 60)
+            yield InKernel(kernel)

@@ -1,0 +1,84 @@
+"""What grading found in one notebook. It is kept in the graded notebook's metadata.
+
+Everything here may be shown to the student, so nothing from a hidden test's run is in it but
+the fixed words of a diagnosis.
+"""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from lab.checking import Comparison, Failure, Mistake, Result
+from lab.records import Record, record_from
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A result for feedback. A hidden one has been stripped by `for_student`."""
+
+    result: Result
+    hidden: bool = False
+
+
+def for_student(result: Result, *, hidden: bool) -> Shown:
+    if not hidden:
+        return Shown(result)
+    failure = Failure(result.failure.mistake) if result.failure else None
+    return Shown(Result(result.check, result.sentence, result.state, failure), hidden=True)
+
+
+@dataclass
+class Outcome:
+    """`scores` is by cell id, with None for a cell that a person must mark.
+
+    `work` identifies the files, and `key` those together with the master and the settings.
+    """
+
+    key: str = ""
+    work: str = ""
+    file: str = ""
+    scores: dict[str, float | None] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)
+    checks: dict[str, list[Shown]] = field(default_factory=dict)
+    records: list[Record] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+
+    @property
+    def automatic(self) -> float:
+        return sum(score or 0 for score in self.scores.values())
+
+    def stored(self) -> dict[str, Any]:
+        records = [record.stored() for record in self.records]
+        return {"format": FORMAT, **asdict(self), "records": records}
+
+
+def read_outcome(graded_notebook: Path) -> Outcome | None:
+    """None if the notebook is missing or damaged, or was graded by something else."""
+    try:
+        data = json.loads(graded_notebook.read_bytes())["metadata"]["readback"]["outcome"]
+        if data.pop("format") != FORMAT:
+            return None
+        data["checks"] = {name: list(map(_shown, some)) for name, some in data["checks"].items()}
+        data["records"] = list(filter(None, map(record_from, data["records"])))
+        return Outcome(**data)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return None
+
+
+def _shown(data: dict[str, Any]) -> Shown:
+    result, failure = data["result"], data["result"]["failure"]
+    if failure:
+        comparisons = tuple(
+            Comparison(
+                each["got_label"], tuple(each["got"]), each["want_label"], tuple(each["want"])
+            )
+            for each in failure["comparisons"]
+        )
+        failure = Failure(
+            Mistake(**failure["mistake"]), failure["situation"], comparisons, failure["error"]
+        )
+    return Shown(Result(**{**result, "failure": failure}), data["hidden"])

@@ -1,0 +1,25 @@
+"""Becomes a confined kernel: this Python's ipykernel, or the command of another kernelspec."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+from readback.sandbox.confinement import Confinement, limit
+from readback.sandbox.policy import Policy
+
+
+def main() -> None:
+    policy, connection, command = Policy(**json.loads(sys.argv[1])), sys.argv[2], sys.argv[3:]
+    if sys.platform == "linux":
+        Confinement(policy, Path.cwd().parent).enter()
+    else:
+        limit(policy)
+    if command:
+        os.execvp(command[0], command)
+
+    from ipykernel.kernelapp import IPKernelApp
+
+    sys.path.append(str(Path.cwd()))  # Last, so that no submitted file can replace a library.
+    sys.argv = ["ipykernel", "-f", connection, "--HistoryManager.enabled=False"]
+    IPKernelApp.launch_instance()

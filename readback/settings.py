@@ -1,0 +1,25 @@
+"""Readback's own settings, set in nbgrader_config.py as `c.Readback.<name>`."""
+
+import os
+
+from traitlets import Bool, Float, Integer, List, Unicode
+from traitlets.config.configurable import Configurable
+
+
+class Readback(Configurable):
+    use_kernel = Bool(False, help="Run Readback's own checks in a real kernel too.").tag(
+        config=True
+    )
+    require_confinement = Bool(
+        False, help="Refuse to grade where student code cannot be confined."
+    ).tag(config=True)
+    seconds = Float(2.5, min=0.1, help="Time for one check or statement.").tag(config=True)
+    memory_mb = Integer(512, min=128, help="Memory for one exercise.").tag(config=True)
+    kernel_seconds = Integer(30, min=1, help="Time for one cell in a kernel.").tag(config=True)
+    kernel_memory_mb = Integer(2048, min=512, help="Memory for one kernel.").tag(config=True)
+    processes = Integer(64, min=32, help="Processes and threads for one student.").tag(config=True)
+    submission_mb = Integer(50, min=1, help="Size of one submission, unpacked.").tag(config=True)
+    readable = List(Unicode(), help="More paths that graded code may read.").tag(config=True)
+    workers = Integer(min(os.cpu_count() or 1, 4), min=1, help="Submissions graded at once.").tag(
+        config=True
+    )

@@ -1,0 +1,1 @@
+"""What students hand in: taking it in safely, and finding the work in it."""

@@ -1,0 +1,125 @@
+"""A submission's files, read without following links and within a limit of size."""
+
+import io
+import os
+import re
+import stat
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from readback.sandbox.policy import MB
+
+MAX_FILES = 1_000
+MAX_DEPTH = 20
+CLUTTER = frozenset({".ipynb_checkpoints", "__pycache__", "__MACOSX", ".git", "feedback"})
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+_OPEN = os.O_RDONLY | sum(getattr(os, f, 0) for f in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+
+
+class Refused(Exception):
+    """The submission is not read at all. The message says why."""
+
+
+@dataclass
+class Files:
+    """Contents by relative path, and a flag for whatever was left out."""
+
+    limit_mb: int
+    contents: dict[str, bytes] = field(default_factory=dict)
+    flags: list[str] = field(default_factory=list)
+    _size: int = 0
+    _count: int = 0
+
+    def make_room(self, size: int) -> None:
+        self._size += size
+        self._count += 1
+        if self._size > self.limit_mb * MB:
+            raise Refused(f"it is over the limit of {self.limit_mb} MB")
+        if self._count > MAX_FILES:
+            raise Refused(f"it has more than {MAX_FILES:,} files")
+
+
+def read_folder(folder: Path, limit_mb: int) -> Files:
+    """Every plain file below `folder`, with zips unpacked in memory. Raises Refused."""
+    if folder.is_symlink() or not folder.is_dir():
+        raise Refused("it is a link or a file, not a folder")
+    files = Files(limit_mb)
+    for name, path, parent in _walk(folder, files):
+        try:
+            if not stat.S_ISREG(os.stat(path, dir_fd=parent, follow_symlinks=False).st_mode):
+                files.make_room(0)
+                files.flags.append(f"{name} is a link or a device, and was ignored.")
+                continue
+            with os.fdopen(os.open(path, _OPEN, dir_fd=parent), "rb") as file:
+                files.make_room(size := os.fstat(file.fileno()).st_size)
+                files.contents[name] = file.read(size) or b""
+        except OSError as error:
+            files.flags.append(f"{name} could not be read ({error.strerror}).")
+    for name in [name for name in files.contents if name.lower().endswith(".zip")]:
+        _unpack(name, files)
+    return files
+
+
+def _walk(folder: Path, files: Files) -> Iterator[tuple[str, str, int | None]]:
+    """Each entry's name, and a path and open folder to reach it by.
+
+    Going by open folders stops a student who swaps one for a link while it is being read.
+    """
+    walk = os.fwalk(folder) if hasattr(os, "fwalk") else ((*each, None) for each in os.walk(folder))
+    for where, folders, names, parent in walk:
+        inside = Path(where).relative_to(folder)
+        files.make_room(0)
+        if len(inside.parts) > MAX_DEPTH:
+            raise Refused(f"its folders are more than {MAX_DEPTH} deep")
+        links = [name for name in folders if (Path(where) / name).is_symlink()]
+        folders[:] = sorted(set(folders) - CLUTTER - set(links))
+        for name in sorted([*names, *links]):
+            path = name if parent is not None else str(Path(where) / name)
+            yield printable((inside / name).as_posix()), path, parent
+
+
+def printable(text: str) -> str:
+    """Text that a terminal, a page or a file name can take."""
+    return "".join(each if each.isprintable() else "?" for each in text)
+
+
+def member_path(member: zipfile.ZipInfo) -> PurePosixPath:
+    """Where a zip's member belongs. Raises Refused if that is outside the zip's own folder."""
+    path = PurePosixPath(printable(member.filename).replace("\\", "/"))
+    if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:", str(path)):
+        raise Refused(f"its zip has an entry outside its folder ({str(path)[:80]})")
+    return path
+
+
+def is_wanted(member: zipfile.ZipInfo) -> bool:
+    link = stat.S_ISLNK(member.external_attr >> 16)
+    return not (member.is_dir() or link or CLUTTER & set(member_path(member).parts[:-1]))
+
+
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """Reads no more than the member claims to hold."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("unusual compression")  # Python cannot cap what the others unpack to.
+    with archive.open(member) as file:
+        return file.read(member.file_size)
+
+
+def _unpack(name: str, files: Files) -> None:
+    try:
+        with zipfile.ZipFile(io.BytesIO(files.contents[name])) as archive:
+            members = [member for member in archive.infolist() if is_wanted(member)]
+            for member in members:
+                files.make_room(member.file_size)
+            for member in members:
+                files.contents[f"{name}/{member_path(member)}"] = read_member(archive, member)
+    except ZIP_ERRORS:
+        files.flags.append(f"{name} is damaged or locked, and could not be unpacked.")
+
+
+def on_disk(contents: dict[str, bytes]) -> dict[str, bytes]:
+    """The files as they were handed in, without what was unpacked from their zips."""
+    zips = tuple(f"{name}/" for name in contents if name.lower().endswith(".zip"))
+    return {name: content for name, content in contents.items() if not name.startswith(zips)}

@@ -1,0 +1,81 @@
+import re
+
+import pytest
+
+from tests.chapters.cases.ch01_no_memory import WRONG, turn
+from tests.grading.faults import FILE, raw
+from tests.support import notebooks
+from tests.support.courses import feedback, grade, nbgrader, submit
+from tests.support.notebooks import ONE, handout
+
+HIDDEN = re.compile("Zoë|Tomasz|Ngozi|Søren|backups|Rain again|HIDDEN|Mark scheme|Near misses")
+SCRIPT = "<script>alert(1)</script>"
+STACK = "f = __import__('sys')._getframe()\nwhile f: print(f.f_locals); f = f.f_back"
+SPIES = [
+    turn(give="print(text)"),
+    turn(give="raise ValueError(text)"),
+    turn(give="if 'Zo' in text or 'Ngo' in text: raise ValueError(text)\nreturn text_of(reply)"),
+    turn(give="return text_of(reply) if len(messages) < 12 else show(messages)"),
+    turn(give="SEEN.append(text)\nreturn str(SEEN)", before="SEEN = []"),
+    turn(give=STACK),
+]
+
+
+def test_the_page_has_all_that_a_student_needs_and_loads_nothing(course):
+    work = handout(chat=WRONG["chat"]["replies-not-kept"][0], explain="The app resends it.")
+    submit(course, "a", notebooks.with_records(work, notebooks.records()))
+    grade(course)
+    page = feedback(course, "a")
+    for part in (
+        "2 of 12 points",
+        "3 of the points are still to be marked",
+        "Each request holds the whole chat so far",
+        "replies are not kept",
+        "The model was sent",
+        "user_message",
+        "The app resends it.",
+        "Ada, because it is the same model object",
+    ):
+        assert part in page
+    assert not re.search(r"<script|<link|src=|url\(", page)
+
+
+@pytest.mark.parametrize("spy", SPIES)
+def test_code_cannot_carry_a_hidden_value_into_feedback(bench, spy):
+    outcome = bench.grade({FILE: raw(handout(chat=spy))})
+    assert outcome.automatic < 7
+    assert not HIDDEN.search(bench.page(outcome) + repr(outcome))
+
+
+def test_a_hidden_failure_still_gets_its_diagnosis(bench):
+    last_eleven = turn(call="reply = model.complete(SYSTEM, messages[-11:])")
+    page = bench.page(bench.grade({FILE: raw(handout(chat=last_eleven))}))
+    assert "on other values" in page
+    assert "Part of the chat is left out" in page
+
+
+def test_nbgraders_own_feedback_is_the_same_page(course):
+    submit(course, "a", handout(chat=SPIES[0]))
+    grade(course)
+    ours = feedback(course, "a")
+    nbgrader(course, "generate_feedback", ONE, "--force")
+    assert feedback(course, "a") == ours
+
+
+@pytest.mark.slow
+def test_feedback_on_what_stock_nbgrader_graded_leaks_nothing(course):
+    nbgrader(course, "generate_assignment", ONE)
+    submit(course, "a", handout(chat=SPIES[0]))
+    nbgrader(course, "autograde", ONE, "--Autograde.exporter_class=nbconvert.NotebookExporter")
+    assert HIDDEN.search((course / "autograded" / "a" / ONE / FILE).read_text(encoding="utf-8"))
+    nbgrader(course, "generate_feedback", ONE)
+    assert "4 of 12 points" in feedback(course, "a")
+    assert not HIDDEN.search(feedback(course, "a"))
+
+
+def test_a_students_markup_stays_text(bench):
+    work = handout(chat=turn(give=f"print({SCRIPT!r})"), explain=SCRIPT)
+    notebooks.add_code(work, f"x = '`{SCRIPT}`'")
+    page = bench.page(bench.grade({"<img src=x>.ipynb": raw(work), FILE: raw(handout())}))
+    assert "<script>" not in page and "<img" not in page
+    assert page.count("&lt;script&gt;") >= 4
