@@ -85,12 +85,12 @@ class ScriptedModel:
     ) -> Message:
         """The assistant's next message, with its `stop_reason` and `usage`."""
         _refuse_if_invalid(system, messages, tools)
-        call = Call(system, deepcopy(list(messages)), deepcopy(list(tools)))
+        call = Call(system, _snapshot(list(messages)), _snapshot(list(tools)))
         self.calls.append(call)
         answer = self._answer(Request(system, call.messages, call.tools))
         reply = {
             "role": "assistant",
-            "content": deepcopy(answer["content"]),
+            "content": _snapshot(answer["content"]),
             "stop_reason": answer.get("stop_reason", "end_turn"),
             "usage": {
                 "input": call.tokens,
@@ -98,7 +98,7 @@ class ScriptedModel:
                 "output": count_tokens(as_json(answer["content"])),
             },
         }
-        call.reply = deepcopy(reply)
+        call.reply = _snapshot(reply)
         return reply
 
     def _answer(self, request: Request) -> Message:
@@ -114,6 +114,15 @@ class ScriptedModel:
         if isinstance(step, Exception):
             raise step
         return step
+
+
+def _snapshot(value: Any) -> Any:
+    """A deep copy. Grading spends much of its time here, and `deepcopy` is slow on plain data."""
+    if type(value) is dict:
+        return {key: _snapshot(item) for key, item in value.items()}
+    if type(value) is list:
+        return [_snapshot(item) for item in value]
+    return value if type(value) in (str, int) else deepcopy(value)
 
 
 def _refuse_if_invalid(system: Any, messages: Any, tools: Any) -> None:

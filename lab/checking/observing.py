@@ -31,10 +31,14 @@ def plain(value: Any) -> Trace:
         nonlocal budget
         budget -= 1
         kind = type(item)
+        if kind is str and len(item) <= MAX_TEXT and item.isascii():  # Most of any trace.
+            return item
         if budget < 0 or depth > MAX_DEPTH:
             raise OverflowError("the result is too large, or holds itself")
         if item is None or kind is bool:
             return item
+        if issubclass(kind, dict):
+            return {str(copy(k, depth + 1)): copy(v, depth + 1) for k, v in dict.items(item)}
         if issubclass(kind, str):
             text = str.encode(item, "utf-8", "backslashreplace").decode()
             return text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + CUT
@@ -42,8 +46,6 @@ def plain(value: Any) -> Trace:
             return int.__int__(item)
         if issubclass(kind, float) and math.isfinite(item):
             return float.__float__(item)
-        if issubclass(kind, dict):
-            return {str(copy(k, depth + 1)): copy(v, depth + 1) for k, v in dict.items(item)}
         if issubclass(kind, list | tuple):
             items = list.__iter__(item) if issubclass(kind, list) else tuple.__iter__(item)
             return [copy(each, depth + 1) for each in items]

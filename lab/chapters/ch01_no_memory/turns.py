@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from lab.checking import Trace, attempt, calls_of, pairs, plain
+from lab.checking import Trace, attempt, pairs, plain
 from lab.messages import Message, read, say, user
 from lab.model import ScriptedModel
 from lab.standins.forgetful import forgetful
@@ -35,7 +35,7 @@ def play(chat: Callable[..., Any], plan: Sequence[Line]) -> Trace:
         messages = lists.setdefault(line.chat, [])
         before, calls = plain(messages), len(model.calls)
         outcome = plain(attempt(chat, model, messages, line.text))
-        sent = calls_of(model.calls[calls:])
+        sent = [vars(call) for call in model.calls[calls:]]
         trace.append({"before": before, "after": plain(messages), "calls": sent, **outcome})
     return trace
 
