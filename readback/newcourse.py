@@ -7,7 +7,9 @@ from readback import shipped
 from readback.errors import Problem
 from readback.files import replace_file
 
-PRIVATE = "/autograded/\n/exchange/\n/feedback/\n/submitted/\n/gradebook.db*\n*.answers.jsonl\n"
+PRIVATE = (
+    "/autograded/\n/exchange/\n/feedback/\n/submitted/\n/gradebook.db*\n*.answers.jsonl\n.*.lock\n"
+)
 
 
 def create(folder: Path) -> list[Path]:
