@@ -132,10 +132,8 @@ class Grader:
             sessions = Kernels(replace(self._kernel_policy, seconds=self.settings.seconds))
         trial = Trial(sessions, master.chapter)
         for exercise in master.exercises:
-            ids = {check.id for check in exercise.checks}
-            cases = [case for test in master.tests for case in test.cases if case.check.id in ids]
             pick = answers.picks[exercise.name]
-            found = trial.run(exercise, pick, cases)
+            found = trial.run(exercise, pick, master.cases_of(exercise))
             results |= found
             for stop in {r.failure.mistake for r in found.values() if r.failure} & {
                 *STOPS.values()

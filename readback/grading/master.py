@@ -12,6 +12,7 @@ from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 
 from lab import chapters
 from lab.chapter import Chapter
+from lab.checking import Exercise
 from readback import shipped
 from readback.course import Course
 from readback.editions.build import convert, read_master
@@ -83,6 +84,9 @@ class Master:
     def has(self, cell: Cell) -> bool:
         """Whether a student's cell is one that was handed out, unchanged."""
         return cell.source.strip() in self._sources
+
+    def cases_of(self, exercise: Exercise) -> list[Case]:
+        return [case for test in self.tests for case in test.cases if case.check in exercise.checks]
 
     @cached_property
     def lead_in(self) -> dict[str, str]:

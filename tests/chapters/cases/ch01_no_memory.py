@@ -184,5 +184,8 @@ WRONG = {
     }
 }
 
+# Mutants of the reference solutions that keep full marks, by exercise, each with the reason.
+HARMLESS = {}
+
 # Numbers that the prose or a question states. Each must also come out of running the cells.
 FIGURES = ["26", "283", "1,541"]
