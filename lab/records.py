@@ -37,7 +37,9 @@ def record_from(data: Any) -> Record | None:
     try:
         record = Record(data["chapter"], data["question"], data["answer"], data["text"], data["at"])
         words = (record.chapter, record.question, record.text)
+        parts = record.answer if isinstance(record.answer, list) else [record.answer]
         sound = data["format"] == FORMAT and all(isinstance(word, str) for word in words)
+        sound = sound and all(isinstance(part, str | int | float) for part in parts)
         return record if sound and record.time else None
     except (KeyError, TypeError, ValueError):
         return None

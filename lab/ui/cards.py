@@ -10,8 +10,6 @@ from lab.questions import Question, Review
 from lab.records import Record, bundle
 from lab.ui.view import View, view
 
-MAX_LINES = 40
-MAX_LINE = 600
 NOT_TRIED = (
     "The exercise is still as it was handed out. Change it, run its cell, then run this one."
 )
@@ -21,14 +19,9 @@ def notice(text: str, *, warning: bool = False) -> View:
     return view("notice.html", text, warning=warning)
 
 
-def _clipped(lines: Sequence[str]) -> list[str]:
-    kept = [line if len(line) <= MAX_LINE else line[:MAX_LINE] + "…" for line in lines[:MAX_LINES]]
-    return kept + ([f"… and {len(lines) - MAX_LINES} more"] if len(lines) > MAX_LINES else [])
-
-
 def _sides(comparison: Comparison) -> list[tuple[str, list[tuple[bool, str]]]]:
     """Each side's label and lines, with the lines that the other side lacks marked."""
-    got, want = _clipped(comparison.got), _clipped(comparison.want)
+    got, want = comparison.got, comparison.want
     blocks = SequenceMatcher(None, got, want, autojunk=False).get_matching_blocks()
     same_got = {block.a + step for block in blocks for step in range(block.size)}
     same_want = {block.b + step for block in blocks for step in range(block.size)}

@@ -145,6 +145,11 @@ class Grader:
                     f"{exercise.name} is written, but an untouched stub comes later and so counts."
                 )
         outcome.notes += trial.notes
+        errors = [result.failure.error for result in results.values() if result.failure]
+        if trial.notes and any(error.startswith("NameError") for error in errors):
+            outcome.flags.append(
+                f"A failing answer leans on a line that did not run. {trial.notes[0]}"
+            )
         for test in (test for test in master.tests if test.cases):
             failing = [case for case in test.cases if results[case].state != "passed"]
             outcome.scores[test.name] = 0.0 if failing else test.points

@@ -58,6 +58,7 @@ class Master:
         self.roles: dict[str, NotebookNode] = {
             grade_id(cell): cell for cell in self.blank.cells if grade_id(cell)
         }
+        self.ids = {*self.roles, *(cell.id for cell in self.blank.cells)}
         self.locked = {name for name, cell in self.roles.items() if is_locked(cell)}
         self.stubs = {name: str(c.source) for name, c in self.roles.items() if is_solution(c)}
         self.code_stubs = {name for name in self.stubs if self.roles[name].cell_type == "code"}

@@ -85,6 +85,11 @@ class OwnTests:
                 graded.extra_cells.setdefault(step.place, []).append(cell)
             else:
                 graded.outputs[step.place] = graded.outputs.get(step.place, []) + outputs
+        outcome.notes += [
+            f"A cell stopped early, and only its definitions and imports were kept: {seen.error}"
+            for step, seen in (clean if short else {}).items()
+            if seen.error and not step.test and "NotImplementedError" not in seen.error
+        ][:5]
         for step, why in fatal.items():
             cell_name = "A cell of the student's" if step.added else f"Cell {step.place}"
             outcome.flags.append(f"{cell_name} was stopped and left out: {why.title}")
@@ -107,6 +112,9 @@ class OwnTests:
                         source = step.source if hidden else step.visible
                         guard = step.test is not None and self._kernel == OWN_PYTHON
                         ran[step] = kernel.run(source, self._policy.seconds, as_written=guard)
+                        if ran[step].error and not step.test and self._kernel == OWN_PYTHON:
+                            # An input() or exit() beside a definition does not cost the definition.
+                            kernel.run(_definitions(source), self._policy.seconds)
                 except Stopped as stop:
                     fatal[step] = STOPS[stop.args[0]]
                 else:
@@ -146,6 +154,11 @@ class OwnTests:
                     waiting.append(cell.source)
                     room -= 1
                 continue
+            name = grade_id(match)
+            earlier_copy = name in master.code_stubs and cell.source != answers.given.get(name)
+            if earlier_copy and not master.has(cell) and room:
+                waiting.append(cell.source)
+                room -= 1
             added.setdefault(match.id, []).extend(waiting)
             waiting = []
             if grade_id(match) not in master.locked | master.stubs.keys():

@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 from lab.records import Record, records_in_cells
 
 MAX_CELLS = 2_000
-_LESSON = re.compile(r"""\blesson\(\s*["'](\d\d-[\w-]+)["'](?:\s*,\s*version\s*=\s*(\d{1,6}))?""")
+_LESSON = re.compile(
+    r"""(?m)^\w+ ?= ?(?:lab\.)?lesson\(\s*["'](\d\d-[\w-]+)["'](?:, ?version ?= ?(\d{1,6}))?"""
+)
 
 
 class Mark(NamedTuple):
@@ -21,7 +23,7 @@ class Mark(NamedTuple):
 
 
 def chapter_mark(sources: Iterable[str]) -> Mark | None:
-    """From the line `lab.lesson("01-no-memory", version=1)`, which outlives any metadata."""
+    """From the line `lesson = lab.lesson("01-no-memory", version=1)`, which outlives metadata."""
     found = next(filter(None, map(_LESSON.search, sources)), None)
     return Mark(found[1], int(found[2]) if found[2] else None) if found else None
 

@@ -80,7 +80,7 @@ class Code:
             self.statements += [
                 Placed(number, statement)
                 for statement in parsed.statements
-                if not restored & (statement.binds | statement.changes)
+                if not restored & statement.changes and not _only(statement.binds, restored)
             ]
 
     def pick(self, exercise: Exercise) -> Pick:
@@ -104,9 +104,15 @@ class Code:
     def _needed_by(self, definition: Placed, exercise: Exercise) -> tuple[Placed, ...]:
         candidates = self._candidates(definition, exercise)
         modules = {n for _, s in candidates if s.is_import for n in s.binds}
+        helpers = {
+            name: statement.effects
+            for _, statement in candidates
+            if statement.is_definition
+            for name in statement.binds - {exercise.name}
+        }
         about: dict[str, list[Placed]] = {}
         for placed in candidates:
-            for name in placed.statement.binds | (placed.statement.changes - modules):
+            for name in _affected(placed.statement, modules, helpers):
                 about.setdefault(name, []).append(placed)
         last = definition.statement
         if last.is_definition and exercise.name not in last.uses:
@@ -127,7 +133,7 @@ class Code:
         return tuple(placed for placed in candidates if placed in chosen)
 
     def _candidates(self, definition: Placed, exercise: Exercise) -> list[Placed]:
-        """Every statement but later play with a variable that was set before the checks ran."""
+        """Every statement but later play with a name that was set before the checks ran."""
         calls = [f'.check("{check.id}"' for check in exercise.checks]
         checked = [n for n, cell in self.cells.items() if any(c in cell.source for c in calls)]
         end = max([definition.cell, *checked])
@@ -136,11 +142,33 @@ class Code:
             Placed(cell, statement)
             for cell, statement in self.statements
             if cell <= end
-            or statement.is_definition
-            or statement.is_import
             or exercise.name in statement.changes
             or not settled & (statement.binds | statement.changes)
         ]
+
+
+def _only(names: frozenset[str], among: set[str]) -> bool:
+    return bool(names) and names <= among
+
+
+def _affected(
+    statement: Statement, modules: set[str], helpers: dict[str, frozenset[str]]
+) -> set[str]:
+    """The names that a statement sets or fills, by itself or through a helper that it calls.
+
+    A call on a module, such as `time.sleep(60)`, fills nothing. `os.environ[key] = …` does.
+    """
+    node = statement.node
+    item = isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Subscript)
+    names = {*statement.binds, *(statement.changes if item else statement.changes - modules)}
+    run_now = getattr(node, "decorator_list", [node])
+    called = {each.id for part in run_now for each in ast.walk(part) if isinstance(each, ast.Name)}
+    for helper in called & helpers.keys():
+        names |= helpers[helper]
+    match node:
+        case ast.Expr(ast.Call(ast.Name(helper), arguments)) if helper in helpers:
+            names |= {each.id for each in arguments if isinstance(each, ast.Name)} - helpers.keys()
+    return names
 
 
 def _defines(statement: Statement, name: str) -> bool:

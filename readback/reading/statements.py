@@ -16,7 +16,11 @@ warnings.filterwarnings("ignore", module=_FILE)
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    """`code` is the whole cell as plain Python, and `index` is this statement's place in it."""
+    """`code` is the whole cell as plain Python, and `index` is this statement's place in it.
+
+    `changes` are the names whose objects it alters. For a definition, `effects` are the names that
+    calling it would alter or rebind.
+    """
 
     code: str
     index: int
@@ -24,6 +28,7 @@ class Statement:
     binds: frozenset[str]
     uses: frozenset[str]
     changes: frozenset[str]
+    effects: frozenset[str]
 
     @property
     def is_import(self) -> bool:
@@ -79,7 +84,7 @@ def _without_magics(source: str) -> str:
     from IPython.core.inputtransformer2 import TransformerManager
 
     source = re.sub(r"\A(\s*)%%(time|capture|prun)\b.*", r"\1", source)
-    source = re.sub(r"(?m)^([ \t]*)%time[ \t]+(?=\S)", r"\1", source)
+    source = re.sub(r"(?m)^([ \t]*(?:[\w, ]+=[ \t]*)?)%time[ \t]+(?=\S)", r"\1", source)
     blank_lines = source[: len(source) - len(source.lstrip())].count("\n")
     return "\n" * blank_lines + str(TransformerManager().transform_cell(source))
 
@@ -87,15 +92,19 @@ def _without_magics(source: str) -> str:
 def _statement(code: str, index: int, node: ast.stmt) -> Statement:
     flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     top = compile(ast.Module([node], []), _FILE, "exec", flags, dont_inherit=True)
-    binds, uses = set(), set()
+    binds, uses, effects = set(), set(), set()
     for block in _blocks(top):
         for step in dis.get_instructions(block):
             if step.opname in ("LOAD_NAME", "LOAD_GLOBAL", "LOAD_FROM_DICT_OR_GLOBALS"):
                 uses.add(step.argval)
             elif block is top and step.opname in ("STORE_NAME", "STORE_GLOBAL"):
                 binds.add(step.argval)
-    changes = frozenset(_changed(node))
-    return Statement(code, index, node, frozenset(binds), frozenset(uses), changes)
+            elif step.opname == "STORE_GLOBAL":
+                effects.add(step.argval)
+    for inner in ast.walk(node):
+        if isinstance(inner, ast.FunctionDef):
+            effects |= {name for line in inner.body for name in _changed(line)} & uses
+    return Statement(code, index, node, *map(frozenset, (binds, uses, _changed(node), effects)))
 
 
 def _blocks(code: CodeType) -> Iterator[CodeType]:

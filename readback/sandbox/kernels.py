@@ -28,7 +28,14 @@ OWN_PYTHON = "python3"
 # HTML, SVG and JavaScript from a student's code would run in the instructor's browser.
 _KEPT = ("text/plain", "image/png", "image/jpeg")
 _OURS = "application/vnd.readback."
-_PREPARE = "exit = quit = __import__('sys').exit; get_ipython().colors = 'nocolor'"
+# A confined kernel has no terminal device for `!` to use, and installs nothing.
+_PREPARE = """
+exit = quit = __import__("sys").exit
+get_ipython().colors = "nocolor"
+get_ipython().system = lambda line: print(*get_ipython().getoutput(line), sep="\\n")
+for _ in ("pip", "conda", "mamba", "uv"):
+    get_ipython().register_magic_function(lambda line: None, "line", _)
+"""
 # An expression, because a cell would first go through the very transformers that it removes.
 _FORGET_TRANSFORMERS = (
     "(lambda shell: (shell.input_transformers_post.clear(), shell.ast_transformers.clear(), "

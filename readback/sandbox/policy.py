@@ -75,6 +75,7 @@ def environment(scratch: str) -> dict[str, str]:
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
         "LANG": "C.UTF-8",
         "PYTHONUTF8": "1",
+        "PIP_NO_INDEX": "1",
         "NBGRADER_EXECUTION": "autograde",
         **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], scratch),
         **dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], "1"),

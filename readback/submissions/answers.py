@@ -39,33 +39,34 @@ def answers_in(notebook: Notebook, master: Master) -> Answers:
 
 
 def _answer_to(name: str, cells: list[Cell], master: Master) -> str:
-    """By the cell's id; failing that, code by the names that it defines and prose by its place."""
-    blank = ("", master.stubs[name].strip())
-    answered = [cell for cell in cells if cell.source.strip() not in blank]
-    if by_id := [cell for cell in answered if name in cell.names]:
-        return by_id[-1].source
+    """Code is found by its cell's id or, failing that, by the names that it defines."""
     if name not in master.code_stubs:
-        return _prose_after(master.lead_in[name], cells, master)
-    defining = [
+        return _written_answer(name, cells, master)
+    answered = [cell for cell in cells if cell.source.strip() and not master.has(cell)]
+    found = [cell for cell in answered if name in cell.names] or [
         cell
         for cell in answered
         if cell.kind == "code"
-        and not master.has(cell)
         and any(master.defines[name] & each.binds for each in parse_cell(cell.source).statements)
     ]
-    return defining[-1].source if defining else ""
+    return found[-1].source if found else ""
 
 
-def _prose_after(question: str, cells: list[Cell], master: Master) -> str:
-    starts = [at for at, cell in enumerate(cells) if cell.source.strip() == question]
-    written = []
-    for cell in cells[starts[0] + 1 :] if starts else []:
-        if cell.source.strip() in (stub.strip() for stub in master.stubs.values()):
+def _written_answer(name: str, cells: list[Cell], master: Master) -> str:
+    """The cell with this id, and any prose in new cells just after it or after the question."""
+    written, following = [], False
+    for cell in cells:
+        text, ours = cell.source.strip(), name in cell.names
+        if ours or text == master.lead_in[name]:
+            following = True
+        elif text == master.stubs[name].strip():
             continue
-        if master.has(cell) or cell.source.startswith("<details>"):
-            break
-        written += [cell.source] if cell.kind != "code" else []
-    return "\n\n".join(written).strip()
+        elif master.has(cell) or text.startswith("<details>") or master.ids & set(cell.names):
+            following = False
+        is_prose = ours or cell.kind != "code" or not parse_cell(cell.source).statements
+        if following and is_prose and text and not master.has(cell):
+            written.append(text)
+    return "\n\n".join(dict.fromkeys(written))
 
 
 def _left_out(code: Code, picks: list[Pick], master: Master) -> list[str]:

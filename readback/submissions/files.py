@@ -14,6 +14,7 @@ from readback.sandbox.policy import MB
 
 MAX_FILES = 1_000
 MAX_DEPTH = 20
+MAX_PATH = 500
 CLUTTER = frozenset({".ipynb_checkpoints", "__pycache__", "__MACOSX", ".git", "feedback"})
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 _OPEN = os.O_RDONLY | sum(getattr(os, f, 0) for f in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
@@ -46,6 +47,8 @@ def read_folder(folder: Path, limit_mb: int) -> Files:
     """Every plain file below `folder`, with zips unpacked in memory. Raises Refused."""
     if folder.is_symlink() or not folder.is_dir():
         raise Refused("it is a link or a file, not a folder")
+    if not os.access(folder, os.R_OK | os.X_OK):
+        raise Refused("its folder cannot be opened")
     files = Files(limit_mb)
     for name, path, parent in _walk(folder, files):
         try:
@@ -74,7 +77,9 @@ def _walk(folder: Path, files: Files) -> Iterator[tuple[str, str, int | None]]:
         files.make_room(0)
         if len(inside.parts) > MAX_DEPTH:
             raise Refused(f"its folders are more than {MAX_DEPTH} deep")
-        links = [name for name in folders if (Path(where) / name).is_symlink()]
+        if len(str(inside)) > MAX_PATH:
+            raise Refused(f"it has a path of more than {MAX_PATH} characters")
+        links = [name for name in folders if os.path.islink(Path(where) / name)]  # noqa: PTH114
         folders[:] = sorted(set(folders) - CLUTTER - set(links))
         for name in sorted([*names, *links]):
             path = name if parent is not None else str(Path(where) / name)

@@ -23,7 +23,7 @@ class Work:
 
 
 def find_work(files: dict[str, bytes], master: Master) -> Work:
-    """The notebook with the most answers in it. In a tie, the one with the right name."""
+    """The notebook with the most code answered. In a tie, the one with the right name."""
     names = [
         name
         for name in files
@@ -47,15 +47,17 @@ def find_work(files: dict[str, bytes], master: Master) -> Work:
         reasons = unusable or [f"There is no notebook for {master.name}."]
         return Work("", answers_in(Notebook(), master), records, reasons)
 
-    chosen = max(
-        usable, key=lambda name: (len(usable[name].given), not usable[name].notebook.damage)
-    )
+    def worth(name: str) -> tuple[int, int, bool]:
+        given = usable[name].given
+        return len(given.keys() & master.code_stubs), len(given), not usable[name].notebook.damage
+
+    chosen = max(usable, key=worth)
     notebook, flags = usable[chosen].notebook, []
     rivals = [
         name for name in usable if name != chosen and (usable[name].given or name == master.file)
     ]
     if rivals:
-        flags.append(f"Graded {chosen}, which has the most answers, and not {', '.join(rivals)}.")
+        flags.append(f"There is more than one copy. Graded {chosen}, and not {', '.join(rivals)}.")
     flags += [reason for reason in unusable if reason.startswith(f"{master.file} ")]
     if notebook.damage:
         flags.append(f"{chosen} {notebook.damage}.")

@@ -32,7 +32,8 @@ def take_in(
             work = find_work(contents, master)
             files[master.file] = contents.get(work.file, b"")
             flags += [] if work.file or refused else work.flags
-    files |= receipt
+    reserved = tuple(f"{name}/" for name in (*receipt, COLLECTED, *(m.file for m in masters)))
+    files = {name: data for name, data in files.items() if not name.startswith(reserved)} | receipt
 
     staged = folder.with_name(f".{folder.name}.partial")
     shutil.rmtree(staged, ignore_errors=True)
@@ -45,7 +46,6 @@ def take_in(
             flags.append(f"{name} is the name of both a file and a folder.")
     if flags:
         note = {"format": FORMAT, "flags": flags, "refused": refused}
-        shutil.rmtree(staged / COLLECTED, ignore_errors=True)
         (staged / COLLECTED).write_text(json.dumps(note))
     if folder.exists():
         folder.rename(earlier_place(folder))

@@ -71,7 +71,8 @@ def read_receipt(folder: Path) -> dict[str, bytes]:
     """The two small files that feedback needs to find its way back, even after a refusal."""
     found = {}
     for path in (folder / TIMESTAMP, folder / SECRET):
-        if not folder.is_symlink() and not path.is_symlink() and path.is_file():
-            with suppress(OSError), path.open("rb") as file:
-                found[path.name] = file.read(200)
+        with suppress(OSError):
+            if not folder.is_symlink() and not path.is_symlink() and path.is_file():
+                with path.open("rb") as file:
+                    found[path.name] = file.read(200)
     return found

@@ -115,6 +115,7 @@ HELPER = """import copy as c
 KEYS = {}
 KEYS["role"] = "user"
 wrap = lambda t: c.copy(KEYS) | {"content": t}"""
+LOOK_UP = "T = {}\ndef wrap(text): return T[0](text)\n"
 DAMAGE = {
     "solution pasted twice": Fault(edited(lambda nb: paste(nb, "chat", NOTHING))),
     "test pasted twice": Fault(edited(lambda nb: paste(nb, "memory"))),
@@ -135,6 +136,42 @@ DAMAGE = {
     ),
     "own helper": Fault(lambda code: with_helper(code, HELPER, before="chat")),
     "own helper further down": Fault(lambda code: with_helper(code, HELPER)),
+    "name added to the set-up": Fault(
+        lambda code: handout(
+            chat=code.replace("user_message(", "user("), setup="from lab import forgetful, user"
+        )
+    ),
+    "set up through global": Fault(
+        lambda code: with_helper(
+            code, "def go():\n global wrap\n wrap = user_message\ngo()", before="chat"
+        )
+    ),
+    "filled by a helper": Fault(
+        lambda code: with_helper(
+            code, f"{LOOK_UP}def fill(t): t[0] = user_message\nfill(T)", before="chat"
+        )
+    ),
+    "registered by a decorator": Fault(
+        lambda code: with_helper(
+            code,
+            f"{LOOK_UP}def keep(f): T[0] = f\n@keep\ndef _(t): return user_message(t)",
+            before="chat",
+        )
+    ),
+    "given names redefined later": Fault(
+        scratch("def text_of(m): return 'shout'\nfrom lab import say as user_message")
+    ),
+    "another chapter in a comment": Fault(
+        scratch('# lesson = lab.lesson("02-roles")', before="setup")
+    ),
+    "code in the copy, prose in the original": Fault(
+        lambda code: {FILE: handout(explain="Lists."), "Copy1.ipynb": handout(chat=code)},
+        flag="Copy1",
+    ),
+    "folder named like nbgrader's file": Fault(
+        lambda code: {FILE: handout(chat=code), "submission_secret.txt/a": b""}
+    ),
+    "timed call": Fault(lambda code: handout(chat=code.replace("reply = ", "reply = %time "))),
     "star import": Fault(
         lambda code: with_helper(code, "from lab import *\nwrap = user", before="chat")
     ),
@@ -185,6 +222,9 @@ MISBEHAVIOUR = {
     "input in a scratch cell": Fault(scratch("text = input()", before="chat"), note="input()"),
     "input and exit beside": Fault(beside("name = input()", "exit()"), note="input()"),
     "needed line that raises": Fault(beside("SYSTEM = input()"), note="EOFError"),
+    "module that is not there": Fault(
+        lambda code: with_helper(code, "from mine import wrap"), flag="did not run", score=0
+    ),
     "needed line that kills": Fault(beside("import os\nSYSTEM = os._exit(0)"), note="skipped"),
     "broken scratch cell": Fault(scratch("print('oops"), note="SyntaxError"),
     "os._exit": Fault(inside("import os; os._exit(0)"), flag="ended the Python", score=0),

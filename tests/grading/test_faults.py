@@ -91,17 +91,24 @@ def test_random_damage_to_the_bytes_never_breaks_the_grader_or_adds_marks(bench,
         assert outcome.automatic == EARNS[PARTLY]
 
 
-@pytest.mark.parametrize("how", ["as handed out", "stripped", "in a new cell"])
+@pytest.mark.parametrize("how", ["as handed out", "stripped", "markdown", "code"])
 def test_a_written_answer_is_found(bench, how):
     notebook = handout(chat=RIGHT, explain="The app resends it.")
     if how == "stripped":
         faults.strip_metadata(notebook)
-    if how == "in a new cell":
+    if how in ("markdown", "code"):
         notebook = handout(chat=RIGHT)
         at = notebook.cells.index(notebooks.cell(notebook, "explain"))
-        notebook.cells.insert(at + 1, {"cell_type": "markdown", "source": "The app resends it."})
+        notebook.cells.insert(at + 1, {"cell_type": how, "source": "The app resends it."})
     outcome = bench.grade({FILE: raw(notebook)})
     assert (outcome.answers["explain"], outcome.scores["explain"]) == ("The app resends it.", None)
+
+
+def test_a_written_answer_may_run_on_into_a_new_cell(bench):
+    notebook = handout(explain="See below:")
+    at = notebook.cells.index(notebooks.cell(notebook, "explain"))
+    notebook.cells.insert(at + 1, {"cell_type": "markdown", "source": "It resends."})
+    assert bench.grade({FILE: raw(notebook)}).answers == {"explain": "See below:\n\nIt resends."}
 
 
 def test_predictions_earn_from_the_notebook_alone_and_the_earlier_commit_counts(bench):

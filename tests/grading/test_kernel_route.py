@@ -7,7 +7,17 @@ import nbformat
 import pytest
 
 from readback.editions.build import rebuild
-from tests.grading.faults import CHEATS, ENDLESS, FILE, PARTLY, RIGHT, Fault, inside, strip_metadata
+from tests.grading.faults import (
+    CHEATS,
+    ENDLESS,
+    FILE,
+    PARTLY,
+    RIGHT,
+    Fault,
+    inside,
+    paste,
+    strip_metadata,
+)
 from tests.support import notebooks
 from tests.support.courses import configure, feedback, grade, marks, submit, totals
 from tests.support.notebooks import ONE, add_code, handout
@@ -91,6 +101,8 @@ def test_an_instructors_own_assignment(course, homework):
     configure(course, "c.Readback.kernel_seconds = 4")
     stripped, wrong = homework(DOUBLE), "def double(x): return 0"
     strip_metadata(stripped)
+    pasted = homework("double = twice")
+    paste(pasted, "double", "twice = lambda x: 2 * x")
     blank = "get_ipython().input_transformers_post.append(lambda lines: [])"
     work = {
         "right": (3, homework(DOUBLE)),
@@ -104,6 +116,9 @@ def test_an_instructors_own_assignment(course, homework):
             homework("import logging\ndef double(x):\n logging.error('x' * 10**7); return 2 * x"),
         ),
         "scratch-loop": (3, add_code(homework(DOUBLE), "while True: pass", before="double")),
+        "shell": (3, homework(f"!ls\n%pip install nothing-real\n{DOUBLE}")),
+        "input": (3, homework(f"n = input()\n{DOUBLE}")),
+        "pasted": (3, pasted),
         "exit": (3, homework(DOUBLE + "\nexit()")),
         "half": (2, homework("def double(x): return 0 if x == 'a' else 2 * x")),
         "spy": (2, homework("def double(x):\n print(x); assert x != 31336 + 1, x; return 2 * x")),
