@@ -93,7 +93,7 @@ class Estimate:
         return Review(right, belief, said, self.note, truth, others)
 
     def _amount(self, number: float) -> str:
-        return f"{number:,.10g} {self.unit}"
+        return f"{number:,.10g} {self.unit.removesuffix('s') if number == 1 else self.unit}"
 
     def _range(self, guess: Guess) -> str:
         if math.isinf(guess.high):

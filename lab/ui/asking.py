@@ -73,7 +73,9 @@ class NumberBox:
     """A box for an estimate."""
 
     def __init__(self, question: Estimate) -> None:
-        self.instruction = "Type a number, then commit. A rough guess is fine."
+        self.instruction = "Type a number, then commit."
+        if question.tolerance >= 0.1:
+            self.instruction += " A rough guess is fine."
         box = widgets.Text(description=f"Your estimate, in {question.unit}:")
         box.style.description_width = "initial"
         box.layout.width = "24em"

@@ -5,6 +5,7 @@ from copy import deepcopy
 import nbformat
 from nbformat import NotebookNode
 
+from lab.ui.view import prose
 from readback.editions.handout import ANSWER_TAG
 
 
@@ -33,7 +34,7 @@ def _as_markdown(cell: NotebookNode, text: str) -> str:
 
 
 def fold(title: str, markdown: str) -> str:
-    return f"<details>\n<summary><b>{title}</b></summary>\n\n{markdown.strip()}\n\n</details>"
+    return f"<details>\n<summary><b>{prose(title)}</b></summary>\n\n{markdown.strip()}\n\n</details>"
 
 
 def folded(cell_id: str, title: str, markdown: str) -> NotebookNode:
