@@ -40,7 +40,7 @@ def keep_and_count(text: str, file: Path) -> View:
     except OSError:
         kept = "It could not be saved to a file, so running this cell again will lose it."
     if not text.strip():
-        return count
+        return draw.note(count.text)
     to_do = f"This draft is not marked until you paste it into the answer cell below. {kept}"
     return draw.stack(count, draw.table(("Your draft",), [(text,)]), notice(to_do, warning=True))
 

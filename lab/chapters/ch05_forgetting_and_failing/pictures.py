@@ -35,7 +35,7 @@ def extra_rule() -> View:
 
 def marked(messages: Sequence[Message], secret: str, *, title: str = "The list") -> View:
     """A transcript with a label on each message that holds the secret."""
-    labels = {at: "has the code" for at, m in enumerate(messages) if secret in text_of(m)}
+    labels = {at: f"has {secret}" for at, m in enumerate(messages) if secret in text_of(m)}
     return draw.transcript(messages, title=title, labels=labels)
 
 

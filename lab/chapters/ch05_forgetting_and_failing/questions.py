@@ -82,9 +82,9 @@ QUESTIONS = (
     Estimate(
         "forget-that",
         "Back in the first chat, Ada thinks better of it and types “Forget 4817.” The model "
-        "answers “Done. I have forgotten 4817.” How many times is 4817 in the next request?",
+        "answers “Done. I have forgotten 4817.” How many copies of 4817 go in the next request?",
         value=4,
-        unit="times",
+        unit="copies",
         note="Her first message, the promise, the request to forget and the confirmation each "
         "hold it.",
         guesses=(
@@ -97,7 +97,7 @@ QUESTIONS = (
     Choice(
         "three-places",
         "Ada chats for two turns and saves the chat. Then your `redact` cleans her list, and she "
-        "takes one more turn. The provider logs each request. Where is the code now?",
+        "takes one more turn. The provider logs each request. Where is 4817 now?",
         (
             Option(
                 "nowhere",
@@ -119,7 +119,7 @@ QUESTIONS = (
             ),
             Option(
                 "both",
-                "In the file and the log, just as often as before",
+                "In both, as the file and the log are left as they were",
                 "`redact` was handed one list, and that list is all that it changed.",
                 right=True,
             ),
@@ -227,7 +227,7 @@ QUESTIONS = (
             ),
             Option(
                 "taken-back",
-                "“Your message was sent, but we have withdrawn it.”",
+                "“Your message may have gone, but we withdrew it.”",
                 "It was withdrawn from the list. No word of that went to the provider.",
             ),
             Option(
