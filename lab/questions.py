@@ -18,7 +18,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Guess:
-    """A range of wrong estimates that one belief leads to."""
+    """The wrong estimates, from `low` to just under `high`, that one belief leads to."""
 
     id: str
     low: float
@@ -98,7 +98,9 @@ class Estimate:
     def _range(self, guess: Guess) -> str:
         if math.isinf(guess.high):
             return f"{self._amount(guess.low)} or more"
-        return f"{guess.low:,.10g} to {self._amount(guess.high)}"
+        if guess.high - guess.low == 1:
+            return self._amount(guess.low)
+        return f"{guess.low:,.10g} to under {self._amount(guess.high)}"
 
 
 @dataclass(frozen=True)
