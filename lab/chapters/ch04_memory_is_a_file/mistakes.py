@@ -1,0 +1,217 @@
+"""What a learner is told about each way in which `Conversation` goes wrong."""
+
+from lab.checking import Mistake
+
+# Writing a class
+
+NO_INIT = Mistake(
+    "no-init",
+    "The class has no `__init__`.",
+    "Check the spelling: two underscores, `init`, two underscores. It must be indented inside "
+    "the class, like the other methods.",
+)
+PARAMETERS = Mistake(
+    "parameters",
+    "Something is called with more values than it has parameters for.",
+    "Python passes the object itself to every method, so the first parameter has to be `self`, "
+    "as in `def ask(self, text)`.",
+)
+NO_ATTRIBUTE = Mistake(
+    "no-attribute",
+    "The object lacks an attribute or method that is needed.",
+    "The error names it. Set each attribute in `__init__`, with `self.` in front, and indent "
+    "each method inside the class.",
+)
+BARE_NAME = Mistake(
+    "bare-name",
+    "A name is used that Python cannot find.",
+    "If it is something that the object keeps, it needs `self.` in front, every time. "
+    "Otherwise check its spelling.",
+)
+SHARED = Mistake(
+    "shared",
+    "One conversation has another's text.",
+    "Anything kept on the class, outside it, or in a default argument is shared by all its "
+    "objects. Give each its own in `__init__`, under `self.`",
+)
+
+# ask and history
+
+NOT_ONE_CALL = Mistake(
+    "not-one-call",
+    "The conversation's model is not called exactly once.",
+    "Call `self.model.complete` once a turn. A plain `model`, with no `self.`, is some other "
+    "model from higher up the notebook.",
+)
+WRONG_SYSTEM = Mistake(
+    "wrong-system",
+    "The request does not have this conversation's system text.",
+    "Send the `system` that `__init__` was given. `chat` always sends `SYSTEM`, so it cannot "
+    "make this call for you.",
+)
+SYSTEM_IN_LIST = Mistake(
+    "system-in-list",
+    "The system text is among the messages.",
+    "It is the app's instruction, and nobody said it in the chat. Keep it in an attribute of "
+    "its own, and leave it out of the history and the list that you send.",
+)
+NEWEST_ONLY = Mistake(
+    "newest-only",
+    "Only the newest message is sent.",
+    "An object remembers only what you put in it. Keep a list on `self`, and send all of it.",
+)
+REPLIES_NOT_KEPT = Mistake(
+    "replies-not-kept",
+    "The replies are missing.",
+    "A turn adds two messages to the list: the question, and then the reply.",
+)
+NOT_MESSAGES = Mistake(
+    "not-messages",
+    "That is not a list of messages.",
+    "Keep each message whole, as a dict with its `role` and `content`, and have `history` "
+    "return the list of them. Printing it gives the caller `None`.",
+)
+WRONG_MESSAGES = Mistake(
+    "wrong-messages",
+    "The messages are not the chat as it happened.",
+    "Every question and reply belongs there once, in order, exactly as it was said. The "
+    "question goes in before the call.",
+)
+WRONG_RETURN = Mistake(
+    "wrong-return",
+    "`ask` does not return the reply's text.",
+    "The list needs the whole message, but the caller wants a string. `text_of` gets it out.",
+)
+
+# total_tokens
+
+HALF_COUNTED = Mistake(
+    "half-counted",
+    "Only one side of the call is counted.",
+    "A reply's `usage` has both `input` and `output`. Add the two of them.",
+)
+LAST_CALL_ONLY = Mistake(
+    "last-call-only",
+    "The total is only the latest call.",
+    "`=` replaces the old total. `+=` adds to it.",
+)
+WRONG_TOTAL = Mistake(
+    "wrong-total",
+    "The total is not what this conversation's calls used.",
+    "Start each conversation at 0. After each call, add the `input` and `output` in that "
+    "reply's `usage`, once. Other chats on the same model do not count.",
+)
+
+# reset
+
+RESET_KEEPS = Mistake(
+    "reset-keeps",
+    "The messages are still there after `reset`.",
+    "Empty the list that the object holds. Without `self.`, `messages = []` makes a new "
+    "variable and leaves the object as it was.",
+)
+RESET_DROPS_SYSTEM = Mistake(
+    "reset-drops-system",
+    "`reset` loses the system text.",
+    "A new chat in the same app has the same instructions. Clear the messages and nothing else.",
+)
+RESET_REFUNDS = Mistake(
+    "reset-refunds",
+    "`reset` changes the total.",
+    "Those tokens were used, whatever becomes of the messages. Keep the total as a number of "
+    "its own, and leave it alone in `reset`.",
+)
+
+# save
+
+PATH_KIND = Mistake(
+    "path-kind",
+    "Only one kind of `path` works.",
+    "It may be a string or a `Path`. Both `Path(path)` and `open(path, ...)` take either.",
+)
+NOT_PLAIN = Mistake(
+    "not-plain",
+    "You are saving something that JSON cannot hold.",
+    "JSON has dicts, lists, strings and numbers, and no place for a model or for `self`. "
+    "Make a dict with the four keys in the layout, and save that.",
+)
+NOTHING_SAVED = Mistake(
+    "nothing-saved",
+    "Nothing is written at `path`.",
+    "`json.dumps` only makes a string. Write that string to the `path` that you are given.",
+)
+REPR_SAVED = Mistake(
+    "repr-saved",
+    "The file holds Python's way of printing a value.",
+    "`str` and `repr` give something that looks like JSON, but `json.loads` cannot turn it back "
+    "into your data. Pass the dict itself to `json.dumps`.",
+)
+APPENDED = Mistake(
+    "appended",
+    "The file holds one piece of JSON after another.",
+    'A saved chat is a single dict, and a new save replaces the old. Write once, with mode `"w"`.',
+)
+WRONG_LAYOUT = Mistake(
+    "wrong-layout",
+    "The file does not follow the layout.",
+    "It should be one JSON dict, with `version` set to 1, and with this conversation's "
+    "`system`, `messages` and `total_tokens`.",
+)
+SAVE_CHANGES = Mistake(
+    "save-changes",
+    "Saving changes the conversation.",
+    "The chat should carry on as if nothing had happened. `save` only reads from `self`.",
+)
+ESCAPED = Mistake(
+    "escaped",
+    "Some letters are written as `\\u` codes.",
+    "That is valid JSON, but nobody could find their name in it. "
+    "Pass `ensure_ascii=False` when you make the JSON.",
+)
+MANGLED = Mistake(
+    "mangled",
+    "Letters beyond plain English do not survive the file.",
+    'Give `encoding="utf-8"` both when you write and when you read, and convert nothing '
+    "yourself. This check opens files as Windows often does, where UTF-8 is not the default.",
+)
+
+# load
+
+NOT_CLASSMETHOD = Mistake(
+    "not-classmethod",
+    "`load` cannot be called as `Conversation.load(path, model)`.",
+    "There is no object yet. Keep `@classmethod` on the line above `def load(cls, path, model)`.",
+)
+NOT_RETURNED = Mistake(
+    "not-returned",
+    "`load` does not return a conversation.",
+    "Make one with `cls(...)`, fill in its attributes from the file, and return it.",
+)
+LOAD_CALLS = Mistake(
+    "load-calls",
+    "`load` calls the model.",
+    "The model would keep none of it, and each call is billed. Put the saved messages straight "
+    "into the new object's list.",
+)
+MESSAGES_LOST = Mistake(
+    "messages-lost",
+    "The loaded chat does not have the file's messages.",
+    "A new object starts with an empty list. Give it the saved one before you return it.",
+)
+SYSTEM_LOST = Mistake(
+    "system-lost",
+    "The loaded chat does not use the file's system text.",
+    "Make the new object with the `system` that is in the file.",
+)
+TOTAL_LOST = Mistake(
+    "total-lost",
+    "The loaded chat does not have the file's total.",
+    "Copy `total_tokens` from the file to the new object. It cannot be worked out from the "
+    "messages, since a reset may have removed some.",
+)
+VERSION_IGNORED = Mistake(
+    "version-ignored",
+    "A file of another version is not refused with a `ValueError`.",
+    "Its keys might mean something else. Look at `version` first, and unless it is 1, "
+    '`raise ValueError("...")` with a few words of your own.',
+)
