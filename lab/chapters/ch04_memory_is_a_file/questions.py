@@ -158,7 +158,7 @@ QUESTIONS = (
         (
             Option(
                 "next-request",
-                "Only what the next request would have carried",
+                "The chat, as far as the next request goes",
                 "The list is what gets sent, so the name is no longer sent. The file, the log "
                 "and the bill are elsewhere.",
                 right=True,

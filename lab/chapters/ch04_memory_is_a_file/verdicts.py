@@ -187,7 +187,8 @@ def _file(moment: Moment) -> Failure | None:
     got = tuple(text.splitlines()) if as_written else _outline(data)
     if mistake is mistakes.ESCAPED:
         got = tuple(line.strip() for line in got if "\\u" in line)
-    return _failure(mistake, Comparison("The file held", got, "It should hold", _outline(due)))
+    shown = Comparison("The file held", got, "Its JSON should hold, in outline", _outline(due))
+    return _failure(mistake, shown)
 
 
 def _file_mistake(moment: Moment, text: str, due: dict[str, Trace]) -> Mistake | None:

@@ -284,7 +284,23 @@ WRONG = {
 }
 
 # Mutants of the reference solutions that keep full marks, by exercise, each with the reason.
-HARMLESS = {}
+WRITE = "Path(path).write_text(json.dumps(data, {}ensure_ascii=False), encoding='utf-8')"
+REFUSE = "raise ValueError('Only version 1 can be loaded.{}')"
+HARMLESS = {
+    "Conversation": {
+        **{
+            f"{WRITE.format('indent=2, ')} => {WRITE.format(indent)}": "Spacing is left open."
+            for indent in ("", "indent=1, ", "indent=3, ")
+        },
+        "move self.total_tokens += reply['usage']['input'] + reply['usage']['output']": (
+            "Counting the reply and keeping it do not depend on each other."
+        ),
+        f"{REFUSE.format('')} => {REFUSE.format('X')}": "The error's words are the learner's own.",
+        "return list(self.messages) => return self.messages": (
+            "A copy is not asked for, since `history` may be a plain attribute."
+        ),
+    }
+}
 
 # Numbers that the prose or a question states. Each must also come out of running the cells.
 FIGURES = ["593"]
