@@ -157,7 +157,7 @@ QUESTIONS = (
     ),
     Choice(
         "error-as-reply",
-        "With this app, the call in turn two fails and the error is kept. A second later "
+        "With `tidy_chat`, the call in turn two fails and the error is kept. A second later "
         "the network is fine. What part does the error play in turns three and four?",
         (
             Option(

@@ -27,8 +27,9 @@ ERROR_STORED = Mistake(
 QUESTION_DOUBLED = Mistake(
     "question-doubled",
     "The unanswered question stays in the list, so a retry sends it twice.",
-    "Take it off again, or do not add it until there is a reply. `messages = backup` will not "
-    "do it: that moves a name, and leaves the caller's list as it is.",
+    "Take it off again before any `raise`, or do not add it until there is a reply. If you keep "
+    "a backup, `backup = messages` makes no copy, and `messages = backup` leaves the caller's "
+    "list as it is: each only moves a name.",
 )
 SOME_ERRORS_MISSED = Mistake(
     "some-errors-missed",

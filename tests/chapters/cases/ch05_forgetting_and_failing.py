@@ -57,6 +57,13 @@ IDS = {
 RIGHT = {
     "redact": [
         swapping(),
+        each("""
+            if isinstance(m["content"], str):
+                m["content"] = m["content"].replace(secret, REDACTED)
+            else:
+                for block in m["content"]:
+                    block["text"] = block["text"].replace(secret, REDACTED)
+        """),
         swapping("REDACTED.join(words.split(secret))", after="return messages"),
         swapping("re.sub(re.escape(secret), REDACTED, words)", before="import re"),
         each(f'm["content"] = {CLEAN}'),
@@ -75,6 +82,7 @@ RIGHT = {
         call_first(),
         call_first(keep="messages += [q, say(text_of(reply))]"),
         catching("messages.pop()", "raise"),
+        catching("del messages[before:]", "raise", before="before = len(messages)"),
         catching(
             "messages[:] = backup", "print(error)", "raise error", before="backup = messages[:]"
         ),
