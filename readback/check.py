@@ -65,7 +65,7 @@ def read_work(file: Path) -> Notebook:
 
 
 def given_code(chapter: Chapter) -> list[str]:
-    """The chapter's locked cells. Where the masters are withheld, the file's own must do."""
+    """The chapter's locked cells; none where the masters are withheld."""
     with suppress(Problem, OSError):
         master = shipped.folder("source") / chapter.id / f"{chapter.id}.ipynb"
         cells = read_notebook(master.read_bytes()).cells
@@ -75,10 +75,14 @@ def given_code(chapter: Chapter) -> list[str]:
     return []
 
 
+def code_of(cells: list[Cell], chapter: Chapter) -> Code:
+    names, given = [exercise.name for exercise in chapter.exercises], given_code(chapter)
+    given = given or [cell.source for cell in cells if set(cell.names) & set(GIVEN_CELLS)]
+    return Code(cells, given, locked=GIVEN_CELLS, solutions=names)
+
+
 def check_cells(cells: list[Cell], chapter: Chapter, workers: Workers) -> Report:
-    names = [exercise.name for exercise in chapter.exercises]
-    code = Code(cells, given_code(chapter), locked=GIVEN_CELLS, solutions=names)
-    trial = Trial(workers, chapter)
+    code, trial = code_of(cells, chapter), Trial(workers, chapter)
     results: list[Result] = []
     for exercise in chapter.exercises:
         cases = [Case(check) for check in exercise.checks]

@@ -55,4 +55,25 @@ def check(file: Path, chapter: str | None, as_json: bool) -> None:
     raise SystemExit(0 if report.passed else 1)
 
 
-COMMANDS = (start, check)
+@click.command()
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+@click.option("--to", type=click.Path(dir_okay=False, path_type=Path), help="The file to write.")
+def harness(folder: Path | None, to: Path | None) -> None:
+    """Gather your own solutions into one importable harness.py.
+
+    Reads the saved notebooks in DIR and writes DIR/harness.py, unless you have edited that
+    file. DIR is the current folder or, if that has no chapters, ~/readback-work.
+
+    \b
+    Examples:
+      readback harness
+      readback check harness.py --chapter 3
+    """
+    from readback.harness.gathering import gather
+
+    if folder is None:
+        folder = Path() if any(Path().glob("[0-9][0-9]-*")) else Path(DEFAULT_WORK).expanduser()
+    click.echo("\n".join(gather(folder, to or folder / "harness.py")))
+
+
+COMMANDS = (start, check, harness)

@@ -34,7 +34,9 @@ def _as_markdown(cell: NotebookNode, text: str) -> str:
 
 
 def fold(title: str, markdown: str) -> str:
-    return f"<details>\n<summary><b>{prose(title)}</b></summary>\n\n{markdown.strip()}\n\n</details>"
+    return (
+        f"<details>\n<summary><b>{prose(title)}</b></summary>\n\n{markdown.strip()}\n\n</details>"
+    )
 
 
 def folded(cell_id: str, title: str, markdown: str) -> NotebookNode:

@@ -67,6 +67,7 @@ class Code:
             for number, cell in enumerate(cells, 1)
             if cell.kind == "code" or any(name in solutions for name in cell.names)
         }
+        self._solutions = solutions
         self.broken: dict[int, str] = {}
         self.statements = [Placed(GIVEN, s) for text in given for s in parse_cell(text).statements]
         given_names = {name for _, statement in self.statements for name in statement.binds}
@@ -143,6 +144,7 @@ class Code:
             for cell, statement in self.statements
             if cell <= end
             or exercise.name in statement.changes
+            or any(_defines(statement, name) for name in self._solutions)
             or not settled & (statement.binds | statement.changes)
         ]
 

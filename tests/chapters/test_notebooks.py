@@ -8,7 +8,9 @@ import pytest
 
 from lab import chapters
 from lab.questions import Choice
+from readback.course import Course
 from readback.editions.build import rebuild
+from readback.grading.master import masters_of
 from readback.reading.notebook import chapter_mark
 from readback.reading.statements import parse_cell
 from tests.support import notebooks
@@ -136,6 +138,13 @@ def test_the_master_has_the_shape_of_a_chapter(chapter):
             and any(exercise.name in s.binds for s in parse_cell(cell.source).statements)
         ]
         assert binding == [exercise.name]
+
+
+@every_chapter
+def test_no_test_cell_needs_a_kernel(chapter):
+    """One that does has something other than `lesson.check` calls with literal values."""
+    (prepared,) = masters_of(Course(ROOT), chapter)
+    assert [test.name for test in prepared.tests if test.own] == []
 
 
 @every_chapter

@@ -1,0 +1,1 @@
+"""`readback harness`: the learner's own solutions, gathered into one module."""
