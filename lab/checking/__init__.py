@@ -4,6 +4,7 @@ A *scenario* drives the learner's code and returns a trace of plain data. A *ver
 that trace. A grader can therefore run the first in a confined process and the second outside it.
 """
 
+from lab.checking.bounding import bounded, was_stopped
 from lab.checking.declarations import Check, Comparison, Exercise, Failure, Mistake, Trace
 from lab.checking.evidence import compare_messages, compare_values, crashed, pairs
 from lab.checking.judging import Result, State, judge, not_tried, run
@@ -19,6 +20,7 @@ __all__ = [
     "State",
     "Trace",
     "attempt",
+    "bounded",
     "calls_of",
     "compare_messages",
     "compare_values",
@@ -29,4 +31,5 @@ __all__ = [
     "pairs",
     "plain",
     "run",
+    "was_stopped",
 ]

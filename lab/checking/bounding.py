@@ -1,0 +1,41 @@
+"""Stopping a learner's endless loop before it hangs their notebook."""
+
+import sys
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+from lab.checking.declarations import Trace
+
+MAX_STEPS = 100_000
+
+
+class StillRunning(BaseException):
+    """Not an Exception, so that a learner's `except Exception` lets it through."""
+
+
+def bounded(code: Callable[..., Any], steps: int = MAX_STEPS) -> Callable[..., Any]:
+    """`code`, made to raise StillRunning once a call has taken this many steps of Python."""
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        left, earlier = steps, sys.gettrace()
+
+        def step(frame: FrameType, event: str, arg: Any) -> Any:
+            nonlocal left
+            left -= 1
+            if left < 0:
+                raise StillRunning(f"stopped after {steps:,} steps")
+            return step
+
+        sys.settrace(step)
+        try:
+            return code(*args, **kwargs)
+        finally:
+            sys.settrace(earlier)
+
+    return call
+
+
+def was_stopped(error: Trace) -> bool:
+    """Whether an error from `attempt` is that of a bounded call."""
+    return bool(error) and error["type"] == StillRunning.__name__
