@@ -111,6 +111,11 @@ PAIRS_ASSUMED = Mistake(
     "The bill goes wrong when the messages are not in pairs.",
     f"Find the replies by their role, not by their place. {MEND_FIRST}",
 )
+REPEATS = Mistake(
+    "repeats-confused",
+    "The bill goes wrong when the same words come up twice.",
+    f"Each reply had a call of its own, even if it repeats an earlier one. {MEND_FIRST}",
+)
 
 
 def agrees(result: Trace, due: float) -> bool:
@@ -136,7 +141,7 @@ def counting_mistake(probed: Trace) -> Mistake | None:
     signs = (
         (WRONG_UNIT, rescaled),
         (SWAPPED, (read, written) == (WRITTEN, READ)),
-        (ONE_PRICE, both in (read, written)),
+        (ONE_PRICE, both in (read, written) and written != WRITTEN),
         (BILLED_ONCE, first == 1),
         (FIRST_TIMES, first == 3 and second == 0),
         (LAST_TIMES, third == 3),
@@ -162,8 +167,9 @@ def diagnose(seen: Trace, messages: list[Message], due: float, probed: Trace) ->
         return mistake
     if any(agrees(result, round(due, places)) for places in range(9)):
         return ROUNDED
-    unpaired = probing.has_two_in_a_row(messages) or probing.ends_unanswered(messages)
-    return PAIRS_ASSUMED if unpaired else UNRECOGNISED
+    if probing.has_two_in_a_row(messages) or probing.ends_unanswered(messages):
+        return PAIRS_ASSUMED
+    return REPEATS if probing.has_repeats(messages) else UNRECOGNISED
 
 
 def scenario(total_bill: Callable[..., Any], cases: Trace) -> Trace:

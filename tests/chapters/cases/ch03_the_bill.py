@@ -79,6 +79,13 @@ RIGHT = {
                     model.complete(system, messages[:at])
             return [call.tokens for call in model.calls]
         """),
+        costs("""
+            costs = []
+            for i, message in enumerate(messages):
+                if message["role"] == "assistant":
+                    costs.append(count_tokens(render_request(system, messages[:i])))
+            return costs
+        """),
     ],
     "total_bill": [
         bill(),
@@ -96,6 +103,10 @@ RIGHT = {
                 print(dollars)
                 return dollars
         """),
+        bill(
+            written='sum(count_output(m) for m in messages if m["role"] == "assistant")',
+            give="return (read * input_price + written * output_price) / 1_000_000",
+        ),
     ],
     "turns_until_full": [
         climb(),
@@ -103,6 +114,12 @@ RIGHT = {
         full("return len(range(start, window - reply_room + 1, per_turn))"),
         full("return sum(start + n * per_turn + reply_room <= window for n in range(window))"),
         full("return max(0, (window - start - reply_room + per_turn) / per_turn // 1)"),
+        full("""
+            turns = 0
+            while start + turns * per_turn + reply_room <= window:
+                turns += 1
+            return turns
+        """),
     ],
 }
 
@@ -224,6 +241,9 @@ WRONG = {
             bill("sum(turn_costs(system, messages)[1:])"),
             bill("sum(turn_costs(system, messages)) + count_tokens(system)"),
             bill(f"sum({size(QUESTIONS_ONLY)} for at, m in enumerate(messages) if m in replies)"),
+            bill(
+                f"sum({size('messages[:at + 1]')} for at, m in enumerate(messages) if m in replies)"
+            ),
         ],
         "output-left-out": [bill(written="0"), bill(give="return read * input_price / 1e6")],
         "questions-as-output": [
@@ -245,6 +265,10 @@ WRONG = {
         "pairs-assumed": [
             bill(written="sum(map(count_output, messages[1::2]))"),
             bill(f"sum({size('messages[:at + 1]')} for at in range(0, len(messages), 2))"),
+        ],
+        "repeats-confused": [
+            bill(f"sum({size('messages[:messages.index(m)]')} for m in replies)"),
+            bill(written="sum({text_of(m): count_output(m) for m in replies}.values())"),
         ],
         "needs-usage": [
             bill(written='sum(m["usage"]["output"] for m in replies)'),
