@@ -103,6 +103,16 @@ def _nested(trial: Added) -> bool:
 
 
 @SIGNS.of(
+    "wrapped-twice",
+    "A message is put inside another message.",
+    "`user_message` and `say` each make a whole message, role and all. Add it as it is.",
+)
+def _wrapped_twice(trial: Added) -> bool:
+    contents = [item.get("content") for item in trial.new if isinstance(item, dict)]
+    return any(isinstance(content, dict) and "role" in content for content in contents)
+
+
+@SIGNS.of(
     "starts-afresh",
     "The earlier messages are gone.",
     "A list that is made anew for each turn never holds more than one. Add to `history`.",

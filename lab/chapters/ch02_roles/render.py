@@ -66,7 +66,8 @@ def _newline_unescaped(trial: Rendered) -> bool:
 @SIGNS.of(
     "quote-unescaped",
     "A typed quote is not escaped.",
-    "A bare quote looks like the end of the text. Put a backslash in front of it.",
+    "A bare quote looks like the end of the text. Put a backslash in front of it. In Python, "
+    "`'\\\"'` is still just a quote: the backslash has to be written twice.",
 )
 def _quote_unescaped(trial: Rendered) -> bool:
     return trial.leaves_bare('"')
@@ -108,6 +109,16 @@ def _no_system(trial: Rendered) -> bool:
 )
 def _blocks_shown(trial: Rendered) -> bool:
     return bool(re.search(r"""type\\?['"]: """, trial.text))
+
+
+@SIGNS.of(
+    "outer-quotes",
+    "The quotes round a text are doubled or escaped.",
+    "Each text gets one plain pair, put on after the escaping. `json.dumps` adds that pair itself.",
+)
+def _outer_quotes(trial: Rendered) -> bool:
+    starts_plainly = trial.due[0][1][:1].isalnum()
+    return starts_plainly and bool(re.match(r'SYSTEM: (""|"?\\")', trial.text))
 
 
 @SIGNS.of(

@@ -80,6 +80,7 @@ RIGHT = {
     ],
     "last_user_message": [
         search(),
+        search(over="messages[::-1]"),
         search(over="messages[::-1]", end=""),
         last(f"texts = {USERS}\nreturn texts[-1] if texts else None"),
         last(f"return next(reversed({USERS}), None)"),
@@ -94,6 +95,15 @@ RIGHT = {
     "render": [
         script(),
         script(escapes(SLASH, NEWLINE, QUOTE)),
+        render(r"""
+            def line(role, text):
+                text = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+                return f'{role.upper()}: "{text}"'
+            lines = [line("system", system)]
+            for message in messages:
+                lines.append(line(message["role"], text_of(message)))
+            return "\n".join(lines)
+        """),
         script(give=r'return "".join(each + "\n" for each in lines)'),
         render(r"""
             table = str.maketrans({"\\": r"\\", '"': r'\"', "\n": r"\n"})
@@ -115,6 +125,10 @@ WRONG = {
         "nested": [
             add(f"history.append({BOTH})\nreturn history"),
             add("history.append((user_text, reply_text))\nreturn history"),
+        ],
+        "wrapped-twice": [
+            turn(reply='{"role": "assistant", "content": say(reply_text)}'),
+            turn(question='{"role": "user", "content": user_message(user_text)}'),
         ],
         "starts-afresh": [add(f"return {BOTH}"), add(f"history[:] = {BOTH}\nreturn history")],
         "out-of-order": [
@@ -195,6 +209,7 @@ WRONG = {
         "newline-unescaped": [script(escapes(SLASH, QUOTE)), script("f'\"{text}\"'")],
         "quote-unescaped": [
             script(escapes(SLASH, NEWLINE)),
+            script(escapes(SLASH, r""".replace('"', '\"')""", NEWLINE)),
             script("'\"' + repr(text)[1:-1] + '\"'"),
         ],
         "backslash-unescaped": [
@@ -204,6 +219,11 @@ WRONG = {
         "system-unescaped": [
             script(start="[f'SYSTEM: \"{system}\"']"),
             script(f"({DUMPS} if role != 'system' else {escapes()})"),
+        ],
+        "outer-quotes": [
+            script(f"'\"' + {DUMPS} + '\"'"),
+            script(f"({escapes()}){SLASH}{QUOTE}{NEWLINE}"),
+            script(f"json.dumps({escapes()}, ensure_ascii=False)"),
         ],
         "escaped-twice": [
             script(escapes(QUOTE, NEWLINE, SLASH)),
