@@ -28,6 +28,12 @@ BARE_NAME = Mistake(
     "If it is something that the object keeps, it needs `self.` in front, every time. "
     "Otherwise check its spelling.",
 )
+NO_SELF = Mistake(
+    "no-self",
+    "`self` is used where there is none.",
+    "A method has `self` only if that is its first parameter. `load` has `cls` instead: make an "
+    "object with `cls(...)`, give it a name, and set the attributes on that name.",
+)
 SHARED = Mistake(
     "shared",
     "One conversation has another's text.",
@@ -133,7 +139,8 @@ NOT_PLAIN = Mistake(
     "not-plain",
     "You are saving something that JSON cannot hold.",
     "JSON has dicts, lists, strings and numbers, and no place for a model or for `self`. "
-    "Make a dict with the four keys in the layout, and save that.",
+    "Make a dict with the four keys in the layout, and save that. If the error names a method, "
+    "you left off the `()` that calls it.",
 )
 NOTHING_SAVED = Mistake(
     "nothing-saved",
@@ -196,7 +203,8 @@ LOAD_CALLS = Mistake(
 MESSAGES_LOST = Mistake(
     "messages-lost",
     "The loaded chat does not have the file's messages.",
-    "A new object starts with an empty list. Give it the saved one before you return it.",
+    "A new object starts with an empty list. Give it the saved one before you return it: "
+    "set the attribute that `__init__` made, on the new object and not on `cls`.",
 )
 SYSTEM_LOST = Mistake(
     "system-lost",

@@ -25,6 +25,7 @@ ERRORS = (
     (r"^TypeError: .*load\(\) missing 1 required positional", mistakes.NOT_CLASSMETHOD),
     (r"^TypeError: .*takes \d+ positional arguments? but", mistakes.PARAMETERS),
     (r"^AttributeError: 'Conversation' object has no", mistakes.NO_ATTRIBUTE),
+    (r"^NameError: name 'self' is not", mistakes.NO_SELF),
     (r"^(NameError|UnboundLocalError)", mistakes.BARE_NAME),
     (r"'str' object has no attribute '(open|exists|(read|write)_\w+)'", mistakes.PATH_KIND),
     (r"'(Posix|Windows)Path' object has no attribute '(ends|starts)with'", mistakes.PATH_KIND),

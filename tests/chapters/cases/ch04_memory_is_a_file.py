@@ -128,6 +128,42 @@ RIGHT = {
                         raise UnknownVersion(path)
                     return cls(model, data["system"], data["messages"], data["total_tokens"])
         """),
+        dedent("""
+            class Conversation:
+                def __init__(self, model, system):
+                    self.model = model
+                    self.system = system
+                    self.total_tokens = 0
+                    self.messages = []
+
+                def ask(self, text):
+                    self.messages.append(user_message(text))
+                    reply = self.model.complete(self.system, self.messages)
+                    self.messages.append(reply)
+                    self.total_tokens += reply["usage"]["input"] + reply["usage"]["output"]
+                    return text_of(reply)
+
+                def history(self):
+                    return self.messages
+
+                def reset(self):
+                    self.messages = []
+
+                def save(self, path):
+                    data = {"version": 1, "system": self.system, "messages": self.messages,
+                            "total_tokens": self.total_tokens}
+                    Path(path).write_text(json.dumps(data, indent=2, ensure_ascii=False), encoding="utf-8")
+
+                @classmethod
+                def load(cls, path, model):
+                    data = json.loads(Path(path).read_text(encoding="utf-8"))
+                    if data["version"] != 1:
+                        raise ValueError("Unknown version")
+                    new = cls(model, data["system"])
+                    new.messages = data["messages"]
+                    new.total_tokens = data["total_tokens"]
+                    return new
+        """),
     ]
 }
 
@@ -137,6 +173,10 @@ WRONG = {
         "parameters": [but("ask(self, text)", "ask(text)"), but("history(self)", "history()")],
         "no-attribute": [but(MAKE_LIST, "log = []"), but("def reset", "def restart")],
         "bare-name": [but(KEEP, "log.append(reply)"), but(COUNT, COUNT.removeprefix("self."))],
+        "no-self": [
+            but(FILL, 'self.log = data["messages"]'),
+            but(MAKE, "made = cls(model, self.system)"),
+        ],
         "shared": [
             but(MAKE_LIST, "pass", CLASS, CLASS + "\n    log = []"),
             but("model, system):", "model, system, log=[]):", MAKE_LIST, "self.log = log"),
@@ -217,7 +257,11 @@ WRONG = {
             but("json.load(file)", 'json.loads(path.read_text(encoding="utf-8"))'),
             but("data = dict(", 'assert path.endswith(".json")' + AND + "data = dict("),
         ],
-        "not-plain": [but("dumps(data", "dumps(vars(self)"), but("dumps(data", "dumps(self")],
+        "not-plain": [
+            but("dumps(data", "dumps(vars(self)"),
+            but("dumps(data", "dumps(self"),
+            but("messages=self.log", "messages=self.history"),
+        ],
         "nothing-saved": [
             but(f"file.write({DUMP})", DUMP),
             but(WRITING, 'open(f"{path}.json", "w", encoding="utf-8")'),
@@ -262,7 +306,11 @@ WRONG = {
             but(FILL, 'for m in data["messages"][::2]: made.ask(text_of(m))'),
             but(FILL, FILL + AND + "model.complete(made.system, made.log)"),
         ],
-        "messages-lost": [but(FILL, "pass"), but(FILL, 'made.messages = data["messages"]')],
+        "messages-lost": [
+            but(FILL, "pass"),
+            but(FILL, 'cls.log = data["messages"]'),
+            but(FILL, 'made.messages = data["messages"]'),
+        ],
         "system-lost": [
             but(MAKE, "made = cls(model, SYSTEM)"),
             but(MAKE, "made = cls(model, None)"),
