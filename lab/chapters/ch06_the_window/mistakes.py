@@ -201,7 +201,7 @@ def _exact_fit_refused(trial: Trial, probes: Probes) -> bool:
     "gives-up",
     "`ValueError` is raised although the newest question fits.",
     "A chat that is too long is the ordinary case. Raise only after you have tried every "
-    "shorter run, down to the question on its own.",
+    "shorter run, down to the question on its own. Measure the run each time, not the whole chat.",
 )
 def _gives_up(trial: Trial, probes: Probes) -> bool:
     return _gave_up(trial)
@@ -230,8 +230,9 @@ def _over_budget(trial: Trial, probes: Probes) -> bool:
 @sign_of(
     "drops-too-much",
     "More is dropped than has to be.",
-    "A longer run fits too, and the model never hears what you leave out. Keep no margin, do not "
-    "assume that messages come in pairs, and measure a run as one request, not piece by piece.",
+    "A longer run fits too, and the model never hears what you leave out. Do not settle for a "
+    "short run just because it fits. Keep no margin, do not assume that messages come in pairs, "
+    "and measure a run as one request, not piece by piece.",
 )
 def _drops_too_much(trial: Trial, probes: Probes) -> bool:
     return trial.short

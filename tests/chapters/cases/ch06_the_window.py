@@ -74,6 +74,13 @@ IDS = {
 RIGHT = {
     "trim": [
         search(),
+        trim("""
+            for start in range(len(messages)):
+                run = messages[start:]
+                if run[0]["role"] == "user" and count_tokens(render_request(system, run)) <= budget:
+                    return run
+            raise ValueError("The newest question does not fit.")
+        """),
         shrink(),
         shrink(drop="kept.pop(0)"),
         grow(),
@@ -177,6 +184,7 @@ WRONG = {
         "cut-once": [shrink(loop="if"), shrink(loop="if", drop="del kept[:2]")],
         "gives-up": [
             search(starts="range(len(messages) - 1)"),
+            search(fits="count_tokens(render_request(system, messages)) <= budget"),
             search(first=f"if count_tokens(render_request(system, messages)) > budget: {RAISE}"),
         ],
         "gap": [
