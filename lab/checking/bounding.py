@@ -6,6 +6,7 @@ from types import FrameType
 from typing import Any
 
 from lab.checking.declarations import Trace
+from lab.checking.observing import LIBRARIES
 
 MAX_STEPS = 100_000
 
@@ -15,13 +16,15 @@ class StillRunning(BaseException):
 
 
 def bounded(code: Callable[..., Any], steps: int = MAX_STEPS) -> Callable[..., Any]:
-    """`code`, made to raise StillRunning once a call has taken this many steps of Python."""
+    """`code`, made to raise StillRunning once a call has run this many lines of the learner's."""
 
     def call(*args: Any, **kwargs: Any) -> Any:
         left, earlier = steps, sys.gettrace()
 
         def step(frame: FrameType, event: str, arg: Any) -> Any:
             nonlocal left
+            if frame.f_code.co_filename.startswith(LIBRARIES):
+                return None
             left -= 1
             if left < 0:
                 raise StillRunning(f"stopped after {steps:,} steps")

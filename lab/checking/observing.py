@@ -17,7 +17,7 @@ MAX_TEXT = 100_000
 MAX_ITEMS = 200_000
 MAX_DEPTH = 30
 CUT = "… [cut]"
-_LIBRARIES = (os.path.dirname(os.path.dirname(__file__)), os.path.dirname(os.__file__))  # noqa: PTH120
+LIBRARIES = (os.path.dirname(os.path.dirname(__file__)), os.path.dirname(os.__file__))  # noqa: PTH120
 
 
 def plain(value: Any) -> Trace:
@@ -59,7 +59,7 @@ def describe(error: BaseException) -> dict[str, Any]:
     where = ""
     for frame, line in traceback.walk_tb(error.__traceback__):
         file = frame.f_code.co_filename
-        if not file.startswith((*_LIBRARIES, "<frozen")):
+        if not file.startswith((*LIBRARIES, "<frozen")):
             source = linecache.getline(file, line).strip()
             where = f"line {line}: {source}" if source else f"line {line}"
     try:

@@ -109,3 +109,15 @@ def test_every_kind_of_control_works_by_keyboard(lab):
     frames = lab.cell("slow_motion")
     press(frames, "Next")
     expect(frames).to_contain_text("Turn 1. The user's message")
+
+
+@pytest.mark.slow
+def test_a_text_box_and_a_switch_redraw_their_pictures(lab):
+    lab.open("05-forgetting-and-failing.ipynb")
+    lab.run_all()
+    draft = lab.cell("notice_box")
+    draft.get_by_label("Draft").press_sequentially("We send it all.")
+    expect(draft).to_contain_text("4 of 80 words")
+    ways = lab.cell("ways_to_forget")
+    ways.get_by_role("button", name="Edit both sides").click()
+    expect(ways).to_contain_text("[redacted]")

@@ -8,8 +8,9 @@ import lab
 from lab.chapters.ch01_no_memory.pictures import tea_chat
 from lab.chapters.ch03_the_bill import CHAPTER, pictures, probing, total_bill, turn_costs
 from lab.chapters.ch03_the_bill.lease import PAGES, legalese
-from lab.chapters.ch03_the_bill.running import Runner, was_stopped
+from lab.chapters.ch03_the_bill.running import Runner
 from lab.chapters.ch03_the_bill.standins import lease_reader, tokenise
+from lab.checking import was_stopped
 from tests.support import notebooks
 
 SYSTEM = "You are a helpful assistant."

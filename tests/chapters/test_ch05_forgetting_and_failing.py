@@ -55,7 +55,7 @@ def test_an_error_misleads_the_stand_in_only_under_its_own_role():
 
 
 def test_the_estimates_are_what_comes_out():
-    assert CHAPTER.question_by_id["recall-bill"].value == sum(100 + 50 * n for n in range(4))
+    assert CHAPTER.question_by_id["recall-bill"].value == 500 * len(range(3, 11))
     calls = run_cell("Forget 4817.")["model"].calls
     before, after = (lab.show(calls[at].messages).count("4817") for at in (1, -1))
     assert CHAPTER.question_by_id["forget-that"].value == after == 2 * before == 4

@@ -53,7 +53,8 @@ def test_the_estimates_are_what_the_stand_ins_give():
     assert QUESTION["turns-answered"].value == len(read)
     assert f"The ninth reads {read[8]} tokens" in QUESTION["turns-answered"].note
     assert size(SYSTEM, dinner.chat_ending(dinner.PLANS[9], after=9)) > 300
-    assert QUESTION["recall-bill"].value == 100 + 200 + 300 + 400
+    ten, twenty = (sum(100 * turn for turn in range(1, turns + 1)) for turns in (10, 20))
+    assert (ten, twenty) == (5500, QUESTION["recall-bill"].value)
 
 
 def test_a_full_chat_refuses_even_one_letter():

@@ -204,7 +204,7 @@ QUESTIONS = (
         "asks for a name, then says “Another.” three times. How many different names "
         "does she get?",
         value=1,
-        unit="name(s)",
+        unit="names",
         note="To avoid repeating itself, it has to read what it has already said.",
         guesses=(
             Guess(

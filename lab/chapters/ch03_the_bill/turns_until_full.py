@@ -8,9 +8,17 @@ from lab.chapters.ch03_the_bill.running import (
     NOTHING_RETURNED,
     Runner,
     is_number,
+)
+from lab.checking import (
+    Check,
+    Exercise,
+    Failure,
+    Mistake,
+    Trace,
+    compare_values,
+    crashed,
     was_stopped,
 )
-from lab.checking import Check, Exercise, Failure, Mistake, Trace, compare_values, crashed
 from lab.checking.evidence import RAISED, UNRECOGNISED
 
 STUB = '''\

@@ -5,15 +5,15 @@ from lab.questions import Choice, Estimate, Guess, Option
 QUESTIONS = (
     Estimate(
         "recall-bill",
-        "A chat's first call reads 100 tokens, and each call after it reads 50 more than the one "
-        "before. How many input tokens are on the bill after four calls?",
-        value=700,
+        "Ada pastes a 500-token letter into turn three of a ten-turn chat. How many input tokens "
+        "does it add to the bill?",
+        value=4000,
         unit="tokens",
-        note="Every call is billed in full: 100 + 150 + 200 + 250.",
+        note="It is read on turn three, and again on each of the seven turns after it.",
         guesses=(
-            Guess("last-call", 200, 320, "That is about the last call alone."),
-            Guess("first-times-four", 380, 450, "That is four calls, none longer than the first."),
-            Guess("last-times-four", 950, 1050, "That is four calls, all as long as the last."),
+            Guess("pay-once", 400, 700, "That pays for the letter once."),
+            Guess("later-only", 3400, 3600, "That leaves out the turn in which she pasted it."),
+            Guess("every-turn", 4800, 5200, "Turns one and two were sent before it existed."),
         ),
         tolerance=0.05,
         recall=True,

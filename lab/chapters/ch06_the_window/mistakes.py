@@ -44,7 +44,7 @@ def _messages_came_back(trial: Trial) -> bool:
     "may never be enough. Make sure that each pass drops something, and stop when none are left.",
 )
 def _endless(trial: Trial, probes: Probes) -> bool:
-    return trial.raised("Endless")
+    return trial.raised("StillRunning")
 
 
 @sign_of(

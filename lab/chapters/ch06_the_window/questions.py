@@ -38,23 +38,16 @@ QUESTIONS = (
     ),
     Estimate(
         "recall-bill",
-        "From chapter 3. A chat has four turns, whose calls read 100, 200, 300 and 400 tokens. "
-        "How many input tokens are on the bill?",
-        value=1000,
+        "From chapter 3. A steady chat of ten turns is billed 5,500 input tokens. About how many "
+        "would it be billed after twenty?",
+        value=21000,
         unit="tokens",
-        note="Each call is billed for all that it reads: 100 + 200 + 300 + 400.",
+        note="Twice as many calls, each about twice as long: nearly four times the bill.",
         guesses=(
-            Guess(
-                "pay-once", 0, 600, "That is about the last call alone, as if text were paid once."
-            ),
-            Guess(
-                "four-times-last",
-                1400,
-                inf,
-                "Four times the last call is too much: the earlier calls were shorter.",
-            ),
+            Guess("linear", 9000, 13000, "That doubles the calls, but the later ones are longer."),
+            Guess("runaway", 35000, inf, "It grows with the square of the turns, and no faster."),
         ),
-        tolerance=0.1,
+        tolerance=0.2,
         recall=True,
     ),
     Estimate(

@@ -1,13 +1,11 @@
 """Calling `trim` on planned requests, and the properties of what came back."""
 
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from types import FrameType
 from typing import Any, NamedTuple
 
-from lab.checking import Trace, attempt, pairs, plain
+from lab.checking import Trace, attempt, bounded, pairs, plain, was_stopped
 from lab.messages import Message, say, user
 from lab.rendering import count_tokens, render_request
 
@@ -48,39 +46,16 @@ PROBES = {
 }
 
 
-class Endless(BaseException):
-    """Stops a loop that would never end, such as one that keeps slicing an empty list."""
-
-
-def _bounded(code: Callable[..., Any], *args: Any) -> Any:
-    """Call the learner's code, and stop it once it has run too many of its own lines."""
-    home, left = getattr(code, "__globals__", None), MAX_LINES_RUN
-
-    def count(frame: FrameType, event: str, arg: Any) -> Any:
-        nonlocal left
-        if frame.f_globals is not home:
-            return None
-        left -= 1
-        if left < 0:
-            raise Endless("stopped, as it showed no sign of ending")
-        return count
-
-    previous = sys.gettrace()
-    sys.settrace(count)
-    try:
-        return code(*args)
-    finally:
-        sys.settrace(previous)
-
-
 def play(code: Callable[..., Any], plans: Sequence[Plan]) -> Trace:
     """What happened in each planned call, and in the probes after them."""
     trace = []
     stuck = None
     for plan in (*plans, *PROBES.values()):
         messages = plain(plan.messages)
-        outcome: Trace = stuck or attempt(_bounded, code, plan.system, messages, plan.budget)
-        if outcome["error"] and outcome["error"]["type"] == Endless.__name__:
+        outcome: Trace = stuck or attempt(
+            bounded(code, MAX_LINES_RUN), plan.system, messages, plan.budget
+        )
+        if was_stopped(outcome["error"]):
             stuck = outcome  # Waiting for it in every call would overrun the check's time.
         trace.append({**outcome, "after": messages, "same": outcome["result"] is messages})
     return trace
