@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from lab import chapters
 from lab.checking import judge
 from lab.ui.cards import check_card
-from readback.check import check_cells
+from readback.check import code_of
+from readback.grading.scenarios import Case, Trial
 from readback.reading.notebook import Cell
 from tests.support.cases import cases_of, over_all_chapters, right_answers, wrong_answers
 from tests.support.notebooks import solutions
@@ -25,8 +26,10 @@ def results(workers, chapter, name, source):
     """The visible checks of one exercise, with the chapter's others solved."""
     loaded = chapters.load(chapter)
     cells = [Cell("code", each) for each in {**solutions(chapter), name: source}.values()]
-    found = check_cells(cells, loaded, workers).results
-    return [result for result in found if loaded.exercise_of(result.check).name == name]
+    exercise = next(each for each in loaded.exercises if each.name == name)
+    cases = [Case(check) for check in exercise.checks]
+    pick = code_of(cells, loaded).pick(exercise)
+    return list(Trial(workers, loaded).run(exercise, pick, cases).values())
 
 
 @over_all_chapters(right_answers)

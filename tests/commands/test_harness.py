@@ -34,7 +34,9 @@ def test_the_harness_grows_and_says_what_is_missing(tmp_path):
     assert run([sys.executable, "-c", "from harness import chat, render"], tmp_path).stdout == ""
 
 
-@pytest.mark.parametrize("style", range(4))
+@pytest.mark.parametrize(
+    "style", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))]
+)
 def test_a_whole_harness_passes_every_chapter_by_itself(tmp_path, workers, monkeypatch, style):
     for chapter in chapters.ids():
         right = cases_of(chapter).RIGHT

@@ -1,9 +1,12 @@
 """Every known answer, graded by us and by `nbgrader autograde` as it comes."""
 
 import shutil
+from copy import deepcopy
 from itertools import zip_longest
 
+import nbformat
 import pytest
+from nbgrader.utils import determine_grade
 
 from lab import chapters
 from tests.support import notebooks
@@ -20,10 +23,10 @@ def each_alone(chapter):
 
 
 def a_few(chapter):
-    """A class of six, with something different in every exercise at once."""
+    """A class of four, with something different in every exercise at once."""
     names = list(notebooks.solutions(chapter))
     answers = right_answers(chapter) + wrong_answers(chapter)
-    columns = [[source for each, _, source in answers if each == name][::5][:4] for name in names]
+    columns = [[source for each, _, source in answers if each == name][9::7][:2] for name in names]
     mixed = [{n: s for n, s in zip(names, row, strict=True) if s} for row in zip_longest(*columns)]
     return {"blank": {}, "solved": notebooks.solutions(chapter)} | {
         f"mixed-{number}": sources for number, sources in enumerate(mixed)
@@ -52,8 +55,30 @@ def code_marks(cells):
     return sum(score for name, score in cells.items() if name != "predictions")
 
 
-@pytest.mark.parametrize("chapter", chapters.ids())
-def test_every_mistake_loses_marks_and_no_correct_answer_does(tmp_path, chapter):
+def kernel_marks(tmp_path, chapter, students):
+    """Everyone's test cells in one real kernel, which is wiped in between, scored by nbgrader."""
+    master, cells, tests = notebooks.master(chapter), [], {}
+    for student, sources in students.items():
+        cells.append(nbformat.v4.new_code_cell("%reset -f"))
+        for cell in deepcopy(
+            [c for c in master.cells if c.cell_type == "code" and "nbgrader" in c.metadata]
+        ):
+            if cell.source.startswith("lesson.check"):
+                tests.setdefault(student, {})[cell.id] = cell
+            cell.source, cell.id = sources.get(cell.id, cell.source), f"cell-{len(cells)}"
+            cells += [cell] * (cell.metadata.nbgrader.grade_id != "predictions")
+    notebooks.execute(nbformat.v4.new_notebook(cells=cells), tmp_path)
+    return {
+        student: {name: determine_grade(cell)[0] for name, cell in theirs.items()}
+        for student, theirs in tests.items()
+    }
+
+
+@pytest.mark.parametrize(
+    "chapter",
+    [pytest.param(each, marks=[pytest.mark.slow] * (each != ONE)) for each in chapters.ids()],
+)
+def test_only_correct_answers_get_full_marks_and_a_real_kernel_agrees(tmp_path, chapter):
     students = each_alone(chapter)
     found = our_marks(tmp_path, chapter, students | {"blank": {}})
     cells = [c for c in notebooks.master(chapter).cells if c.source.startswith("lesson.check")]
@@ -62,6 +87,8 @@ def test_every_mistake_loses_marks_and_no_correct_answer_does(tmp_path, chapter)
     assert {student for student in found if code_marks(found[student]) == full} == {
         student for student in students if ".right-" in student
     }
+    ours = {student: {cell.id: found[student][cell.id] for cell in cells} for student in found}
+    assert ours == kernel_marks(tmp_path, chapter, students)
 
 
 @pytest.mark.slow

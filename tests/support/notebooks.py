@@ -1,6 +1,7 @@
 """Masters, handouts and students' copies of them."""
 
 import json
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -49,6 +50,7 @@ def solution(name="chat", chapter=ONE):
     return "\n".join(line for line in lines if not line.startswith("### "))
 
 
+@cache
 def solutions(chapter):
     return {each.name: solution(each.name, chapter) for each in chapters.load(chapter).exercises}
 
