@@ -52,7 +52,8 @@ def main() -> None:
     parser.add_argument("action", choices=["open", "save"])
     parser.add_argument("chapter")
     options = parser.parse_args()
-    master = ROOT / "source" / options.chapter / f"{options.chapter}.ipynb"
+    folder = options.chapter if options.chapter[0].isdigit() else ""  # Other pages have no folder.
+    master = ROOT / "source" / folder / f"{options.chapter}.ipynb"
     draft = ROOT / "drafts" / f"{options.chapter}.py"
     (open_draft if options.action == "open" else save_draft)(master, draft)
 
