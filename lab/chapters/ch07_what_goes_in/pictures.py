@@ -58,7 +58,7 @@ def fading() -> View:
     }
     chats["300, then said again"] = [*chats["300 turns later"], *turns(PLANS[:1])]
     rows = [draw.Bar(name, (times_found([*chat, ALLERGY]),)) for name, chat in chats.items()]
-    return draw.bars(rows, title=f"Right answers out of {SEEDS}", unit="answers", scale=SEEDS)
+    return draw.bars(rows, title="Right answers", unit=f"{SEEDS} tries", scale=SEEDS)
 
 
 def handovers() -> list[View]:

@@ -81,7 +81,7 @@ QUESTIONS = (
         "spot-the-guess",
         "Ada asks “What did we decide about the wine?” in two calls. One has the whole chat. In "
         "the other, the wine has been trimmed off. What in the reply can be relied on to tell "
-        "your code that something was missing?",
+        "your code that the answer was made up?",
         (
             Option(
                 "stop-reason",
