@@ -1,0 +1,246 @@
+"""Chapter 8's predictions."""
+
+from math import inf
+
+from lab.questions import Choice, Estimate, Guess, Option, Order
+
+QUESTIONS = (
+    Estimate(
+        "recall-room",
+        "From chapter 6. The window is 2,000 tokens, and the app keeps 300 as reply room. The "
+        "system text takes 500. How many tokens are left for the messages?",
+        value=1200,
+        unit="tokens",
+        note="The system text, the messages and the reply all share one window.",
+        guesses=(
+            Guess("reply-outside", 1400, 1600, "The reply has to fit in the window too."),
+            Guess("system-outside", 1600, inf, "The system text is read on every call."),
+        ),
+        tolerance=0.05,
+        recall=True,
+    ),
+    Choice(
+        "recall-date",
+        "From chapter 7. A chat app with no tools tells you today's date, and is right every day. "
+        "Where does the model get it?",
+        (
+            Option(
+                "clock",
+                "From the clock of the computer that runs it",
+                "The computer has a clock, but the model reads only the request.",
+            ),
+            Option(
+                "request",
+                "From text that was put into the request",
+                "Somebody's code looked at a clock and wrote down what it said.",
+                right=True,
+            ),
+            Option(
+                "training",
+                "From its training, which is topped up daily",
+                "Training ended some time ago, and the model cannot tell how long.",
+            ),
+            Option(
+                "others",
+                "From what other users have told it today",
+                "Nothing passes from one call to another.",
+            ),
+        ),
+        recall=True,
+    ),
+    Choice(
+        "only-the-question",
+        "Ada's ten turns have just been cached, with her name in the first. The app now sends the "
+        "handbook and one message: “What is my name?” What comes back?",
+        (
+            Option(
+                "filled-in",
+                "Her name, as the cache supplies the earlier turns",
+                "That is what the word suggests. But the cache is only ever compared with a "
+                "request. It adds nothing to one.",
+            ),
+            Option(
+                "fetched",
+                "Her name, with a charge for fetching the old turns",
+                "You are charged for what you send, and the model reads what you send. Nothing "
+                "is fetched.",
+            ),
+            Option(
+                "unknown",
+                "No name, though part of the input is still cheap",
+                "The handbook was sent again, so it is cheap. The name was not sent at all.",
+                right=True,
+            ),
+            Option(
+                "refused",
+                "An error, as the request does not match the cache",
+                "No request has to match. What does not is charged at the ordinary price.",
+            ),
+        ),
+    ),
+    Choice(
+        "after-lunch",
+        "The cache is emptied while Ada has lunch. Then the app sends her whole transcript, with "
+        "“What is my name?” on the end. What comes back?",
+        (
+            Option(
+                "forgotten",
+                "No name, as the chat went with the cache",
+                "The chat is in the app's list, and the app has just sent it.",
+            ),
+            Option(
+                "full-price",
+                "Her name, and all the input at full price",
+                "The request has all that the model needs. Only the discount has gone.",
+                right=True,
+            ),
+            Option(
+                "still-cheap",
+                "Her name, and the old turns are still cheap",
+                "The discount is for work that the provider can skip. With the cache gone, it "
+                "has the work to do again.",
+            ),
+            Option(
+                "expired",
+                "An error, saying that the chat has expired",
+                "Websites do that. But this request refers to nothing that could expire.",
+            ),
+        ),
+    ),
+    Estimate(
+        "clock-on-top",
+        "With no clock, turn 10 read 651 tokens, and 620 of them came from the cache. Now the "
+        "system text begins with a line such as “It is 09:34.”, about 3 tokens long and different "
+        "on each turn. How many of turn 10's tokens come from the cache?",
+        value=0,
+        unit="tokens",
+        note="The cache matches from the top, and stops at the first thing that differs.",
+        guesses=(
+            Guess(
+                "part-survives",
+                1,
+                500,
+                "The handbook and the old messages are unchanged, but both come after the clock.",
+            ),
+            Guess(
+                "only-the-change",
+                500,
+                inf,
+                "It would be fair to pay only for what changed. Where it changed matters more.",
+            ),
+        ),
+    ),
+    Order(
+        "four-changes",
+        "Ada's tenth request, with no clock, is in the cache. The app sends it again with one "
+        "change. Put the changes in order of the tokens that still come from the cache, fewest "
+        "first.",
+        (
+            Option("system", "One word is added to the end of the system text"),
+            Option(
+                "trim",
+                "The oldest turn is trimmed away",
+                "After a trim no message is in its old place, but the system text still matches.",
+            ),
+            Option(
+                "middle",
+                "Her fifth message is edited",
+                "The four turns above the edit still match, which is more than a trim leaves.",
+            ),
+            Option(
+                "last",
+                "Her last message is completely rewritten",
+                "It is a big change, but there is nothing below it to spoil.",
+            ),
+        ),
+        "The size of a change does not matter. The higher up it is, the more it spoils.",
+    ),
+    Choice(
+        "borrowed-id",
+        "Ada has been chatting under the session id “ada”. By a bug, Grace's brand-new chat is "
+        "sent under that id too. Her first message is “What is my name?” What happens?",
+        (
+            Option(
+                "leak",
+                "She is told “Ada”, as the id brings up that chat",
+                "On a website, a session id does unlock somebody's data. This one has no chat "
+                "behind it.",
+            ),
+            Option(
+                "refused",
+                "She is refused, as her list does not match the id",
+                "The provider keeps no list for an id, so there is nothing to check hers against.",
+            ),
+            Option(
+                "cheap-stranger",
+                "She gets no name, and the handbook at the cached price",
+                "The id takes her to Ada's machine, which has the same handbook in its cache.",
+                right=True,
+            ),
+            Option(
+                "per-person",
+                "She gets no name, and no discount on her first call",
+                "The cache knows texts, not people. Her request begins just as Ada's did.",
+            ),
+        ),
+    ),
+    Choice(
+        "tidy-transcript",
+        "Each question is sent with its timestamp, but stored in the transcript without it. How "
+        "much of turn 10's request comes from the cache?",
+        (
+            Option(
+                "nothing",
+                "Nothing, as with the clock on top",
+                "This change is far down the request, and all that is above it still matches.",
+            ),
+            Option(
+                "handbook",
+                "The handbook, and none of the chat",
+                "That is so on turn 2. But by turn 10, the early questions have been sent in "
+                "their bare form many times.",
+            ),
+            Option(
+                "one-behind",
+                "All that comes before question 9",
+                "Question 9 had a timestamp last time and has none now, so the match ends there.",
+                right=True,
+            ),
+            Option(
+                "unharmed",
+                "Just as much as if they were kept",
+                "The cache holds what was sent, and question 9 was sent with its timestamp.",
+            ),
+        ),
+    ),
+    Choice(
+        "economy-drive",
+        "The app sends only the last three turns and the new question. The cache is on, and there "
+        "is no clock. Against sending everything, what does that do to Ada's ten turns?",
+        (
+            Option(
+                "in-step",
+                "Fewer tokens, and a bill that falls in step",
+                "True without a cache. With one, the tokens that were cut were the cheap ones.",
+            ),
+            Option(
+                "a-little",
+                "Fewer tokens, and a bill that hardly moves",
+                "The tokens that were cut were cheap, it is true. But look at what happens to "
+                "the ones that stay.",
+            ),
+            Option(
+                "dearer",
+                "Fewer tokens, and a bill that goes up",
+                "The first message is now a different one on every turn, so the messages that "
+                "are left never match.",
+                right=True,
+            ),
+            Option(
+                "same",
+                "As many tokens, as the cache restores them",
+                "A cache never puts anything back into a request.",
+            ),
+        ),
+    ),
+)
