@@ -62,14 +62,14 @@ def journey_frames(system: str) -> list[View]:
         return draw.stack(
             draw.note(caption),
             draw.beside(
-                draw.transcript(app, title="Your app has the id, and"),
+                draw.transcript(app, title="Messages in your app"),
                 draw.transcript(thread[:kept], title="The provider's thread"),
                 draw.transcript(read, system=system if called else None, title="The model has"),
             ),
         )
 
     return [
-        frame("Between turns, the chat is in one place: the provider's storage.", [], 2),
+        frame("Between turns, the chat is in one place: the provider's thread.", [], 2),
         frame("Ada's question arrives at your app in a web request.", [question], 2),
         frame("Your app passes on the id and the question. That is all you see go.", [], 3),
         frame("The provider sends the whole thread to the model.", [], 3, called=True),
@@ -165,7 +165,7 @@ def copies(system: str) -> list[Copy]:
         Copy("Your nightly backup", "a JSON file", as_text(thread), 7),
         Copy("Your log of web requests", "a line for each text of Ada's", web_log, 14),
         Copy("The provider's log", "every request, whole", requests, 30),
-        Copy("A hosted thread", "a list of messages", show(thread), None),
+        Copy("A thread, if not discarded", "a list of messages", show(thread), None),
     ]
 
 

@@ -119,7 +119,7 @@ QUESTIONS = (
         note="The provider builds the same twelve requests that you did, and bills for what the "
         "model reads.",
         guesses=(
-            Guess("what-is-sent", 0, 250, "That is about what leaves your app."),
+            Guess("what-is-sent", 0, 250, "That counts no more than what leaves your app."),
             Guess("stored-once", 250, 700, "That is about the finished chat, as if read once."),
             Guess(
                 "discount",
