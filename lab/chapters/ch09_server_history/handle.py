@@ -21,7 +21,7 @@ STUB = '''\
 def handle(store, model, user, request):
     """Answer one web request from `user`. Return the response, a dict."""
     # This runs, but it stores nothing and believes whatever the client sends. Mend it.
-    messages = request.get("messages", []) + [user_message(request["text"])]
+    messages = [*request.get("messages", []), user_message(request["text"])]
     reply = model.complete(SYSTEM, messages)
     return {"status": 200, "chat_id": "chat-1", "reply": text_of(reply)}'''
 
