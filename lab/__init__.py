@@ -6,7 +6,7 @@ Messages and models load at once. Anything that draws loads on first use.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from lab.messages import Message, say, show, text_of, user
+from lab.messages import Message, say, show, text_of, tool_request, tool_result, user
 from lab.model import Call, InvalidRequest, Model, Request, ScriptedModel, ScriptEnded
 from lab.rendering import count_tokens, render_request
 from lab.standins.forgetful import forgetful
@@ -41,6 +41,8 @@ __all__ = [
     "say",
     "show",
     "text_of",
+    "tool_request",
+    "tool_result",
     "user",
     "validate",
 ]

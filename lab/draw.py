@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from markupsafe import Markup
 
-from lab.messages import Message, line_of, read
+from lab.messages import Message, line_of, read, tool_lines
 from lab.model import Call
 from lab.rendering import count_tokens, render_request
 from lab.ui.view import View, view
@@ -39,7 +39,8 @@ class Bar:
 
 def _bubble(message: Any, label: str = "", *, faded: bool = False) -> Bubble:
     role, text = read(message) or ("not a message", repr(message))
-    return Bubble(role, text, label, faded)
+    lines = [text, *tool_lines(message)] if read(message) else [text]
+    return Bubble(role, "\n".join(filter(None, lines)), label, faded)
 
 
 def transcript(
@@ -85,15 +86,22 @@ def calls(model: Recording, *, last: int = 4) -> View:
 
 
 def _shared_start(before: Sequence[Any], after: Sequence[Any]) -> int:
-    same = [read(a) == read(b) for a, b in zip(before, after, strict=False)]
+    same = [
+        (read(a), tool_lines(a)) == (read(b), tool_lines(b))
+        for a, b in zip(before, after, strict=False)
+    ]
     return same.index(False) if False in same else len(same)
 
 
 def request(
-    system: str, messages: Sequence[Message], *, title: str = "What the model reads"
+    system: str,
+    messages: Sequence[Message],
+    tools: Sequence[dict[str, Any]] = (),
+    *,
+    title: str = "What the model reads",
 ) -> View:
     """The rendered request, with numbered lines and its escapes marked."""
-    text = render_request(system, messages)
+    text = render_request(system, messages, tools)
     return view(
         "request.html",
         text,

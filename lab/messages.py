@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 Message = dict[str, Any]
+Block = dict[str, Any]
 
 
 def user(text: str) -> Message:
@@ -15,6 +16,23 @@ def user(text: str) -> Message:
 def say(text: str) -> Message:
     """A message from the assistant."""
     return {"role": "assistant", "content": [{"type": "text", "text": text}]}
+
+
+def tool_request(id: str, name: str, input: dict[str, Any]) -> Block:
+    """A block of an assistant message that asks for a tool to be run."""
+    return {"type": "tool_use", "id": id, "name": name, "input": input}
+
+
+def tool_result(id: str, content: str, is_error: bool = False) -> Block:
+    """A block of a user message that answers the tool request with this id."""
+    return {"type": "tool_result", "tool_use_id": id, "content": content, "is_error": is_error}
+
+
+def blocks_of(item: Any, *kinds: str) -> list[Block]:
+    """A message's blocks of these types. Anything that is not a message has none."""
+    content = item.get("content") if isinstance(item, dict) else None
+    blocks = content if isinstance(content, list) else []
+    return [block for block in blocks if isinstance(block, dict) and block.get("type") in kinds]
 
 
 def text_of(message: Message) -> str:
@@ -35,13 +53,36 @@ def read(item: Any) -> tuple[str, str] | None:
         return None
 
 
+def tool_lines(item: Any) -> list[str]:
+    """A line for each tool request and tool result in a message, however badly it is made."""
+    return [_tool_line(block) for block in blocks_of(item, "tool_use", "tool_result")]
+
+
+def _tool_line(block: Block) -> str:
+    if block["type"] == "tool_result":
+        kind = "error" if block.get("is_error") else "result"
+        return f"[{kind} for {block.get('tool_use_id')}: {_quoted(block.get('content'))}]"
+    given = block.get("input")
+    if isinstance(given, dict):
+        arguments = ", ".join(f"{name}={_quoted(value)}" for name, value in given.items())
+    else:
+        arguments = _quoted(given)
+    return f"[request {block.get('id')}: {block.get('name')}({arguments})]"
+
+
+def _quoted(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
+
+
 def line_of(item: Any) -> str:
     """One line for one message. Anything else in a learner's list is shown for what it is."""
     parts = read(item)
     if parts is None:
         return f"(not a message) {item!r}"
     role, text = parts
-    return f"{role} -> {json.dumps(text, ensure_ascii=False)}"
+    tools = tool_lines(item)
+    words = [_quoted(text)] if text or not tools else []
+    return f"{role} -> {' '.join(words + tools)}"
 
 
 def show(messages: Iterable[Message]) -> str:

@@ -5,7 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from lab.messages import Message, say
+from lab.messages import Message, blocks_of, say
 from lab.rendering import as_json, count_tokens, render_request
 from lab.validation import validate
 
@@ -88,10 +88,11 @@ class ScriptedModel:
         call = Call(system, _snapshot(list(messages)), _snapshot(list(tools)))
         self.calls.append(call)
         answer = self._answer(Request(system, call.messages, call.tools))
+        stop_reason = "tool_use" if blocks_of(answer, "tool_use") else "end_turn"
         reply = {
             "role": "assistant",
             "content": _snapshot(answer["content"]),
-            "stop_reason": answer.get("stop_reason", "end_turn"),
+            "stop_reason": answer.get("stop_reason", stop_reason),
             "usage": {
                 "input": call.tokens,
                 "cache_read": 0,

@@ -1,8 +1,19 @@
 """What is wrong with a transcript, in words."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from lab.messages import blocks_of
+
 ROLES = ("user", "assistant")
+_ROLE_OF = {"tool_use": "assistant", "tool_result": "user"}
+_FIELDS: dict[str, dict[str, type]] = {
+    "text": {"text": str},
+    "tool_use": {"id": str, "name": str, "input": dict},
+    "tool_result": {"tool_use_id": str, "content": str, "is_error": bool},
+}
+_NOUNS = {str: "a string", dict: "a dict", bool: "True or False"}
+_NEVER_BLANK = ("text", "id", "name", "tool_use_id")
 
 
 def validate(messages: Any) -> list[str]:
@@ -18,6 +29,30 @@ def validate(messages: Any) -> list[str]:
     ]
     if isinstance(messages[0], dict) and messages[0].get("role") == "assistant":
         problems.insert(0, "messages[0]['role'] is 'assistant', but a chat begins with the user.")
+    return problems or _pairing_problems(messages)
+
+
+def _pairing_problems(messages: Sequence[Any]) -> list[str]:
+    """Each tool request has one result, in the very next message, unless the list ends first."""
+    problems = []
+    waiting: list[str] = []
+    for index, message in enumerate(messages):
+        for block in blocks_of(message, "tool_result"):
+            if block["tool_use_id"] in waiting:
+                waiting.remove(block["tool_use_id"])
+            else:
+                problems.append(
+                    f"messages[{index}] has a result for {block['tool_use_id']!r}, but the "
+                    "message before it has no such tool request waiting."
+                )
+        problems += [
+            f"messages[{index - 1}] has the tool request {each!r}, but the next message has no "
+            "result for it."
+            for each in waiting
+        ]
+        waiting = [block["id"] for block in blocks_of(message, "tool_use")]
+        if len(set(waiting)) < len(waiting):
+            problems.append(f"messages[{index}] has two tool requests with the same id.")
     return problems
 
 
@@ -32,6 +67,11 @@ def _message_problems(message: Any) -> list[str]:
         problems.append(f"['role'] is {role!r}, but it must be 'user' or 'assistant'.")
     if "content" in message:
         problems += [f"['content']{problem}" for problem in _content_problems(message["content"])]
+    problems += [
+        f" has a {kind!r} block, which belongs in a message with the role {home!r}."
+        for kind, home in _ROLE_OF.items()
+        if role in ROLES and role != home and blocks_of(message, kind)
+    ]
     return problems
 
 
@@ -52,11 +92,17 @@ def _content_problems(content: Any) -> list[str]:
 def _block_problems(block: Any) -> list[str]:
     if not isinstance(block, dict):
         return [f" is a {_kind(block)}, but a block is a dict with 'type' and 'text'."]
-    if block.get("type") != "text":
-        return [f"['type'] is {block.get('type')!r}, but it must be 'text'."]
-    if not isinstance(block.get("text"), str):
-        return ["['text'] is missing, or is not a string."]
-    return [] if block["text"].strip() else ["['text'] is empty."]
+    kind = block.get("type")
+    if not isinstance(kind, str) or kind not in _FIELDS:
+        return [f"['type'] is {kind!r}, but it must be 'text', 'tool_use' or 'tool_result'."]
+    problems = []
+    for key, wanted in _FIELDS[kind].items():
+        value = block.get(key, False if key == "is_error" else None)
+        if not isinstance(value, wanted):
+            problems.append(f"[{key!r}] is missing, or is not {_NOUNS[wanted]}.")
+        elif key in _NEVER_BLANK and not block[key].strip():
+            problems.append(f"[{key!r}] is empty.")
+    return problems
 
 
 def _kind(value: Any) -> str:
