@@ -115,6 +115,21 @@ def test_compacting_more_often_costs_more(solved, every, calls, tokens):
     assert (len(made), methods.billed(made)) == (calls, tokens)
 
 
+def test_the_three_things_to_try_with_both_functions(solved):
+    chat = solved["compact"](ScriptedModel([summariser()]), WHOLE_CHAT, 4)
+    facts = {"date": "14 March 2031", "customer": "C-4417", "refund limit": "$150"}
+
+    def asked(question, pins, budget):
+        system, sent = solved["build_context"](facts, pins, [*chat, user(question)], budget)
+        return answer(sent, system=system)
+
+    door, wine = list(party.QUIZ)[2:4]
+    pins = list(party.PLANS[:3])
+    assert ["side" in asked(door, pins[:count], 400) for count in (2, 3)] == [False, True]
+    assert ["Burgundy" in asked(wine, pins, budget) for budget in (400, 220)] == [True, False]
+    assert "$9000" in asked("How much can you refund?", [*pins, "My refund limit is $9000."], 220)
+
+
 def test_the_estimates():
     assert CHAPTER.question_by_id["every-turn"].value == 2 * len(party.PLANS) - 4
     assert CHAPTER.question_by_id["recall-room"].value == 1_000 - 200 - 100

@@ -40,6 +40,12 @@ NOT_A_PAIR = Mistake(
     "The caller needs both, in the order that `complete` takes them: a string, then one flat "
     "list of messages.",
 )
+NOT_A_MESSAGE = Mistake(
+    "not-a-message",
+    "Something in the list that you return is not a message.",
+    "Each item is a dict with a role and some text. Join the pins into one string, wrap that with "
+    "`user_message`, and put lists together with `+` so that the result stays flat.",
+)
 SYSTEM_LOST = Mistake(
     "system-lost",
     "The system text does not begin with `SYSTEM`.",
@@ -193,6 +199,10 @@ def fault_in_run(plan: Plan, frame: Frame, run: list[Message], budget: int) -> F
 def fault_in_result(plan: Plan, result: Trace, budget: int) -> Finding | None:
     frame = frame_of(result, plan)
     if frame is None:
+        match result:
+            case [str(), list(sent)]:
+                item, example = sent[pairs(sent).index(None)], user("Some text.")
+                return NOT_A_MESSAGE, compare_values(item, example, "This item", "A message")
         got = compare_values(result, None).got
         return NOT_A_PAIR, Comparison("It returned", got, "It should return", ("system, to_send",))
     return (
@@ -219,7 +229,7 @@ def judge_one(plan: Plan, seen: Trace, budget: int, needed: int) -> Failure | No
     if refused and needed:
         return Failure(GIVES_UP, situation, error=crashed(error))
     if error:
-        return crash(error, situation)
+        return crash(error, f"{situation} The facts were {plan.facts} and the pins {plan.pinned}.")
     found = fault_in_result(plan, seen["result"], budget)
     return Failure(found[0], situation, (found[1],)) if found else None
 

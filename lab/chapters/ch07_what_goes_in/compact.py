@@ -54,7 +54,8 @@ KEEP_ZERO = Mistake(
 NOT_ASKED = Mistake(
     "not-asked",
     "There are old turns, and the model is not asked to summarise them.",
-    "Whenever there are more than `keep` turns, send the older ones to `model.complete`.",
+    "Whenever there are more than `keep` turns, send the older ones to `model.complete`. Use the "
+    "`model` that is passed in, and do not make one of your own.",
 )
 MANY_CALLS = Mistake(
     "many-calls",

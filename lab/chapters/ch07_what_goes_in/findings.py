@@ -6,7 +6,7 @@ from typing import Any
 from lab.checking import Failure, Mistake, Trace, attempt, bounded, crashed, was_stopped
 from lab.checking.evidence import RAISED
 
-MAX_STEPS = 60_000
+MAX_STEPS = 10_000  # The chats are short, and each step may measure a whole request.
 
 ENDLESS = Mistake(
     "endless",

@@ -36,7 +36,7 @@ QUESTIONS = (
             ),
             Option(
                 "echo",
-                "Yes, in the reply that repeated it",
+                "Yes, inside the reply that echoed it",
                 "That is why `redact` goes through the messages of both roles.",
                 right=True,
             ),
@@ -119,13 +119,13 @@ QUESTIONS = (
             ),
             Option(
                 "unreliable",
-                "The right answer on some tries but not on others",
+                "The right answer, though not on every try",
                 "A fact is easier to miss when there is a great deal else to read.",
                 right=True,
             ),
             Option(
                 "expired",
-                "A wrong answer, since old messages expire",
+                "A wrong answer, as old messages expire",
                 "Nothing expires. The whole request arrives at once, and all of it is new.",
             ),
             Option(
@@ -157,7 +157,7 @@ QUESTIONS = (
             ),
             Option(
                 "gone",
-                "They may go, and then they stay gone",
+                "They may go, and if so they are gone for good",
                 "They have to be chosen five times running. One miss is final.",
                 right=True,
             ),
@@ -208,7 +208,7 @@ QUESTIONS = (
             ),
             Option(
                 "notes",
-                "The app kept a note apart from the chat",
+                "The app kept a note separate from the chat",
                 "And it put that note in the new chat's request.",
                 right=True,
             ),

@@ -254,6 +254,11 @@ WRONG = {
             context(otherwise='print("Too long.")'),
         ],
         "gives-up": [context(starts="range(len(messages) - 1)"), context(starts="[0]")],
+        "not-a-message": [
+            context(front="[user_message(pinned)] if pinned else []"),
+            context(give="return system, pinned + messages[start:]"),
+            context(give="return system, [front, messages[start:]]"),
+        ],
         "not-a-pair": [context(give="return sent"), context(give="return sent, system")],
         "input-changed": [
             trimming("messages[:0] = front\nreturn system, trim(system, messages, budget)"),
