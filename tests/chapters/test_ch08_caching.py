@@ -7,6 +7,7 @@ from lab.chapters.ch08_caching import CHAPTER, pictures
 from lab.chapters.ch08_caching.ferry import HANDBOOK, TEXTS, TURNS
 from lab.chapters.ch08_caching.standins import MINIMUM, CachingModel, Fleet
 from lab.model import InvalidRequest
+from tests.chapters.cases.ch08_caching import RIGHT
 from tests.support.notebooks import solutions
 
 SYSTEM = "You are a helpful assistant."
@@ -72,12 +73,35 @@ def test_a_short_chat_gets_its_first_hit_on_turn_five():
     [
         ("It is 14:10.", "At 14:30."),
         ("It was 9:05, and is 9:30.", "At 10:00."),
+        ("Time:09:34", "At 10:00."),
         ("2031-01-09T23:59:10", "At 00:00."),
         ("", "I don't know what time it is."),
     ],
 )
 def test_the_next_boat_goes_by_the_last_time_given(said, reply):
     assert text_of(CachingModel().complete(HANDBOOK, [user(f"{said} Next boat?")])) == reply
+
+
+@pytest.mark.parametrize(
+    ("question", "reply"), [("Next boat?", "At 10:00."), ("What is my name?", "Your name is Ada.")]
+)
+def test_a_timestamp_may_follow_the_question_as_a_message_of_its_own(question, reply):
+    messages = [user("My name is Ada."), say("Noted."), user(question), user("It is 09:34.")]
+    assert text_of(CachingModel().complete(HANDBOOK, messages)) == reply
+
+
+@pytest.mark.parametrize("source", RIGHT["cache_friendly"])
+def test_the_audit_comes_out_for_every_right_layout(solved, source):
+    names = {"user_message": user}
+    exec(source, names)
+    model, messages, requests = CachingModel(), [], []
+    for now, text in TURNS:
+        system, sent = names["cache_friendly"](HANDBOOK, now, messages, text)
+        requests.append((system, sent))
+        messages = [*sent, model.complete(system, sent)]
+    assert text_of(messages[-1]) == "At 10:00."
+    dollars = 1000 * solved["cached_bill"](requests, 4, 0.4, MINIMUM)
+    assert pictures.bill(model).text.endswith(f"with the cache: {round(dollars, 2):g}")
 
 
 def test_a_session_id_picks_a_machine_and_nothing_else():

@@ -20,12 +20,13 @@ STUB = '''\
 def cache_friendly(system, now, messages, text):
     """The request for the next turn, with the time in it, as (system text, messages)."""
     # This runs, and the model learns the time, but no two requests begin alike. Mend it.
-    return f"It is {now}.\\n{system}", messages + [user_message(text)]'''
+    return f"It is {now}.\\n{system}", [*messages, user_message(text)]'''
 
 NOT_A_REQUEST = Mistake(
     "not-a-request",
     "Your function did not return a request.",
-    "Return a pair: the system text, then a list that holds only messages.",
+    "Return a pair: the system text, then a list that holds only messages. `user_message` "
+    "makes a message out of a string.",
 )
 TIME_IN_SYSTEM = Mistake(
     "time-in-system",
@@ -106,6 +107,8 @@ def is_request(result: Trace) -> bool:
 
 
 def _not_a_request(turn: Turn, result: Trace) -> Failure:
+    if isinstance(result, list) and result and isinstance(result[0], str):
+        result = tuple(result)  # A trace holds every tuple as a list.
     shown = compare_values(result, (turn.system, ["…messages…"]))
     return Failure(NOT_A_REQUEST, turn.situation, (shown,))
 
@@ -152,7 +155,9 @@ def new_part(turn: Turn, result: Trace) -> Failure | None:
         (any(message["role"] != "user" for message in added), WRONG_ROLE),
     )
     mistake = next((mistake for found, mistake in faults if found), None)
-    return mistake and (old_part(turn, result) or _failure(mistake, turn, result[1]))
+    if mistake is None:
+        return None
+    return old_part(turn, result) or _failure(mistake, turn, result[1])
 
 
 VALUES = {

@@ -41,7 +41,8 @@ FIRST_SKIPPED = Mistake(
 NO_DISCOUNT = Mistake(
     "no-discount",
     "That is the bill with no cache at all.",
-    "The tokens that a request shares with an earlier one cost `cached_price`.",
+    "The tokens that a request shares with an earlier one cost `cached_price`. If you call "
+    "`shared_prefix`, get its checks passing first.",
 )
 WHOLE_CALL = Mistake(
     "whole-call-discounted",

@@ -16,6 +16,11 @@ PLACES = ("System top", "System end", "First message", "Each question", "Set onc
 LEGEND = ("from the cache", "at full price")
 
 
+def handbook() -> View:
+    """The system text, a paragraph to a row."""
+    return draw.table(("ferry.HANDBOOK",), [(line,) for line in HANDBOOK.splitlines()])
+
+
 def rules() -> View:
     """The stand-in's rules as a table, with the source folded beneath."""
     rows = [
@@ -81,7 +86,8 @@ def bills(**models: draw.Recording) -> View:
 def _marked(title: str, request: Request, tokens: int) -> View:
     """A request with a box round its first `tokens` tokens."""
     system = request.system
-    brief = system if len(system) < 100 else f"{system[:48]} … {system[-44:]}"
+    words = system.split(" ")
+    brief = system if len(words) < 20 else " ".join([*words[:6], "…", *words[-7:]])
     parts = [("system", brief), *((each["role"], text_of(each)) for each in request.messages)]
     ends = [Request(system, request.messages[:at], []).tokens for at in range(len(parts))]
     inside = sum(end <= tokens for end in ends)
@@ -142,7 +148,7 @@ def after_changes() -> dict[str, Call]:
     """Ada's last request, changed in four ways. Each goes to a cache that holds the original."""
     chat = chat_with_clock("No clock").calls[-1].messages
     requests = {
-        "a word added to the system text": (f"{HANDBOOK} Sorry.", chat),
+        "a word added to the system text": (f"Hello. {HANDBOOK}", chat),
         "the oldest turn trimmed": (HANDBOOK, chat[2:]),
         "her fifth message edited": (HANDBOOK, [*chat[:8], user("I have a tandem."), *chat[9:]]),
         "her last message rewritten": (HANDBOOK, [*chat[:-1], user("Never mind. We will swim.")]),

@@ -31,7 +31,7 @@ QUESTIONS = (
             ),
             Option(
                 "request",
-                "From text that was put into the request",
+                "From text that the app put in the request",
                 "Somebody's code looked at a clock and wrote down what it said.",
                 right=True,
             ),
@@ -136,7 +136,7 @@ QUESTIONS = (
         "change. Put the changes in order of the tokens that still come from the cache, fewest "
         "first.",
         (
-            Option("system", "One word is added to the end of the system text"),
+            Option("system", "One word is added at the start of the system text"),
             Option(
                 "trim",
                 "The oldest turn is trimmed away",
@@ -186,12 +186,12 @@ QUESTIONS = (
     ),
     Choice(
         "tidy-transcript",
-        "Each question is sent with its timestamp, but stored in the transcript without it. How "
+        "Each question is sent with a timestamp in front, but stored without it. How "
         "much of turn 10's request comes from the cache?",
         (
             Option(
                 "nothing",
-                "Nothing, as with the clock on top",
+                "None, as with the clock on top",
                 "This change is far down the request, and all that is above it still matches.",
             ),
             Option(
@@ -225,13 +225,13 @@ QUESTIONS = (
             ),
             Option(
                 "a-little",
-                "Fewer tokens, and a bill that hardly moves",
+                "Fewer tokens, and much the same bill",
                 "The tokens that were cut were cheap, it is true. But look at what happens to "
                 "the ones that stay.",
             ),
             Option(
                 "dearer",
-                "Fewer tokens, and a bill that goes up",
+                "Fewer tokens, and a bill that gets bigger",
                 "The first message is now a different one on every turn, so the messages that "
                 "are left never match.",
                 right=True,

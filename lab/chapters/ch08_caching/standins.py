@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any
 from zlib import crc32
 
-from lab.messages import Message, say, text_of
+from lab.messages import Message, say, text_of, user
 from lab.model import Call, Request, ScriptedModel
 from lab.rendering import count_tokens, render_request
 from lab.standins import forgetful
@@ -16,12 +15,14 @@ MINIMUM = 100
 
 def answer(request: Request) -> Message:
     """The reply to one request. It has no way to see the cache."""
-    latest = text_of(request.messages[-1])
+    latest = ""  # All that the user has said since the last reply.
+    for message in request.messages:
+        latest = f"{latest} {text_of(message)}" if message["role"] == "user" else ""
     if forgetful.holds(latest, "what is my name"):
-        return forgetful.answer(request)
+        return forgetful.answer(Request("", [*request.messages, user("What is my name?")], []))
     if forgetful.holds(latest, "next boat"):
         everything = " ".join([request.system, *map(text_of, request.messages)])
-        times = re.findall(r"(?<![\d:])(\d\d?):(\d\d)", everything)
+        times = re.findall(r"(?<!\d)(\d\d?):(\d\d)", everything)
         if not times:
             return say("I don't know what time it is.")
         hour, minute = map(int, times[-1])
@@ -41,14 +42,16 @@ class CachingModel(ScriptedModel):
     ) -> Message:
         reply = super().complete(system, messages, tools)  # The answer is settled here.
 
-        top = render_request(system, [], tools)
-        lines = re.findall(r".*\n", render_request(system, messages, tools).removeprefix(top))
-        beginnings = set(accumulate(lines, initial=top))
-        known = [count_tokens(text) for text in beginnings & self.cache]
-        self.cache |= {text for text in beginnings if count_tokens(text) >= MINIMUM}
+        cached = 0
+        for count in range(len(messages) + 1):
+            beginning = render_request(system, messages[:count], tools)
+            if beginning in self.cache:
+                cached = count_tokens(beginning)
+            elif count_tokens(beginning) >= MINIMUM:
+                self.cache.add(beginning)
 
         logged = self.calls[-1].reply or reply
-        reply["usage"]["cache_read"] = logged["usage"]["cache_read"] = max(known, default=0)
+        reply["usage"]["cache_read"] = logged["usage"]["cache_read"] = cached
         return reply
 
 

@@ -277,7 +277,27 @@ WRONG = {
 }
 
 # Mutants of the reference solutions that keep full marks, by exercise, each with the reason.
-HARMLESS = {}
+SYMMETRIC = "Two requests share the same prefix whichever is taken first."
+WORDING = "The wording round `now` is the learner's own."
+ZIP = "for old, new in zip(old_messages, messages, strict=False):"
+BEST = "cached = max([shared_prefix(earlier, request) for earlier in requests[:at]], default=0)"
+STAMP = "question = user_message(f'It is {now}. {text}')"
+HARMLESS = {
+    "shared_prefix": {
+        "def shared_prefix(before, after): => def shared_prefix(after, before):": SYMMETRIC,
+        f"{ZIP} => for new, old in zip(old_messages, messages, strict=False):": SYMMETRIC,
+        f"{ZIP} => for old, new in zip(messages, old_messages, strict=False):": SYMMETRIC,
+        f"{ZIP} => for old, new in zip(old_messages, messages):": "False is the default.",
+    },
+    "cached_bill": {
+        f"{BEST} => {BEST.replace('(earlier, request)', '(request, earlier)')}": SYMMETRIC,
+        f"{BEST} => {BEST.replace('=0', '=-1')}": "-1 is under any minimum, so it becomes 0.",
+    },
+    "cache_friendly": {
+        f"{STAMP} => {STAMP.replace('{now}', 'X{now}')}": WORDING,
+        f"{STAMP} => {STAMP.replace('{text}', 'X{text}')}": WORDING,
+    },
+}
 
 # Numbers that the prose or a question states. Each must also come out of running the cells.
 FIGURES = ["651", "620", "335", "4.34", "20.13", "4.53", "5.94", "5,001", "4,317"]
