@@ -12,7 +12,7 @@ QUESTIONS = (
         (
             Option(
                 "each",
-                "Three: each object is given its own",
+                "Three, one for each object",
                 "That is what happens when `__init__` makes the dict, as `self.chats = {}`.",
             ),
             Option(
@@ -157,7 +157,7 @@ QUESTIONS = (
             ),
             Option(
                 "model-notices",
-                "A refusal: the model notices a different speaker",
+                "A refusal: the model notices a new speaker",
                 "Both of them have the role `user`. To the model, this is one person's chat.",
             ),
         ),

@@ -69,13 +69,18 @@ def keeping(owner: str, other: str, texts: list[str]) -> list[Step]:
 def owners(owner: str, stranger: str, text: str, made_up: str) -> list[Step]:
     chat, tried = f"{owner}'s chat", f"The store had refused {stranger}. Then"
     shared, fresh = mistakes.STORES_SHARED, "On a second, new store,"
+    tries = [("read", None), ("append", user("Let me in.")), ("delete", None)]
     return [
         *started(owner, chat, user(text)),
         *started(stranger, f"{stranger}'s chat"),
+        Step("read", owner, chat, holds=[user(text)]),
         *all_refused(stranger, chat, mistakes.NO_OWNER_CHECK),
         Step("read", owner, chat, mistakes.CHECKED_LATE, holds=[user(text)], after=tried),
         *all_refused(owner, f"the made-up id {made_up}", mistakes.UNKNOWN_ACCEPTED),
         Step("read", owner, chat, shared, refused=True, new_store=True, after=fresh),
+        *(Step(method, stranger, chat, message=said, probe=True) for method, said in tries),
+        Step("delete", owner, chat, probe=True),
+        *(Step(method, stranger, chat, message=said, probe=True) for method, said in tries),
     ]
 
 
@@ -87,6 +92,8 @@ def deleting(owner: str, other: str, text: str) -> list[Step]:
         *started(owner, first, user(text)),
         *started(owner, second, kept),
         *started(other, theirs, hello),
+        Step("read", owner, second, holds=[kept]),
+        Step("read", other, theirs, holds=[hello]),
         Step("delete", owner, first),
         *all_refused(owner, first, mistakes.STILL_READABLE, gone),
         Step("read", owner, second, harm, holds=[kept], after=gone),

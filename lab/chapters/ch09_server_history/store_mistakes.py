@@ -60,6 +60,12 @@ WRONG_ERROR = Mistake(
     "Every refusal has to look the same, so that the caller has one error to catch and a "
     "stranger cannot tell which ids exist. Use `raise KeyError(chat_id)`.",
 )
+ERRORS_DIFFER = Mistake(
+    "errors-differ",
+    "The error tells a stranger whether the chat exists.",
+    "If “not yours” reads differently from “no such chat”, Mallory can try ids until she finds "
+    "a real one. Use `raise KeyError(chat_id)` for both.",
+)
 CHECKED_LATE = Mistake(
     "checked-late",
     "A call is refused, but changes the chat all the same.",

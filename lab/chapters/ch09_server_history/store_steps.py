@@ -25,7 +25,10 @@ SCRIBBLE = "This was added to the list that `read` returned."
 
 @dataclass(frozen=True)
 class Step:
-    """One call. `chat` names the chat in words, and `blame` is what a surprise here points to."""
+    """One call. `chat` names the chat in words, and `blame` is what a surprise here points to.
+
+    A `probe` is judged only by whether its `KeyError` reads like that of the same probe earlier.
+    """
 
     method: str
     owner: str
@@ -34,6 +37,7 @@ class Step:
     message: Message | None = None
     holds: Sequence[Message] = ()
     refused: bool = False
+    probe: bool = False
     scribble: bool = False
     new_store: bool = False
     after: str = ""
@@ -64,9 +68,12 @@ def play(make_store: Callable[[], Any], plan: Sequence[Step]) -> Trace:
 
 def first_failure(trace: Trace, plan: Sequence[Step]) -> Failure | None:
     ids: list[str] = []
+    wordings: dict[str, str] = {}
     for step, seen in zip(plan, trace, strict=True):
         result, error = seen["result"], seen["error"]
-        if step.refused:
+        if step.probe:
+            failure = _wording(step, error, wordings)
+        elif step.refused:
             failure = _refusal(step, result, error)
         elif error:
             lost = step.blame in (mistakes.CHECKED_LATE, mistakes.DELETES_TOO_MUCH)
@@ -88,6 +95,15 @@ def _refusal(step: Step, result: Trace, error: Trace) -> Failure | None:
         return None if "KeyError" in error["kinds"] else wrong
     shown = compare_values(result, "KeyError", want_label="It should raise")
     return Failure(step.blame, step.situation, (shown,))
+
+
+def _wording(step: Step, error: Trace, wordings: dict[str, str]) -> Failure | None:
+    if not error or "KeyError" not in error["kinds"]:
+        return None
+    now = f"{error['type']}: {error['message']}"
+    before = wordings.setdefault(step.situation, now)
+    shown = compare_values(before, now, "While the chat existed", "Once it was deleted")
+    return None if now == before else Failure(mistakes.ERRORS_DIFFER, step.situation, (shown,))
 
 
 def _new_id(step: Step, result: Trace, ids: list[str]) -> Failure | None:

@@ -168,6 +168,13 @@ WRONG = {
             store(check="assert self.owners[chat_id] == owner"),
             store(check="if self.owners[chat_id] != owner:\n    raise PermissionError(chat_id)"),
         ],
+        "errors-differ": [
+            store(check='if self.owners[chat_id] != owner:\n    raise KeyError("Not yours.")'),
+            store(
+                append='if chat_id not in self.chats:\n    raise KeyError("No such chat.")\n'
+                + METHODS["append"][1]
+            ),
+        ],
         "checked-late": [
             store(append="self.chats[chat_id].append(message)\n" + CHECK),
             store(delete="if self.owners.pop(chat_id) != owner:\n    raise KeyError(chat_id)"),
