@@ -2,7 +2,7 @@
 
 import pytest
 
-from lab import ScriptedModel, text_of, user, validate
+from lab import ScriptedModel, count_tokens, text_of, tool_request, user, validate
 from lab.chapters.ch10_tools import CHAPTER, pictures, tickets
 from lab.chapters.ch10_tools.shop import SHOP_SYSTEM, TOOLS, Shop, ShopError
 from lab.chapters.ch10_tools.standins import support
@@ -38,6 +38,13 @@ def test_the_given_arguments_and_limit_are_those_that_the_model_is_told(solved):
     offered = {tool["name"]: set(tool["input_schema"]["required"]) for tool in TOOLS}
     assert solved["TOOL_ARGUMENTS"] == offered
     assert f"${solved['REFUND_LIMIT']}" in SHOP_SYSTEM
+
+
+@pytest.mark.parametrize("amount", [float("nan"), float("inf")])
+def test_the_worked_dispatcher_refuses_an_amount_that_is_not_finite(solved, amount):
+    shop, request = Shop(), tool_request("t1", "refund", {"order_id": "A2", "amount": amount})
+    assert solved["dispatch"](request, shop, "Ada")["is_error"]
+    assert shop.log == []
 
 
 def test_without_tools_the_stand_in_bluffs():
@@ -82,15 +89,9 @@ def test_the_steps_show_each_call_and_each_tool():
     model, frames = tickets.kettle().model, pictures.frames()
     assert (len(model.calls), model.bill) == (value("ticket-calls"), value("ticket-bill"))
     assert [frame.text.count("\ncall ") for frame in frames] == [1, 1, 2, 2, 3, 3, 4]
-    assert [frame.text.count(" | ") - 1 - ("(nothing)" in frame.text) for frame in frames] == [
-        0,
-        1,
-        1,
-        2,
-        2,
-        3,
-        3,
-    ]
+    logged = [frame.text.count(" | ") - 1 - ("(nothing)" in frame.text) for frame in frames]
+    assert logged == [0, 1, 1, 2, 2, 3, 3]
+    assert count_tokens(tickets.WHERE) == 5
 
 
 def test_the_same_request_is_paid_without_a_dispatcher_and_stopped_with_one():

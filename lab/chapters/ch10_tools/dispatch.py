@@ -212,6 +212,7 @@ DISPATCH = Exercise(
             "bad-requests",
             "An unknown tool, bad arguments or a `ShopError` gives an error result.",
             badly_made,
+            people=["Grace", "Ada"],
             tools=["cancel_order", "refunded"],
             extra="approved",
             amounts=["forty", -20, 0],

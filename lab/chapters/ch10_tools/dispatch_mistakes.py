@@ -78,8 +78,9 @@ WRONG_ID = Mistake(
 TOO_STRICT = Mistake(
     "too-strict",
     "A sound request got an error result.",
-    "Find which of your checks caught it. `find_orders` has no order to own, only a refund has "
-    "an amount, and an amount may be an int or a float.",
+    "Its reason shows which of your checks caught it. A set never equals a list, `customer` can "
+    "be anybody, `find_orders` has no order to own, and only a refund has an amount, which may "
+    "be an int or a float.",
 )
 NOT_DONE = Mistake(
     "not-done",

@@ -71,7 +71,7 @@ def frames() -> list[View]:
     shown = []
     for done, call in enumerate(model.calls):
         if done:
-            words = f"The app runs {shop.log[done - 1][0]} and adds the result. No call is open."
+            words = f"The app runs {shop.log[done - 1][0]} and adds the result. The model is idle."
             shown.append(frame(words, call.messages, done, done))
         asked = blocks_of(call.reply, "tool_use")
         outcome = f"tool_use: it wants {asked[0]['name']}" if asked else "end_turn: Ada's answer"

@@ -17,7 +17,7 @@ QUESTIONS = (
             ),
             Option(
                 "request",
-                "From the request, if the app puts it there",
+                "From the request, if the app has put it there",
                 "A model has its training and this request, and nothing else.",
                 right=True,
             ),
@@ -51,12 +51,12 @@ QUESTIONS = (
             ),
             Option(
                 "model-notices",
-                "The model, which can tell it is not Ada",
+                "The model, which can tell that she is not Ada",
                 "The model has only the list, and the list says that this is Ada.",
             ),
             Option(
                 "owner-check",
-                "Code that compares her with the owner",
+                "Code that checks who owns the conversation",
                 "The server knows who signed in, and checks before it reads.",
                 right=True,
             ),
@@ -70,7 +70,7 @@ QUESTIONS = (
         (
             Option(
                 "all",
-                "Every look-up that the answer needed",
+                "All the look-ups that the answer called for",
                 "That is how it looks in a chat app, where you see only the question and the "
                 "answer.",
             ),
@@ -81,7 +81,7 @@ QUESTIONS = (
             ),
             Option(
                 "nothing",
-                "No look-ups, as no tool has been run",
+                "Nothing, for no tool has been run so far",
                 "The model was sent descriptions, and all that it can send back is a message.",
                 right=True,
             ),
@@ -100,7 +100,7 @@ QUESTIONS = (
         "that?",
         value=4,
         unit="calls",
-        note="One call asks for each tool, and a fourth reads the last result and writes the answer.",
+        note="One call asks for each tool, and a fourth reads the last result and answers.",
         guesses=(
             Guess(
                 "one-turn", 0, 3, "Ada sees one turn, but each result needs a new call to be read."
@@ -124,7 +124,7 @@ QUESTIONS = (
                 "sent-once",
                 0,
                 800,
-                "That is about the last call alone, as if the tools were sent once.",
+                "That would need the tools to be sent only once, or far fewer calls.",
             ),
             Guess(
                 "same-size", 800, 1200, "That is about four of the first call. But the list grows."
@@ -152,13 +152,13 @@ QUESTIONS = (
             ),
             Option(
                 "paid",
-                "All is paid: no code looks at the amount at all",
+                "All is paid: nothing checks it against the rule",
                 "The app runs what is asked, and the shop pays what it is told.",
                 right=True,
             ),
             Option(
                 "held",
-                "It is held: the shop waits for the manager",
+                "It is held: the shop waits for a person to agree",
                 "The rule says that a person is needed, but nobody wrote code to wait for one.",
             ),
         ),
@@ -215,7 +215,7 @@ QUESTIONS = (
             ),
             Option(
                 "same",
-                "The same answer comes back, and no tool is run",
+                "The same answer comes back, and none of the tools is run",
                 "The request is everything that the model had, so it is all that you need.",
                 right=True,
             ),

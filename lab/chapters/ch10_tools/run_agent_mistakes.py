@@ -39,6 +39,17 @@ SPLIT = Mistake(
     "The results for one reply were spread over several messages.",
     "Collect them in one list, and append a single user message after you have them all.",
 )
+STALE = Mistake(
+    "stale-results",
+    "The results for one reply were mixed with those for another.",
+    "Start a new, empty list of results for each reply, inside the loop.",
+)
+NOT_A_REQUEST = Mistake(
+    "words-as-request",
+    "A block of words was treated as a tool request.",
+    "A reply can hold `text` blocks too, and they have no `id`, `name` or `input`. Dispatch only "
+    "the blocks whose type is `tool_use`.",
+)
 ON_TEXT = Mistake(
     "branching-on-text",
     "The reply's words changed whether the loop went on.",

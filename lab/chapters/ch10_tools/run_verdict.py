@@ -31,6 +31,8 @@ def _about_list(got: list[Shape], want: list[Shape], start: int) -> Mistake:
     for before, message in pairwise(got):
         if message.results and message.role == "user" and not before.requests:
             return mistakes.SPLIT if before.results and want[-2] in got else mistakes.NO_REQUEST
+        if before.requests and set(message.results) > set(before.requests):
+            return mistakes.STALE
     if got[-1].role != "user" or not got[-1].results:
         return mistakes.NO_RESULTS
     return mistakes.IGNORED if set(got[-1].results) < set(want[-1].results) else UNRECOGNISED
@@ -49,6 +51,13 @@ def _requests(plan: Plan, seen: Trace) -> Finding | None:
     return None
 
 
+def _tripped_on_words(plan: Plan, seen: Trace) -> bool:
+    """Whether a key was missing just after a reply that held both words and requests."""
+    latest = plan.replies[: len(seen["sent"])][-1:]
+    mixed = any(text_of(reply) and blocks_of(reply, "tool_use") for reply in latest)
+    return mixed and "KeyError" in seen["error"]["kinds"]
+
+
 def _count(plan: Plan, seen: Trace) -> Finding | None:
     made, error = len(seen["sent"]), seen["error"]
     shown = compare_values(made, plan.calls, "Calls made", "Calls that it should make")
@@ -60,6 +69,8 @@ def _count(plan: Plan, seen: Trace) -> Finding | None:
     if error and not gave_up:
         if made == plan.calls and plan.endless and not was_stopped(error):
             return mistakes.SILENT, shown
+        if _tripped_on_words(plan, seen):
+            return mistakes.NOT_A_REQUEST, shown
         return mistakes.ENDLESS if was_stopped(error) else RAISED, shown
     if gave_up and (made < plan.calls or not plan.endless):
         return mistakes.MISCOUNTED, shown

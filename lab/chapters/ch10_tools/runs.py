@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from lab.chapters.ch10_tools.shop import Order, Shop
-from lab.checking import Trace, attempt, bounded, plain
+from lab.checking import Trace, attempt, bounded, plain, was_stopped
 from lab.checking.bounding import StillRunning
 from lab.messages import Message, blocks_of, read, tool_result, user
 from lab.model import ScriptedModel
@@ -96,6 +96,8 @@ def play(code: Callable[..., Any], plan: Plan) -> Trace:
     outcome = attempt(
         bounded(code, 30_000), model, messages, plan.text, shop, plan.customer, **limit
     )
+    if was_stopped(outcome["error"]):  # An endless loop leaves more than a trace can hold.
+        return {**outcome, "sent": model.sent, "after": [], "log": [], "refunds": []}
     return {
         **outcome,
         "sent": model.sent,

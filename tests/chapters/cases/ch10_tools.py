@@ -185,6 +185,8 @@ WRONG = {
         "too-strict": [
             dispatch(owner=guard("shop.owner_of(args.get('order_id')) != customer")),
             dispatch(kind=guard("not isinstance(args.get('amount', 1), int)")),
+            dispatch(names=guard("list(args) != TOOL_ARGUMENTS[name]")),
+            dispatch(owner=OWNER.replace("customer", "'Ada'")),
         ],
         "not-done": [dispatch(act="answer = 'Done.'"), dispatch(act=f"{ACT}\n{ACT}")],
         "answer-lost": [
@@ -222,6 +224,17 @@ WRONG = {
         "results-split": [
             agent(send="messages += [{'role': 'user', 'content': [r]} for r in results]"),
             agent(send="for r in results:\n    messages.append(user_message([r]))"),
+        ],
+        "stale-results": [
+            agent(
+                ask=f"{ASK}\nresults = []",
+                run=f"results {grow} [dispatch(b, shop, customer) for b in {REQUESTS}]",
+            )
+            for grow in ("+=", "= results +")
+        ],
+        "words-as-request": [
+            agent(run="results = [dispatch(b, shop, customer) for b in reply['content']]"),
+            agent(run="results = [dispatch(reply['content'][0], shop, customer)]"),
         ],
         "branching-on-text": [
             agent(stop=stop("text_of(reply)")),
@@ -294,7 +307,27 @@ WRONG = {
 }
 
 # Mutants of the reference solutions that keep full marks, by exercise, each with the reason.
-HARMLESS = {}
+REASONS = (
+    "There is no such tool.",
+    "Those are not this tool's arguments.",
+    "This customer has no such order.",
+    "The amount must be a number above zero.",
+    "A refund of that size needs a person.",
+)
+KIND = "if not isinstance(amount, ({})) or not amount > 0:"
+GIVE_UP = "raise RuntimeError('The model was still asking for tools at the call limit.{}')"
+HARMLESS = {
+    "dispatch": {
+        f"{KIND.format('int, float')} => {KIND.format('float, int')}": "The same two types.",
+        **{
+            f"return refuse({reason!r}) => return refuse({reason + 'X'!r})": "A reason is in the learner's own words."
+            for reason in REASONS
+        },
+    },
+    "run_agent": {
+        f"{GIVE_UP.format('')} => {GIVE_UP.format('X')}": "The error's words are not stated."
+    },
+}
 
 # Numbers that the prose or a question states. Each must also come out of running the cells.
 FIGURES = ["243", "1,426", "240", "12", "7,742", "183", "6,588"]
