@@ -1,0 +1,1 @@
+"""Class lists: from a file, to people, to the gradebook."""
