@@ -22,6 +22,7 @@ from lab.records import SUFFIX
 from readback.errors import Problem
 from readback.naming import chapter_named
 from readback.settings import Readback
+from readback.term.deadlines import zone_named
 
 CONFIG = "nbgrader_config.py"
 
@@ -62,7 +63,9 @@ class Course:
             )
         try:
             self.settings = Readback(config=self.config)
-        except TraitError as error:
+            if self.settings.timezone:
+                zone_named(self.settings.timezone)
+        except (TraitError, ValueError) as error:
             raise Problem(f"{CONFIG}: {error}") from None
         self.root = Path(self.directory.root)
         self.source = self.path("source", ".")
@@ -117,7 +120,7 @@ class Course:
         try:
             lock.acquire(timeout=0)
         except Timeout:
-            print("Another run is grading this course. Waiting for it to end.", file=sys.stderr)
+            print("Another run is using this course. Waiting for it to end.", file=sys.stderr)
             lock.acquire()
         try:
             yield

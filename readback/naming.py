@@ -1,5 +1,7 @@
-"""Chapters as people type them."""
+"""Chapters as people type them, and students as Unix names them."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import PurePath
 
@@ -15,3 +17,10 @@ def chapter_named(typed: str, known: Sequence[str]) -> str:
     if len(matches) != 1:
         raise Problem(f"There is no chapter {typed!r}. Choose from: {', '.join(known) or 'none'}.")
     return matches[0]
+
+
+def account_name(student: str) -> str:
+    """The Unix account for an id: lower-case ASCII, beginning with a letter, 32 at the most."""
+    plain = unicodedata.normalize("NFKD", student.partition("@")[0]).encode("ascii", "ignore")
+    name = re.sub(r"[^a-z0-9._-]", "-", plain.decode().lower())
+    return (name if name[:1].isalpha() else f"u{name}")[:32]

@@ -8,7 +8,9 @@ from readback.errors import Problem
 from readback.files import replace_file
 
 PRIVATE = (
-    "/autograded/\n/exchange/\n/feedback/\n/submitted/\n/gradebook.db*\n*.answers.jsonl\n.*.lock\n"
+    *("/autograded/", "/exchange/", "/feedback/", "/returned/", "/submitted/", ".earlier/"),
+    *("/gradebook.db*", "/*.csv", "/*.xlsx", "/*.zip", "/report*.html"),
+    *("*.answers.jsonl", ".*.lock"),
 )
 
 
@@ -21,7 +23,7 @@ def create(folder: Path) -> list[Path]:
     config = (shipped.PACKAGE / "templates" / "nbgrader_config.py.txt").read_text(encoding="utf-8")
     files = {
         folder / "nbgrader_config.py": config.replace('"readback"', f'"{course_id}"').encode(),
-        folder / ".gitignore": PRIVATE.encode(),
+        folder / ".gitignore": "".join(f"{line}\n" for line in PRIVATE).encode(),
         **{
             folder / "source" / master.relative_to(source): master.read_bytes()
             for master in (*source.glob("*.ipynb"), *source.glob("[0-9]*/*.ipynb"))

@@ -2,7 +2,7 @@
 
 import os
 
-from traitlets import Bool, Float, Integer, List, Unicode
+from traitlets import Bool, Dict, Float, Integer, List, Unicode
 from traitlets.config.configurable import Configurable
 
 
@@ -23,3 +23,10 @@ class Readback(Configurable):
     workers = Integer(min(os.cpu_count() or 1, 4), min=1, help="Submissions graded at once.").tag(
         config=True
     )
+    timezone = Unicode(help="For deadlines typed without one, and to show them.").tag(config=True)
+    late_percent_per_day = Float(0, min=0, max=100, help="Off the score.").tag(config=True)
+    late_percent_most = Float(100, min=0, max=100, help="The largest penalty.").tag(config=True)
+    late_grace_minutes = Float(0, min=0, help="Lateness that is forgiven.").tag(config=True)
+    extensions: "Dict[str, dict[str, str]]" = Dict(
+        Dict(Unicode(), key_trait=Unicode()), key_trait=Unicode(), help="By chapter and student."
+    ).tag(config=True)

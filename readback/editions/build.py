@@ -49,6 +49,32 @@ def convert(course: Course, path: Path, notebook: NotebookNode, steps: list[Any]
     return notebook
 
 
+def _editions(course: Course, name: str) -> dict[Path, tuple[bytes, bytes]]:
+    """Each of an assignment's files, as it is handed out and as it is for self-study."""
+    files = {}
+    for path in course.masters(name):
+        master = read_master(path)
+        handout = convert(course, path, master, [*BEFORE_SAVING, *AFTER_SAVING])
+        files[Path(path.name)] = (
+            notebook_bytes(handout),
+            notebook_bytes(self_study(master, handout)),
+        )
+    for file in course.support_files(name):
+        files[file.relative_to(course.path("source", name))] = (file.read_bytes(),) * 2
+    return files
+
+
+def write_handout(course: Course, name: str) -> Path:
+    """Make an assignment's folder in release/ hold its handout and nothing else."""
+    folder, files = course.path("release", name), _editions(course, name)
+    for path in list(folder.rglob("*")):
+        if not path.is_dir() and path.relative_to(folder) not in files:
+            path.unlink()
+    for inside, (handout, _) in files.items():
+        replace_file(folder / inside, handout)
+    return folder
+
+
 def rebuild(root: Path, *, write: bool = True) -> list[str]:
     """Bring both editions up to date. Returns the files that were, or would be, changed."""
     course = Course(root)
@@ -57,15 +83,9 @@ def rebuild(root: Path, *, write: bool = True) -> list[str]:
         cleared = convert(course, page, read_master(page), [ClearOutput])
         built[root / "notebooks" / page.name] = notebook_bytes(cleared)
     for name in with_bar(course.assignments(), "Building"):
-        for path in course.masters(name):
-            master = read_master(path)
-            handout = convert(course, path, master, [*BEFORE_SAVING, *AFTER_SAVING])
-            built[course.path("release", name) / path.name] = notebook_bytes(handout)
-            built[root / "notebooks" / path.name] = notebook_bytes(self_study(master, handout))
-        for file in course.support_files(name):
-            inside = file.relative_to(course.path("source", name))
-            built[course.path("release", name) / inside] = file.read_bytes()
-            built[root / "notebooks" / inside] = file.read_bytes()
+        for inside, (handout, own_study) in _editions(course, name).items():
+            built[course.path("release", name) / inside] = handout
+            built[root / "notebooks" / inside] = own_study
     stale = [path for path, new in built.items() if not path.is_file() or path.read_bytes() != new]
     for path in stale if write else []:
         replace_file(path, built[path])

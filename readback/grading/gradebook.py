@@ -5,14 +5,16 @@ Only automatic columns are written. Marks, extra credit and comments given by ha
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import product
 from typing import Any, Self, TypeVar
 
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
+from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError, OperationalError
+from sqlalchemy.orm import selectinload
 
 from readback.course import Course
 from readback.editions.build import convert
@@ -20,6 +22,7 @@ from readback.errors import Problem
 from readback.grading.master import Master
 from readback.grading.outcome import Outcome
 from readback.grading.registering import SaveCellsKeepingMarks
+from readback.term.lateness import Extension, extensions_for, extra_time
 
 PATIENCE_SECONDS = 60
 Value = TypeVar("Value")
@@ -67,6 +70,7 @@ class Recorder:
         self._gradebook: api.Gradebook | None = None
         self._late = AssignLatePenalties(parent=course.directory)
         self._late.init_plugin()
+        self._extensions: dict[str, dict[str, Extension]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -155,13 +159,33 @@ class Recorder:
                 comment.auto_comment = "No response." if blank else None
                 if comment.manual_comment:
                     marks.comments[cell.name] = comment.manual_comment
-            if assignment.duedate and submission.timestamp:
-                marks.seconds_late = submission.total_seconds_late
-            book.late_submission_penalty = penalty = self._penalty(entry.student, marks)
-            marks.penalty = penalty or 0.0
+            self._judge_lateness(submission, book, marks)
             everyone.append(marks)
         db.commit()
         return everyone
+
+    def extensions(self, assignment: str) -> dict[str, Extension]:
+        if assignment not in self._extensions:
+            known = self._course.assignments()
+            self._extensions[assignment] = extensions_for(self._course.settings, assignment, known)
+        return self._extensions[assignment]
+
+    def deadline(self, assignment: str) -> datetime | None:
+        query: Any = select(api.Assignment.duedate).filter_by(name=assignment)
+        found: datetime | None = self.patiently(lambda gradebook: gradebook.db.scalar(query))
+        return found
+
+    def _judge_lateness(self, submission: Any, book: Any, marks: Marks) -> None:
+        assignment, student = submission.assignment, submission.student_id
+        extension = self.extensions(assignment.name).get(student.casefold())
+        if not assignment.duedate:
+            submission.extension = None  # nbgrader cannot add one to no deadline.
+        elif extension is not None:
+            submission.extension = extra_time(extension, assignment.duedate)
+        if submission.total_seconds_late > self._course.settings.late_grace_minutes * 60:
+            marks.seconds_late = submission.total_seconds_late
+        book.late_submission_penalty = penalty = self._penalty(student, marks)
+        marks.penalty = penalty or 0.0
 
     def _penalty(self, student: str, marks: Marks) -> float | None:
         if not marks.seconds_late:
@@ -175,13 +199,37 @@ class Recorder:
 
         def read(gradebook: api.Gradebook) -> Marks:
             book: Any = gradebook.find_submission_notebook(master.name, master.assignment, student)
-            marks = Marks(penalty=book.late_submission_penalty or 0.0)
-            for grade in book.grades:
-                marks.add_grade(grade.name, grade)
-            marks.comments = {c.name: c.manual_comment for c in book.comments if c.manual_comment}
-            return marks
+            return replace(_marks_in(book), penalty=book.late_submission_penalty or 0.0)
 
         return self.patiently(read)
+
+    def settle(self, master: Master) -> dict[str, Marks]:
+        """Everyone's marks. Hand marks and settings change penalties, so those are redone."""
+
+        def redo(gradebook: api.Gradebook) -> dict[str, Marks]:
+            table: Any = api.SubmittedNotebook
+            books: Any = (
+                gradebook.db.query(table)
+                .join(api.Notebook)
+                .join(api.Assignment)
+                .filter(api.Notebook.name == master.name, api.Assignment.name == master.assignment)
+                .options(*map(selectinload, (table.grades, table.comments, table.assignment)))
+            )
+            everyone = {}
+            for book in books.all():
+                marks = everyone[book.assignment.student_id] = _marks_in(book)
+                self._judge_lateness(book.assignment, book, marks)
+            gradebook.db.commit()
+            return dict(sorted(everyone.items()))
+
+        return self.patiently(redo)
+
+
+def _marks_in(book: Any) -> Marks:
+    marks = Marks(comments={c.name: c.manual_comment for c in book.comments if c.manual_comment})
+    for grade in book.grades:
+        marks.add_grade(grade.name, grade)
+    return marks
 
 
 def _rows(db: Any, table: Any, **columns: list[str]) -> dict[tuple[str, ...], Any]:

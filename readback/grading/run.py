@@ -24,11 +24,14 @@ from readback.grading.grader import Grader
 from readback.grading.master import Master, masters_of
 from readback.grading.outcome import Outcome, read_outcome
 from readback.grading.summary import Summary
-from readback.plugins.collect import collect_new
 from readback.progress import with_bar
+from readback.roster.enrolling import enrolled
 from readback.submissions.files import printable
 from readback.submissions.intake import earlier_place
+from readback.submissions.origin import read_origin
 from readback.submissions.submission import SECRET, TIMESTAMP, read_submission, stamp
+from readback.term import exchange
+from readback.term.importing import import_download
 
 BATCH = 50
 Item = TypeVar("Item")
@@ -44,7 +47,14 @@ class Done:
     replaces_work: bool = False
 
 
-def grade_class(course: Course, assignment: str, *, force: bool = False) -> Summary:
+def grade_class(
+    course: Course,
+    assignment: str,
+    *,
+    force: bool = False,
+    download: Path | None = None,
+    worksheet: Path | None = None,
+) -> Summary:
     """Collect what is new, grade what has changed, and write everyone's feedback."""
     masters = masters_of(course, assignment)
     summary = Summary(assignment)
@@ -54,8 +64,18 @@ def grade_class(course: Course, assignment: str, *, force: bool = False) -> Summ
         )
         for master in masters:
             recorder.register(master)
-        collect_new(course, assignment)
+        extended = recorder.extensions(assignment)
+        if exchange.in_use(course):
+            exchange.run(exchange.step(course, "collect", assignment, update=True), "Collecting")
+        if download:
+            for name, why in import_download(course, masters, download, worksheet).items():
+                summary.flag(name, why)
         students = _students(course, assignment, recorder, summary)
+        known = {each.id for each in recorder.patiently(enrolled)}
+        summary.missing = sorted(known - set(students))
+        for nobody in sorted(extended.keys() - {each.casefold() for each in (*known, *students)}):
+            summary.warnings.append(f"There is an extension for {nobody}, who is not in the class.")
+        summary.has_deadline = bool(recorder.deadline(assignment))
         if not students and not summary.flags:
             place = course.path("submitted", assignment, "<student>")
             raise Problem(f"Nobody has handed in {assignment} yet. Work goes in {place}.")
@@ -67,7 +87,8 @@ def grade_class(course: Course, assignment: str, *, force: bool = False) -> Summ
                 marks = recorder.record(master, [done.entry for done in batch])
                 for done, theirs in zip(batch, marks, strict=True):
                     run.write(done, theirs)
-                    summary.add(master, done.entry, theirs, fresh=done.notebook is not None)
+                    origin = read_origin(course.path("submitted", assignment, done.entry.student))
+                    summary.add(master, done.entry, theirs, origin, fresh=done.notebook is not None)
     return summary
 
 

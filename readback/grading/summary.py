@@ -4,9 +4,20 @@ from dataclasses import dataclass, field
 
 from readback.grading.gradebook import Entry, Marks
 from readback.grading.master import Master
+from readback.grading.outcome import Outcome
 from readback.submissions.files import printable
+from readback.submissions.origin import Origin
 
 NO_TIME = "timestamp.txt is missing or unreadable, so lateness could not be judged."
+
+
+def flags_of(outcome: Outcome, marks: Marks, *, timed: bool) -> list[str]:
+    stale = sorted(marks.waiting & marks.by_hand)
+    return [
+        *outcome.flags,
+        *([] if timed else [NO_TIME]),
+        *(f"Your mark for {name} stands, but the work has changed since." for name in stale),
+    ]
 
 
 @dataclass
@@ -18,6 +29,9 @@ class Summary:
     graded: set[str] = field(default_factory=set)
     waiting: set[str] = field(default_factory=set)
     late: set[str] = field(default_factory=set)
+    missing: list[str] = field(default_factory=list)
+    untimed: set[str] = field(default_factory=set)
+    has_deadline: bool = False
     _points: dict[str, float] = field(default_factory=dict)
 
     def flag(self, student: str, *flags: str) -> None:
@@ -25,17 +39,18 @@ class Summary:
             if flag not in self.flags.setdefault(student, []):
                 self.flags[student].append(flag)
 
-    def add(self, master: Master, entry: Entry, marks: Marks, *, fresh: bool) -> None:
+    def add(
+        self, master: Master, entry: Entry, marks: Marks, origin: Origin | None, *, fresh: bool
+    ) -> None:
         student = entry.student
         self._points[master.name] = sum(master.points.values())
         self.totals[student] = self.totals.get(student, 0) + marks.total
-        self.flag(student, *entry.outcome.flags, *([] if entry.timestamp else [NO_TIME]))
-        for name in sorted(marks.waiting & marks.by_hand):
-            self.flag(student, f"Your mark for {name} stands, but the work has changed since.")
+        self.flag(student, *flags_of(entry.outcome, marks, timed=bool(entry.timestamp or origin)))
         for group, belongs in (
             (self.graded, fresh),
             (self.waiting, marks.waiting),
-            (self.late, marks.seconds_late),
+            (self.late, marks.seconds_late or (origin and origin.late)),
+            (self.untimed, origin and not entry.timestamp),
         ):
             if belongs:
                 group.add(student)
@@ -48,10 +63,18 @@ class Summary:
             f"Mean so far: {mean:.1f} of {sum(self._points.values()):g}.",
             *(f"Warning: {warning}" for warning in self.warnings),
         ]
+        if self.untimed and self.has_deadline:
+            lines.append(
+                f"A download has no times, so {len(self.untimed)} get no late penalty here. "
+                "Use the LMS's late policy."
+            )
+        if self.missing:
+            more = f" and {len(self.missing) - 10} more" * (len(self.missing) > 10)
+            lines.append(printable(f"Nothing from: {', '.join(self.missing[:10])}{more}."))
         if self.waiting:
             lines.append(
                 f"To mark by hand in the formgrader: {len(self.waiting)}. "
-                "Run this again afterwards to update the feedback."
+                f"Then run `readback return {self.assignment}`."
             )
         lines.append(f"Need attention: {len(self.flags)}" if self.flags else "Nobody is flagged.")
         for student, flags in sorted(self.flags.items()):

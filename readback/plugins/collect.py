@@ -1,42 +1,80 @@
-"""nbgrader's collection step, made safe against whatever is in the exchange."""
+"""nbgrader's collection step, made safe against whatever is in the exchange.
 
-import logging
+A student chooses their folder's name, and can change its files later. So a submission belongs
+to the account that owns it, and is dated by its last change. Only the exchange's owner is taken
+at their word, and can hand in for somebody else.
+"""
+
 import os
-import sys
-from datetime import UTC, datetime
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from nbgrader.coursedir import CourseDirectory
-from nbgrader.exchange import ExchangeError, ExchangeFactory
 from nbgrader.exchange.default import ExchangeCollect
 from nbgrader.utils import parse_utc
 
 from readback.course import Course
-from readback.errors import Problem
 from readback.grading.gradebook import Recorder
 from readback.grading.master import masters_of
-from readback.submissions.files import Files, Refused, read_folder
+from readback.naming import account_name
+from readback.roster.enrolling import enrolled
+from readback.submissions.files import MAX_FILES, Files, Refused, printable, read_folder
 from readback.submissions.intake import take_in
+from readback.submissions.origin import read_origin
 from readback.submissions.submission import SECRET, TIMESTAMP, Submission, read_receipt, stamp
+
+TIME_TO_COPY = timedelta(minutes=2)
 
 
 class Collect(ExchangeCollect):
     """Follows no link, gives each notebook its right name, and keeps what it replaces."""
 
-    def _path_to_record(self, path: str) -> dict[str, Any]:
+    @cached_property
+    def _course(self) -> Course:
         assert self.coursedir
-        name = Path(path).name
-        student, _, rest = name.partition(f"+{self.coursedir.assignment_id}+")
+        return Course(self.coursedir)
+
+    @cached_property
+    def _students(self) -> dict[str, str]:
+        """Ids by the name of their Unix account."""
+        with Recorder(self._course) as recorder:
+            ids = [each.id for each in recorder.patiently(enrolled)]
+        return {account_name(each): each for each in ids} | {each: each for each in ids}
+
+    def init_src(self) -> None:
+        directory = self._course.directory
+        wanted, directory.student_id = directory.student_id, "*"  # Names prove nothing.
         try:
-            timestamp = parse_utc(rest.split("+")[0])
-        except (ValueError, OverflowError):
-            timestamp = datetime.fromtimestamp(os.lstat(path).st_ctime, UTC).replace(tzinfo=None)
-        return {"username": student, "filename": name, "timestamp": timestamp}
+            super().init_src()  # type: ignore[no-untyped-call]
+        finally:
+            directory.student_id = wanted
+        self.src_records: list[dict[str, Any]] = [
+            each for each in self.src_records if wanted in ("", "*", each["username"])
+        ]
+
+    def _path_to_record(self, path: str) -> dict[str, Any]:
+        folder = Path(path)
+        named, _, rest = folder.name.partition(f"+{self._course.directory.assignment_id}+")
+        try:
+            claimed = parse_utc(rest.split("+")[0])
+        except (ValueError, ArithmeticError):
+            claimed = last_change(folder)
+        record = {"filename": folder.name, "named": named, "claimed": claimed}
+        try:
+            uid = folder.lstat().st_uid
+        except OSError:  # Its owner has just removed it.
+            return {**record, "username": "", "timestamp": claimed}
+        if not self.check_owner or uid == folder.parent.stat().st_uid:
+            return {**record, "username": named, "timestamp": claimed}
+        account = _account(uid)
+        student = self._students.get(account, account)
+        return {**record, "username": student, "account": account, "timestamp": last_change(folder)}
 
     def copy_files(self) -> None:
-        assert self.coursedir
-        course, assignment = Course(self.coursedir), self.coursedir.assignment_id
+        course, assignment = self._course, self._course.directory.assignment_id
         masters = masters_of(course, assignment)
         # generate_assignment skips a handout that `readback build` has made, and so never
         # tells the gradebook about it.
@@ -44,23 +82,22 @@ class Collect(ExchangeCollect):
             for master in masters:
                 recorder.register(master)
         self.log.info("Found %d submissions of %s", len(self.src_records), assignment)
-        for record in self.src_records:
+        for record in (each for each in self.src_records if each["username"].strip(".")):
             student, when = record["username"], record["timestamp"]
             source = Path(self.inbound_path) / record["filename"]
             place = course.path("submitted", assignment, student)
-            if place.exists() and not self._replaces(
-                Submission(student, read_receipt(place), []), when
-            ):
+            if place.exists() and not self._replaces(place, when):
                 self.log.info("Nothing new to collect from %s (--update takes newer work)", student)
                 continue
             handed: Files | Refused
             try:
                 handed = read_folder(source, course.settings.submission_mb)
-                handed.flags += self._owner_flags(source, student)
+                if "account" in record:  # It may have been changed while it was read.
+                    when = max(when, last_change(source))
+                    handed.flags += _untruths(record, when)
             except Refused as reason:
                 handed = reason
-            receipt = {SECRET: read_receipt(source).get(SECRET, b"")}
-            receipt[TIMESTAMP] = stamp(when)
+            receipt = {SECRET: read_receipt(source).get(SECRET, b""), TIMESTAMP: stamp(when)}
             try:
                 take_in(handed, receipt, place, masters)
             except OSError as error:
@@ -69,35 +106,47 @@ class Collect(ExchangeCollect):
                 )
             self.log.info("Collected %s from %s", assignment, student)
 
-    def _replaces(self, held: Submission, when: datetime) -> bool:
-        newer = held.timestamp is None or when > held.timestamp
-        return bool((self.update and newer) or (self.before_duedate and held.timestamp != when))
-
-    def _owner_flags(self, source: Path, student: str) -> list[str]:
-        try:
-            owner = source.owner()
-        except (KeyError, NotImplementedError):
-            owner = "an unknown account"
-        if not self.check_owner or owner == student:
-            return []
-        self.log.warning("%s is in the name of %s, but %s handed it in", source, student, owner)
-        return [f"This was handed in from the account of {owner}."]
+    def _replaces(self, place: Path, when: datetime) -> bool:
+        origin = read_origin(place)
+        held = origin.time if origin else Submission("", read_receipt(place), []).timestamp
+        newer = held is None or when > held
+        return bool(
+            (self.update and newer) or (self.before_duedate and not origin and held != when)
+        )
 
 
-def collect_new(course: Course, assignment: str) -> None:
-    """`nbgrader collect --update`, if anything has been released through an exchange."""
-    if sys.platform == "win32":
-        return
-    directory = CourseDirectory(config=course.config, assignment_id=assignment)
-    quiet = logging.Logger("readback.collect", logging.ERROR)
-    factory = ExchangeFactory(config=course.config)
-    collect: Any = factory.collect(
-        coursedir=directory, config=course.config, log=quiet, update=True
-    )
-    on_disk = isinstance(collect, ExchangeCollect)
-    if on_disk and not Path(collect.root, directory.course_id, "inbound").is_dir():
-        return
+def _account(uid: int) -> str:
+    import pwd
+
     try:
-        collect.start()
-    except ExchangeError as error:
-        raise Problem(f"Collecting failed: {error}. Check the exchange's permissions.") from None
+        return pwd.getpwuid(uid).pw_name
+    except KeyError:
+        return f"uid-{uid}"
+
+
+def last_change(folder: Path) -> datetime:
+    """When anything in the folder last changed, by the one clock that its owner cannot set."""
+    times = [0.0]
+    with suppress(OSError, RecursionError):
+        times.append(folder.lstat().st_ctime)
+        walk = () if folder.is_symlink() else os.walk(folder)
+        inside = (Path(where, name) for where, folders, files in walk for name in folders + files)
+        for path in islice(inside, 10 * MAX_FILES):
+            with suppress(OSError):
+                times.append(path.lstat().st_ctime)
+    return datetime.fromtimestamp(max(times), UTC).replace(tzinfo=None)
+
+
+def _untruths(record: dict[str, Any], when: datetime) -> list[str]:
+    flags = []
+    if record["named"] not in (record["account"], record["username"]):
+        flags.append(
+            f"This was handed in under the name {printable(record['named'])[:60]}, and counts for "
+            "the account that it came from."
+        )
+    if when - record["claimed"] > TIME_TO_COPY:
+        flags.append(
+            f"This is dated {record['claimed']:%Y-%m-%d %H:%M} UTC, but was last changed at "
+            f"{when:%Y-%m-%d %H:%M} UTC. The later time counts."
+        )
+    return flags

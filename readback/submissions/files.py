@@ -61,9 +61,13 @@ def read_folder(folder: Path, limit_mb: int) -> Files:
                 files.contents[name] = file.read(size) or b""
         except OSError as error:
             files.flags.append(f"{name} could not be read ({error.strerror}).")
+    unpack_zips(files)
+    return files
+
+
+def unpack_zips(files: Files) -> None:
     for name in [name for name in files.contents if name.lower().endswith(".zip")]:
         _unpack(name, files)
-    return files
 
 
 def _walk(folder: Path, files: Files) -> Iterator[tuple[str, str, int | None]]:

@@ -3,13 +3,15 @@
 import json
 import shutil
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from readback.grading.master import Master
 from readback.submissions.files import Files, Refused, on_disk
 from readback.submissions.finding import find_work
-from readback.submissions.submission import COLLECTED, FORMAT, refusal
+from readback.submissions.origin import ORIGIN, read_origin
+from readback.submissions.submission import COLLECTED, FORMAT, SECRET, TIMESTAMP, refusal
 
 
 def earlier_place(folder: Path) -> Path:
@@ -22,7 +24,11 @@ def earlier_place(folder: Path) -> Path:
 def take_in(
     handed: Files | Refused, receipt: dict[str, bytes], folder: Path, masters: Sequence[Master]
 ) -> None:
-    """Write a submission to `folder`. `receipt` is our own timestamp.txt, and the like."""
+    """Write a submission to `folder`. `receipt` is our own timestamp.txt, and the like.
+
+    The same hand-in, taken again, keeps the time that it has. Restoring an exchange from a
+    back-up would otherwise make everybody late.
+    """
     refused = isinstance(handed, Refused)
     contents = {} if isinstance(handed, Refused) else handed.contents
     flags = [refusal(handed)] if isinstance(handed, Refused) else list(handed.flags)
@@ -32,12 +38,13 @@ def take_in(
             work = find_work(contents, master)
             files[master.file] = contents.get(work.file, b"")
             flags += [] if work.file or refused else work.flags
-    reserved = tuple(f"{name}/" for name in (*receipt, COLLECTED, *(m.file for m in masters)))
-    files = {name: data for name, data in files.items() if not name.startswith(reserved)} | receipt
+    ours = (*receipt, COLLECTED, ORIGIN)
+    reserved = tuple(f"{name}/" for name in (*ours, *(master.file for master in masters)))
+    files = {n: data for n, data in files.items() if n not in ours and not n.startswith(reserved)}
+    files |= receipt
 
     staged = folder.with_name(f".{folder.name}.partial")
     shutil.rmtree(staged, ignore_errors=True)
-    files.pop(COLLECTED, None)
     for name, content in files.items():
         try:
             (staged / name).parent.mkdir(parents=True, exist_ok=True)
@@ -47,6 +54,28 @@ def take_in(
     if flags:
         note = {"format": FORMAT, "flags": flags, "refused": refused}
         (staged / COLLECTED).write_text(json.dumps(note))
+    if folder.exists() and _is_same(staged, folder):
+        shutil.rmtree(staged)
+        return
     if folder.exists():
         folder.rename(earlier_place(folder))
     staged.rename(folder)
+
+
+def _is_same(new: Path, held: Path) -> bool:
+    """Whether two folders hold one hand-in: the same files, and the same secret or origin."""
+    names = _names(new)
+    if names != _names(held) or not (ORIGIN in names or (new / SECRET).stat().st_size):
+        return False
+    first, second = (
+        origin and replace(origin, imported="") for origin in map(read_origin, (new, held))
+    )
+    compared = names - {TIMESTAMP, ORIGIN}
+    return first == second and all(
+        (new / n).read_bytes() == (held / n).read_bytes() for n in compared
+    )
+
+
+def _names(folder: Path) -> set[str]:
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix() for path in files} - {COLLECTED}

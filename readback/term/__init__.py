@@ -1,0 +1,1 @@
+"""A term around the grader: deadlines, releases, downloads, returns and exports."""
