@@ -1,8 +1,29 @@
-"""Commands for instructors. All but `init` work on the course in the current folder."""
+"""Commands for instructors. All but `init` and `demo` work on the course in the current folder."""
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from readback.course import Course
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+EXISTING_FILE = click.Path(dir_okay=False, exists=True, path_type=Path)
+id_column = click.option("--id-column", metavar="NAME", help="The column that holds the ids.")
+encoding = click.option("--encoding", metavar="NAME", help="The file's encoding, such as cp1250.")
+
+
+def here() -> "Course":
+    from readback.course import Course
+
+    return Course(Path.cwd())
+
+
+def tell(lines: Iterable[str]) -> None:
+    for line in lines:
+        click.echo(line)
 
 
 @click.command()
@@ -41,22 +62,158 @@ def build(check: bool) -> None:
 
 
 @click.command()
+@click.argument("file", type=EXISTING_FILE)
+@id_column
+@encoding
+def roster(file: Path, id_column: str | None, encoding: str | None) -> None:
+    """Import students from a CSV or .xlsx file, Canvas's and Moodle's included.
+
+    It needs a column of ids or of email addresses. Run it again for late enrolments: nobody is
+    removed. If any row is bad, nothing is imported.
+
+    \b
+    Example:
+      readback roster class.csv
+    """
+    from readback.roster.enrolling import import_roster
+
+    tell(import_roster(here(), file, id_column, encoding))
+
+
+@click.command()
 @click.argument("chapter")
+@click.option("--due", metavar="WHEN", help="The deadline, or `none` to remove it.")
+def release(chapter: str, due: str | None) -> None:
+    """Make a chapter's handout and release it.
+
+    Run it again to move the deadline or to hand out a mended chapter. Students keep the copies
+    that they have fetched.
+
+    \b
+    Example:
+      readback release 1 --due "2027-03-01 23:59 Europe/Oslo"
+    """
+    from readback.term import releasing
+
+    course = here()
+    tell(releasing.release(course, course.assignment(chapter), due))
+
+
+@click.command()
+@click.argument("chapter")
+@click.option(
+    "--from",
+    "download",
+    type=click.Path(exists=True, path_type=Path),
+    help="Canvas's or Moodle's zip of submissions, or a folder with one entry for each student.",
+)
+@click.option("--worksheet", type=EXISTING_FILE, help="Moodle's grading worksheet, for namesakes.")
 @click.option("--force", is_flag=True, help="Also regrade submissions that have not changed.")
-def grade(chapter: str, force: bool) -> None:
+def grade(chapter: str, download: Path | None, worksheet: Path | None, force: bool) -> None:
     """Collect and grade a chapter, and write feedback.
 
     Marks go into nbgrader's gradebook. Marks and comments given by hand are never changed.
 
     \b
-    Example:
-      readback grade 01-no-memory
+    Examples:
+      readback grade 1
+      readback grade 1 --from submissions.zip
     """
-    from readback.course import Course
     from readback.grading.run import grade_class
 
-    course = Course(Path.cwd())
-    click.echo(grade_class(course, course.assignment(chapter), force=force))
+    if worksheet and not download:
+        raise click.ClickException("--worksheet explains a download. Give that with --from.")
+    course = here()
+    name = course.assignment(chapter)
+    click.echo(grade_class(course, name, force=force, download=download, worksheet=worksheet))
 
 
-COMMANDS = (init, build, grade)
+@click.command("return")
+@click.argument("chapter")
+def return_(chapter: str) -> None:
+    """Release feedback, with your hand marks and comments in it.
+
+    For work that came through an LMS, it writes a zip to upload there.
+
+    \b
+    Example:
+      readback return 1
+    """
+    from readback.term.returning import return_feedback
+
+    course = here()
+    tell(return_feedback(course, course.assignment(chapter)))
+
+
+@click.command()
+@click.argument("chapter", required=False)
+@click.option("--no-names", is_flag=True, help="Leave out every name and id, for the projector.")
+@click.option("--to", type=FILE, help="The file to write.")
+@click.option("--open", "show", is_flag=True, help="Open it in the browser.")
+def report(chapter: str | None, no_names: bool, to: Path | None, show: bool) -> None:
+    """Write the class report, one HTML file, for a chapter or the whole term.
+
+    \b
+    Examples:
+      readback report 1 --no-names --open
+      readback report
+    """
+    from readback.report.page import write_report
+
+    path = write_report(here(), chapter, to, names=not no_names)
+    click.echo(f"Wrote {path}")
+    if show:
+        _open(path)
+
+
+@click.command()
+@click.argument("chapters", metavar="[CHAPTER]...", nargs=-1)
+@click.option("--format", "form", type=click.Choice(["csv", "canvas", "moodle"]), default="csv")
+@click.option("--to", type=FILE, help="The file to write. By default, grades[-FORMAT].csv.")
+@click.option("--zeros", is_flag=True, help="Give 0 for missing work, and not a blank.")
+def export(chapters: tuple[str, ...], form: str, to: Path | None, zeros: bool) -> None:
+    """Write the grades for a spreadsheet, Canvas or Moodle.
+
+    \b
+    Example:
+      readback export --format canvas --to for-canvas.csv
+    """
+    from readback.term import exporting
+
+    to = to or Path("grades.csv" if form == "csv" else f"grades-{form}.csv")
+    tell(exporting.export(here(), form, to, chapters, zeros=zeros))
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+@click.option("--no-browser", is_flag=True, help="Do not open the report at the end.")
+def demo(folder: Path | None, no_browser: bool) -> None:
+    """Take a made-up class of 30 through the whole cycle, and open its report.
+
+    It makes a course in DIR, or in a temporary folder, where you can try the other commands.
+
+    \b
+    Example:
+      readback demo
+    """
+    from readback.demo import cycle
+
+    folder = cycle.scratch_folder(folder)
+    for step, lines in cycle.steps(folder):
+        click.secho(f"\n{step}", bold=True)
+        tell(lines)
+    if not no_browser:
+        _open(folder / cycle.REPORT)
+
+
+def _open(path: Path) -> None:
+    """In a graphical browser only: one in the terminal would keep the command from ending."""
+    import os
+    import sys
+    import webbrowser
+
+    if sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
+        webbrowser.open(path.resolve().as_uri())
+
+
+COMMANDS = (init, build, roster, release, grade, return_, report, export, demo)

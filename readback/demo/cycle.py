@@ -1,0 +1,96 @@
+"""The demo's steps. Each calls what the real command does."""
+
+import tempfile
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, time, timedelta
+from pathlib import Path
+from typing import Any
+
+from readback.course import CONFIG, Course
+from readback.demo.students import CHAPTER, Work, made_up_people, made_up_work
+from readback.errors import Problem
+from readback.files import replace_file
+from readback.grading.run import grade_class
+from readback.newcourse import create
+from readback.report.page import write_report
+from readback.roster.enrolling import import_roster
+from readback.submissions.submission import TIMESTAMP, stamp
+from readback.term import exchange
+from readback.term.exporting import export
+from readback.term.releasing import release
+from readback.term.returning import return_feedback
+from readback.term.spreadsheets import as_csv
+
+REPORT = f"report-{CHAPTER}.html"
+LEFT_TO_MARK = 5
+
+
+def scratch_folder(wanted: Path | None) -> Path:
+    if wanted is None:
+        return Path(tempfile.mkdtemp(prefix="readback-demo-"), "made-up-class")
+    if wanted.exists() and (not wanted.is_dir() or any(wanted.iterdir())):
+        raise Problem(f"{wanted} is not empty. Name a new folder, or none.")
+    return wanted.resolve()
+
+
+def steps(folder: Path) -> Iterator[tuple[str, list[str]]]:
+    """What an instructor would type, or what happens meanwhile, and what comes of it."""
+    create(folder)
+    with (folder / CONFIG).open("a", encoding="utf-8") as config:
+        config.write("\nc.Readback.late_percent_per_day = 10\n")
+    course = Course(folder)
+    yield f"$ readback init {folder}", []
+
+    rows = [[each.id, each.first_name, each.last_name, each.email] for each in made_up_people()]
+    replace_file(folder / "roster.csv", as_csv([["id", "first_name", "last_name", "email"], *rows]))
+    yield "$ readback roster roster.csv", import_roster(course, folder / "roster.csv")[:1]
+
+    deadline = datetime.combine(date.today() - timedelta(days=3), time(23, 59), UTC)
+    due = f"{deadline:%Y-%m-%d %H:%M} UTC"
+    yield f'$ readback release 1 --due "{due}"', release(course, CHAPTER, due)[:2]
+
+    handout = (course.path("release", CHAPTER) / f"{CHAPTER}.ipynb").read_text(encoding="utf-8")
+    everyone = made_up_work(handout, (deadline - timedelta(days=3)).isoformat())
+    for student, work in everyone.items():
+        _hand_in(course, student, work, deadline + timedelta(hours=work.hours_late))
+    yield f"{len(everyone)} of the made-up students hand in.", []
+
+    yield "$ readback grade 1", [str(grade_class(course, CHAPTER))]
+    marked = _mark_by_hand(course, everyone)
+    yield f"A made-up instructor marks {marked} written answers, and leaves the rest to you.", []
+    yield "$ readback return 1", return_feedback(course, CHAPTER)
+    yield "$ readback export", export(course, "csv", folder / "grades.csv")
+    yield "$ readback report 1", [f"Wrote {write_report(course, CHAPTER, folder / REPORT)}"]
+
+
+def _hand_in(course: Course, student: str, work: Work, when: datetime) -> None:
+    stamped = stamp(when.replace(tzinfo=None))
+    with tempfile.TemporaryDirectory() as home:
+        place = Path(home, CHAPTER)
+        if not exchange.AVAILABLE:
+            place = course.path("submitted", CHAPTER, student)
+            replace_file(place / TIMESTAMP, stamped)
+        for name, text in work.files.items():
+            replace_file(place / name, text.encode())
+        if exchange.AVAILABLE:
+            places = {"assignment_dir": home, "cache": str(Path(home, "cache"))}
+            submit = exchange.step(course, "submit", CHAPTER, student, **places)
+            submit.timestamp_format = stamped.decode()  # A format with no fields is a fixed time.
+            exchange.run(submit, "Submitting")
+
+
+def _mark_by_hand(course: Course, everyone: dict[str, Work]) -> int:
+    gradebook: Any = course.gradebook()
+    with gradebook:
+        cell = ("explain", CHAPTER, CHAPTER)
+        grades = {student: gradebook.find_grade(*cell, student) for student in sorted(everyone)}
+        waiting = [student for student, grade in grades.items() if grade.needs_manual_grade]
+        for student in waiting[:-LEFT_TO_MARK]:
+            deserved = everyone[student].explanation
+            grades[student].manual_score, grades[student].needs_manual_grade = (
+                deserved["mark"],
+                False,
+            )
+            gradebook.find_comment(*cell, student).manual_comment = deserved["comment"]
+        gradebook.db.commit()
+    return len(waiting) - LEFT_TO_MARK
