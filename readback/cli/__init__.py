@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from readback.cli import learning, teaching
+from readback.cli import hosting, learning, teaching
 from readback.errors import Problem
 
 
@@ -33,10 +33,11 @@ def commands() -> None:
     \b
     To learn:  readback start
     To teach:  readback init my-course
+    To see a term in a minute:  readback demo
     """
 
 
-for command in (*learning.COMMANDS, *teaching.COMMANDS):
+for command in (*learning.COMMANDS, *teaching.COMMANDS, *hosting.COMMANDS):
     commands.add_command(command)
 
 

@@ -1,0 +1,209 @@
+"""Commands for whoever looks after the machine."""
+
+import ipaddress
+import os
+import re
+from pathlib import Path
+
+import click
+
+from readback.cli.teaching import EXISTING_FILE, encoding, id_column, tell
+from readback.errors import Problem
+
+DEFAULT = Path("/srv/readback")
+hub_folder = click.option(
+    "--dir",
+    "root",
+    type=click.Path(path_type=Path, resolve_path=True),
+    default=DEFAULT,
+    show_default=True,
+    help="The folder that holds the whole Hub.",
+)
+
+
+@click.group()
+def hub() -> None:
+    """Set up and start a classroom on JupyterHub. Needs Linux and root.
+
+    \b
+    Example:
+      sudo readback hub setup class.csv --instructor kim
+      sudo readback hub start
+    """
+
+
+@hub.command()
+@click.argument("roster", required=False, type=EXISTING_FILE)
+@hub_folder
+@click.option("--instructor", metavar="ID", multiple=True, help="Gets the formgrader and Admin.")
+@click.option("--ta", metavar="ID", multiple=True, help="A teaching assistant: the formgrader.")
+@click.option("--student", metavar="ID", multiple=True, help="One more student, or former staff.")
+@click.option("--name", help="The course's id, which also names its accounts.  [default: readback]")
+@click.option("--ip", help="The address to listen on.  [default: 127.0.0.1]")
+@click.option(
+    "--port", type=click.IntRange(1, 65532), help="Also takes the next three.  [default: 8000]"
+)
+@click.option("--use-existing", is_flag=True, help="Ids may name accounts that exist already.")
+@id_column
+@encoding
+@click.option("--dry-run", is_flag=True, help="Show the changes and stop.")
+@click.option("--yes", is_flag=True, help="Make the changes without asking.")
+def setup(
+    roster: Path | None,
+    root: Path,
+    instructor: tuple[str, ...],
+    ta: tuple[str, ...],
+    student: tuple[str, ...],
+    name: str | None,
+    ip: str | None,
+    port: int | None,
+    use_existing: bool,
+    id_column: str | None,
+    encoding: str | None,
+    dry_run: bool,
+    yes: bool,
+) -> None:
+    """Make the accounts, the course, the exchange and the config, after showing every change.
+
+    Run it again for late enrolments, and after an upgrade. It removes nobody, and changes no
+    password and no config that you have edited.
+
+    \b
+    Example:
+      sudo readback hub setup class.csv --instructor kim --ta sam
+    """
+    from readback.hub import machine
+
+    machine.require_root()
+    from readback.hub import plan
+    from readback.hub.layout import RECORD, Hub, read_hub
+    from readback.hub.members import with_people
+    from readback.hub.probing import broken_promises
+    from readback.progress import with_bar
+    from readback.roster import people
+
+    machine.require_software()
+    plan.require_own_folder(root)
+    before = read_hub(root) if (root / "private" / RECORD).exists() else None
+    wanted = read_hub(root) if before else Hub(root, name or Hub.name)
+    if name and name != wanted.name:
+        raise Problem(f"This Hub is called {wanted.name}. For another course, give another --dir.")
+    if not re.fullmatch(r"[a-z][a-z0-9-]{0,23}[a-z0-9]", wanted.name):
+        raise Problem("--name takes 2 to 25 lower-case letters, digits and inner hyphens.")
+    try:
+        address = ipaddress.ip_address(ip or wanted.ip)
+    except ValueError:
+        raise Problem(f"--ip {ip!r} is not an address. 0.0.0.0 means every network.") from None
+    wanted.ip, wanted.port = str(address), port or wanted.port
+    listed = people.read_roster(roster, id_column, encoding) if roster else people.Roster([], [])
+    named = {people.STUDENT: student, people.ASSISTANT: ta, people.INSTRUCTOR: instructor}
+    roles = {each: role for role, some in named.items() for each in some}
+    wanted.people = with_people(wanted, listed.people, roles, use_existing=use_existing)
+
+    changes = plan.changes(wanted, before)
+    steps = [change.make for change in changes if change.make]
+    tell([*listed.remarks, "This will:" if steps else "There is nothing to change."])
+    tell(f"  {change.words}" for change in changes)
+    if not address.is_loopback:
+        click.echo(
+            "Warning: without TLS, passwords cross the network unencrypted. Set it up first."
+        )
+    if dry_run or (steps and not yes and not click.confirm("Go ahead?")):
+        click.echo("Nothing was changed.")
+        return
+    os.umask(0o022)
+    for step in with_bar(steps, "Setting up"):
+        step()
+    tell(f"Warning: {each}" for some in broken_promises(wanted).values() for each in some)
+    if wanted.passwords.exists():
+        click.echo(f"Logins and passwords are in {wanted.passwords}")
+    if before:
+        click.echo("New students can log in at once. For new staff or settings, restart the Hub.")
+    click.echo(f"To start it: readback hub start{f' --dir {root}' * (root != DEFAULT)}")
+
+
+@hub.command()
+@hub_folder
+def start(root: Path) -> None:
+    """Check the permissions, then run the Hub until Ctrl+C.
+
+    \b
+    Example:
+      sudo readback hub start
+    """
+    from readback.hub import machine
+
+    machine.require_root()
+    from readback.hub import starting
+    from readback.hub.layout import read_hub
+
+    found = read_hub(root)
+    starting.require_sound(found)
+    click.echo(f"Students go to {found.address}, and staff to {found.address}/services/formgrader/")
+    starting.start(found)
+
+
+@hub.command()
+@click.argument("login")
+@hub_folder
+def password(login: str, root: Path) -> None:
+    """Give somebody a new password, and print it.
+
+    \b
+    Example:
+      sudo readback hub password ada
+    """
+    from readback.hub import machine
+
+    machine.require_root()
+    from readback.hub import accounts
+    from readback.hub.layout import read_hub
+    from readback.naming import account_name
+
+    found, account = read_hub(root), account_name(login)
+    if account not in found.people or not accounts.is_ours(found, account):
+        raise Problem(f"This Hub made no account for {login!r}. See {found.passwords}")
+    click.echo(f"{account} {accounts.give_password(found, account)}")
+
+
+@click.command()
+@click.option(
+    "--hub", "root", type=click.Path(path_type=Path, resolve_path=True), help="A Hub's folder."
+)
+def doctor(root: Path | None) -> None:
+    """Check the install, the course in this folder, and a Hub's permissions.
+
+    Run as root, it also checks the Hub in /srv/readback, trying each path as every student.
+    Exits with 1 if anything fails.
+
+    \b
+    Examples:
+      readback doctor
+      sudo readback doctor --hub /srv/readback
+    """
+    from itertools import chain
+
+    from readback import doctor as examining
+    from readback.course import CONFIG
+    from readback.hub import machine
+    from readback.hub.layout import is_hub
+
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    root = root or (DEFAULT if is_root and is_hub(DEFAULT) else None)
+    if root:
+        machine.require_root()
+        findings = examining.examine_hub(root)
+    else:
+        course = examining.examine_course(Path.cwd()) if Path(CONFIG).exists() else ()
+        findings = chain(examining.examine_install(), course)
+    failures = 0
+    for finding in findings:
+        click.echo(finding)
+        failures += finding.state == "FAIL"
+    if not root and is_hub(DEFAULT):
+        click.echo("To check the Hub's permissions too, run this with sudo.")
+    if failures:
+        raise Problem(f"{failures} of these failed. The remedy is beside each.")
+
+
+COMMANDS = (hub, doctor)

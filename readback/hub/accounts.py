@@ -1,0 +1,103 @@
+"""Unix accounts, through the system's own tools."""
+
+import grp
+import os
+import pwd
+import secrets
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from readback.errors import Problem
+from readback.hub.layout import Hub
+from readback.term.spreadsheets import as_csv
+
+FIRST_ORDINARY_UID, NOBODY = 1000, 65534
+PATH = os.pathsep.join(
+    [str(Path(sys.executable).parent), "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"]
+)
+READBACK = (sys.executable, "-I", "-m", "readback")
+_UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+def find(account: str) -> pwd.struct_passwd | None:
+    with suppress(KeyError):
+        return pwd.getpwnam(account)
+    return None
+
+
+def members(group: str) -> list[str] | None:
+    with suppress(KeyError):
+        return grp.getgrnam(group).gr_mem
+    return None
+
+
+def is_ours(hub: Hub, account: str) -> bool:
+    entry = find(account)
+    return entry is not None and Path(entry.pw_dir) == hub.homes / account
+
+
+def is_ordinary(account: str) -> bool:
+    entry = find(account)
+    return entry is not None and FIRST_ORDINARY_UID <= entry.pw_uid < NOBODY
+
+
+def without_password() -> set[str]:
+    """Accounts that never had one. A locked account still has its hash, and is not among them."""
+    rows = (line.split(":") for line in Path("/etc/shadow").read_text().splitlines())
+    return {row[0] for row in rows if row[1:2] in (["!"], ["!!"])}
+
+
+def attempt(
+    *command: str | Path, account: str = "root", cwd: Path = Path("/"), typed: str = ""
+) -> subprocess.CompletedProcess[str]:
+    """Run a program as `account`, with nothing of root's environment or terminal."""
+    entry = pwd.getpwnam(account)
+    return subprocess.run(
+        command,
+        input=typed,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        cwd=cwd,
+        env={"PATH": PATH, "HOME": entry.pw_dir, "USER": account, "LANG": "C.UTF-8"},
+        user=entry.pw_uid,
+        group=entry.pw_gid,
+        extra_groups=os.getgrouplist(account, entry.pw_gid),
+        umask=0o022,
+        start_new_session=True,
+    )
+
+
+def run(*command: str | Path, account: str = "root", cwd: Path = Path("/"), typed: str = "") -> str:
+    done = attempt(*command, account=account, cwd=cwd, typed=typed)
+    if done.returncode:
+        reason = (done.stderr.strip().splitlines() or ["it gave no reason"])[-1]
+        raise Problem(f"{Path(command[0]).name} failed: {reason}. Mend that, and run this again.")
+    return done.stdout
+
+
+def create(hub: Hub, account: str, *options: str) -> None:
+    home = hub.homes / account
+    restored = home.exists()
+    run("useradd", "-m", "-U", "-K", "UMASK=077", "-d", home, "-s", "/bin/bash", *options, account)
+    if restored:
+        run("chown", "-R", "-h", f"{account}:", home)
+    home.chmod(0o700)
+
+
+def give_password(hub: Hub, account: str) -> str:
+    """A new one, noted in the private list before it takes effect."""
+    password = "-".join("".join(secrets.choice(_UNMISTAKABLE) for _ in range(4)) for _ in range(3))
+    person = hub.people[account]
+    rows = [] if hub.passwords.exists() else [["login", "password", "id", "name", "email"]]
+    rows.append([account, password, person.id, person.name, person.email])
+    with os.fdopen(
+        os.open(hub.passwords, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "ab"
+    ) as file:
+        file.write(
+            "\ufeff".encode() * (len(rows) > 1) + as_csv(rows).removeprefix("\ufeff".encode())
+        )
+    run("chpasswd", typed=f"{account}:{password}\n")
+    return password

@@ -1,0 +1,94 @@
+"""A Hub's folder, and the record of what was set up in it."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from readback.errors import Problem
+from readback.roster.people import ASSISTANT, INSTRUCTOR, STUDENT, Person
+
+RECORD = "hub.json"
+FORMAT = 1
+
+
+@dataclass
+class Hub:
+    """`people` is by Unix account. `written` has a hash of each config file as we last wrote it."""
+
+    root: Path
+    name: str = "readback"
+    ip: str = "127.0.0.1"
+    port: int = 8000
+    people: dict[str, Person] = field(default_factory=dict)
+    written: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def grader(self) -> str:
+        """The account that owns the course and runs the formgrader. Nobody logs in as it."""
+        return f"{self.name}-grader"
+
+    @property
+    def group(self) -> str:
+        """The Unix group whose members may log in."""
+        return f"{self.name}-class"
+
+    @property
+    def private(self) -> Path:
+        return self.root / "private"
+
+    @property
+    def config(self) -> Path:
+        return self.private / "jupyterhub_config.py"
+
+    @property
+    def passwords(self) -> Path:
+        return self.private / "passwords.csv"
+
+    @property
+    def homes(self) -> Path:
+        return self.root / "home"
+
+    @property
+    def course(self) -> Path:
+        return self.homes / self.grader / self.name
+
+    @property
+    def exchange(self) -> Path:
+        return self.root / "exchange"
+
+    @property
+    def address(self) -> str:
+        return f"http://{f'[{self.ip}]' if ':' in self.ip else self.ip}:{self.port}"
+
+    def accounts(self, *roles: str) -> list[str]:
+        return sorted(account for account, each in self.people.items() if each.role in roles)
+
+    @property
+    def students(self) -> list[str]:
+        return self.accounts(STUDENT)
+
+    def stored(self) -> bytes:
+        """The Hub's config reads the two lists of staff from this."""
+        data = {name: value for name, value in asdict(self).items() if name != "root"}
+        staff = {"instructors": self.accounts(INSTRUCTOR), "assistants": self.accounts(ASSISTANT)}
+        return json.dumps({"format": FORMAT, **staff, **data}, indent=1).encode()
+
+
+def is_hub(root: Path) -> bool:
+    return (root / "private").is_dir() and (root / "home").is_dir()
+
+
+def read_hub(root: Path) -> Hub:
+    path = root / "private" / RECORD
+    try:
+        data = json.loads(path.read_bytes())
+        if data["format"] != FORMAT:
+            raise Problem(f"{path} is from a later Readback. Upgrade this one.")
+        people = {account: Person(**each) for account, each in data["people"].items()}
+        return Hub(root, data["name"], data["ip"], data["port"], people, data["written"])
+    except FileNotFoundError:
+        raise Problem(
+            f"There is no Hub in {root}. Run `readback hub setup`, or give --dir."
+        ) from None
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise Problem(f"{path} is damaged. Restore it from a back-up.") from None

@@ -1,0 +1,200 @@
+"""What setting up a Hub would change, as a list to show first and carry out after."""
+
+import hashlib
+import json
+import os
+import pwd
+import stat
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import astuple, dataclass
+from functools import partial
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from readback import shipped
+from readback.errors import Problem
+from readback.files import replace_file
+from readback.hub import accounts
+from readback.hub.layout import RECORD, Hub
+from readback.term.spreadsheets import as_csv
+
+TEMPLATES = shipped.PACKAGE / "templates" / "hub"
+SOLUTIONS_GROUP = "readback-solutions"
+# Students may enter inbound and feedback, but not list them or remove what is another's.
+EXCHANGE = {"outbound": 0o755, "inbound": 0o3733, "feedback": 0o711}
+
+
+@dataclass(frozen=True)
+class Change:
+    """One without `make` is only a remark."""
+
+    words: str
+    make: Callable[[], object] | None = None
+
+
+def changes(hub: Hub, before: Hub | None) -> list[Change]:
+    """In an order that leaves nothing open, and that a second run can finish."""
+    files = list(_config_files(hub))
+    found = [
+        *_folder(hub.root, 0o755),
+        *_folder(hub.private, 0o700),
+        *_folder(hub.homes, 0o711),
+        *_folder(hub.exchange, 0o1777),
+    ]
+    if before is None or before.stored() != hub.stored():
+        record = hub.private / RECORD
+        found.append(Change(f"Write {record}", partial(replace_file, record, hub.stored())))
+    return [*found, *files, *_grader(hub), *_people(hub), *_class_list(hub)]
+
+
+def _folder(path: Path, mode: int, why: str = "", owner: str = "root") -> Iterator[Change]:
+    def make() -> None:
+        path.mkdir(0o700, parents=True, exist_ok=True)
+        folder = os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+        try:
+            os.fchown(folder, pwd.getpwnam(owner).pw_uid, pwd.getpwnam(owner).pw_gid)
+            os.fchmod(folder, mode)
+        finally:
+            os.close(folder)
+
+    if not _is(path, mode, owner):
+        verb = "Set" if path.exists() else "Make"
+        yield Change(f"{verb} {path} (mode {mode:o}, owner {owner}){why}", make)
+
+
+def _is(path: Path, mode: int, owner: str) -> bool:
+    entry = accounts.find(owner)
+    status = path.lstat() if path.exists() else None
+    return bool(
+        entry and status and (status.st_uid, stat.S_IMODE(status.st_mode)) == (entry.pw_uid, mode)
+    )
+
+
+def _config_files(hub: Hub) -> Iterator[Change]:
+    """Also notes their hashes in `hub`. A file that somebody has edited is left alone."""
+    loader = FileSystemLoader(TEMPLATES)
+    templates = Environment(loader=loader, undefined=StrictUndefined, keep_trailing_newline=True)
+    for template in sorted(TEMPLATES.rglob("*.txt")):
+        inside = template.relative_to(TEMPLATES).with_suffix("")
+        path = hub.config if inside.name == hub.config.name else hub.root / "config" / inside
+        text = templates.get_template(template.relative_to(TEMPLATES).as_posix())
+        content = text.render(hub=hub, bin=Path(sys.executable).parent, quote=_quote).encode()
+        held = path.read_bytes() if path.exists() else None
+        name, digest = inside.as_posix(), hashlib.sha256(content).hexdigest()
+        if held is None or hashlib.sha256(held).hexdigest() in (hub.written.get(name), digest):
+            hub.written[name] = digest
+            if held != content:
+                yield Change(f"Write {path}", partial(replace_file, path, content))
+        elif hub.written.get(name) != digest:
+            yield Change(f"{path} has been edited, so it is left as it is. Change it by hand.")
+
+
+def _quote(value: object) -> str:
+    return json.dumps(str(value), ensure_ascii=False)
+
+
+def _grader(hub: Hub) -> Iterator[Change]:
+    """Work inside the grader's folders is done as the grader, who could plant links in them."""
+    as_grader = partial(accounts.run, account=hub.grader)
+    if not accounts.find(hub.grader):
+        words = f"Add the account {hub.grader}, with no password, to own the course"
+        yield Change(words, partial(accounts.create, hub, hub.grader))
+    else:
+        yield from _folder(hub.homes / hub.grader, 0o700, owner=hub.grader)
+    yield from _solutions(hub)
+    yield from _folder(hub.exchange / hub.name, 0o755, owner=hub.grader)
+    for name, mode in EXCHANGE.items():
+        if not _is(path := hub.exchange / hub.name / name, mode, hub.grader):
+            make = partial(as_grader, "install", "-d", "-m", f"{mode:05o}", path)
+            yield Change(f"Make {path} (mode {mode:o}, owner {hub.grader})", make)
+    if not (hub.course / "submitted").exists():  # The last thing that `init` makes.
+        yield Change(f"Make the course in {hub.course}", partial(_make_course, hub))
+
+
+def _solutions(hub: Hub) -> Iterator[Change]:
+    """The graders of all Hubs on the machine share one group, which alone may read them."""
+
+    def withhold() -> None:
+        accounts.run("groupadd", "-f", "-r", SOLUTIONS_GROUP)
+        accounts.run("usermod", "-a", "-G", SOLUTIONS_GROUP, hub.grader)
+        accounts.run("chown", f"root:{SOLUTIONS_GROUP}", shipped.INSTALLED)
+        shipped.INSTALLED.chmod(0o750)
+
+    folder, readers = shipped.INSTALLED, accounts.members(SOLUTIONS_GROUP) or []
+    if not (
+        hub.grader in readers and _is(folder, 0o750, "root") and folder.group() == SOLUTIONS_GROUP
+    ):
+        words = f"Close {folder} to all but the group {SOLUTIONS_GROUP}, and put {hub.grader} in it"
+        yield Change(words, withhold)
+
+
+def _make_course(hub: Hub) -> None:
+    as_grader = partial(accounts.run, account=hub.grader)
+    as_grader("mkdir", "-p", hub.course)
+    if not (hub.course / "exchange").exists():
+        as_grader("ln", "-s", hub.exchange, hub.course / "exchange")
+    as_grader(*accounts.READBACK, "init", hub.course)
+
+
+def _people(hub: Hub) -> Iterator[Change]:
+    group = accounts.members(hub.group)
+    if group is None:
+        words = f"Add the group {hub.group}, whose members may log in"
+        yield Change(words, partial(accounts.run, "groupadd", hub.group))
+    unset = accounts.without_password()
+    for account, person in sorted(hub.people.items()):
+        who = f"{account} ({', '.join(filter(None, [person.name, person.role]))})"
+        if not accounts.find(account):
+            yield Change(f"Add the account {who}, with a password", partial(_add, hub, account))
+        elif accounts.is_ours(hub, account):
+            yield from _folder(hub.homes / account, 0o700, owner=account)
+            if account in unset:
+                yield Change(
+                    f"Give {who} a password", partial(accounts.give_password, hub, account)
+                )
+        elif account not in (group or []):
+            join = partial(accounts.run, "usermod", "-a", "-G", hub.group, account)
+            yield Change(f"Let the existing account {who} log in, with its own password", join)
+
+
+def _add(hub: Hub, account: str) -> None:
+    accounts.create(hub, account, "-G", hub.group)
+    for page in shipped.folder("notebooks").glob("[a-z]*.ipynb"):
+        copy = hub.homes / account / page.name
+        if page.stem != "start" and not copy.exists():  # The glossary and the refresher.
+            accounts.run("tee", copy, account=account, typed=page.read_text(encoding="utf-8"))
+    accounts.give_password(hub, account)
+
+
+def _class_list(hub: Hub) -> Iterator[Change]:
+    rows = [astuple(hub.people[account])[:-1] for account in hub.students]
+    content = as_csv([["id", "first_name", "last_name", "email", "lms_user_id"], *rows])
+    imported = hub.private / "students.csv"
+
+    def make() -> None:
+        with tempfile.NamedTemporaryFile(suffix=".csv") as file:
+            Path(file.name).write_bytes(content)
+            os.fchown(file.fileno(), pwd.getpwnam(hub.grader).pw_uid, -1)
+            accounts.run(
+                *accounts.READBACK, "roster", file.name, account=hub.grader, cwd=hub.course
+            )
+        replace_file(imported, content)
+
+    if rows and not (imported.exists() and imported.read_bytes() == content):
+        yield Change(f"Put {len(rows)} students in the gradebook", make)
+
+
+def require_own_folder(root: Path) -> None:
+    """Refuses a folder that holds anything else, or that students could not reach."""
+    ours = {"private", "home", "exchange", "config", "lost+found"}
+    foreign = root.exists() and (not root.is_dir() or {p.name for p in root.iterdir()} - ours)
+    if foreign and not (root / "private" / RECORD).exists():
+        raise Problem(f"{root} holds other things. Give a new folder with --dir.")
+    if not root.parent.is_dir():
+        raise Problem(f"There is no folder {root.parent}. Make it, or give another --dir.")
+    for parent in root.parents:
+        if not parent.stat().st_mode & stat.S_IXOTH:
+            raise Problem(f"Students could not get through {parent}. Give another --dir.")

@@ -1,0 +1,116 @@
+"""What each student can really reach on a Hub, asked of the system under their own account."""
+
+import json
+import os
+import pwd
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.metadata import distribution
+from pathlib import Path
+from urllib.parse import unquote, urlparse
+
+from readback import shipped
+from readback.hub import accounts
+from readback.hub.layout import Hub
+from readback.sandbox.policy import LAB
+
+SET_UP = "Run `readback hub setup` again."
+VERBS = {os.R_OK: "read", os.W_OK: "change", os.X_OK: "enter"}
+
+
+@dataclass(frozen=True)
+class Probe:
+    """`promise` holds if students have `access` to `path` exactly when it is `allowed`."""
+
+    promise: str
+    path: Path
+    access: int
+    remedy: str = SET_UP
+    allowed: bool = False
+    but: str = ""
+
+
+def probes(hub: Hub) -> Iterator[Probe]:
+    exchange = hub.exchange / hub.name
+    promise = "Students can fetch, hand in and get feedback"
+    yield Probe(promise, Path(sys.executable), os.X_OK, "Install it elsewhere.", allowed=True)
+    for name, access in (("outbound", os.R_OK), ("inbound", os.W_OK), ("feedback", os.X_OK)):
+        yield Probe(promise, exchange / name, access, allowed=True)
+
+    promise = "Students cannot read solutions or hidden tests"
+    yield Probe(promise, shipped.INSTALLED, os.X_OK)
+    if origin := _installed_from():
+        remedy = f"Readback was installed from there. Remove it, or: chmod go= {origin}"
+        yield Probe(promise, origin, os.X_OK if origin.is_dir() else os.R_OK, remedy)
+    yield Probe(promise, hub.course / "source", os.X_OK)
+
+    promise = "Students cannot read the gradebook or the passwords"
+    yield from (Probe(promise, path, os.X_OK) for path in (hub.course, hub.private))
+
+    promise = "Students cannot read a classmate's work or feedback"
+    yield from (Probe(promise, exchange / name, os.R_OK) for name in ("inbound", "feedback"))
+    for entry in filter(None, map(accounts.find, hub.people)):
+        remedy = f"Close it: chmod 700 {entry.pw_dir}"
+        yield Probe(promise, Path(entry.pw_dir), os.X_OK, remedy, but=entry.pw_name)
+
+    promise = "Students cannot change a release, the settings or the software"
+    trees = [
+        path for top in (exchange / "outbound", hub.root / "config") for path in top.rglob("*")
+    ]
+    fixed = [exchange / "outbound", exchange / "feedback", hub.root / "config", hub.homes, *trees]
+    fixed += [LAB, shipped.PACKAGE, Path(sys.executable).parent]
+    for path in dict.fromkeys([*fixed, *(parent for each in fixed for parent in each.parents)]):
+        if not (path.exists() and path.is_dir() and path.stat().st_mode & stat.S_ISVTX):
+            yield Probe(promise, path, os.W_OK, f"Close it: chmod go-w {path}")
+
+
+def _installed_from() -> Path | None:
+    """The clone or wheel that pip was given, which has the solutions too."""
+    with suppress(ValueError, KeyError, TypeError):
+        url = urlparse(
+            json.loads(distribution("readback-course").read_text("direct_url.json") or "")["url"]
+        )
+        return Path(unquote(url.path)) if url.scheme == "file" else None
+    return None
+
+
+def broken_promises(hub: Hub) -> dict[str, list[str]]:
+    """For each promise, what breaks it. Without any student, the account `nobody` stands in."""
+    asked = list(probes(hub))
+    broken: dict[str, list[str]] = {probe.promise: [] for probe in asked}
+    seen = set()
+    for account in [each for each in hub.students if accounts.find(each)] or ["nobody"]:
+        for probe, can in zip(asked, _access_of(account, asked), strict=True):
+            if can != probe.allowed and probe.but != account and probe not in seen:
+                seen.add(probe)
+                verb = f"{'can' if can else 'cannot'} {VERBS[probe.access]}"
+                broken[probe.promise].append(f"{account} {verb} {probe.path}. {probe.remedy}")
+    inbound = hub.exchange / hub.name / "inbound"
+    sticky = inbound.is_dir() and inbound.stat().st_mode & stat.S_ISVTX
+    guarded = sticky and inbound.stat().st_uid == getattr(accounts.find(hub.grader), "pw_uid", None)
+    broken["Students cannot replace a classmate's submission"] = (
+        [] if guarded else [f"{inbound} must be sticky, and belong to {hub.grader}. {SET_UP}"]
+    )
+    return broken
+
+
+def _access_of(account: str, asked: list[Probe]) -> list[bool]:
+    """access() goes by the real ids, so root can lend them to a student and take them back."""
+    entry, groups, uids, gids = (
+        pwd.getpwnam(account),
+        os.getgroups(),
+        os.getresuid(),
+        os.getresgid(),
+    )
+    try:
+        os.setgroups(os.getgrouplist(account, entry.pw_gid))
+        os.setresgid(entry.pw_gid, -1, -1)
+        os.setresuid(entry.pw_uid, -1, -1)
+        return [os.access(probe.path, probe.access) for probe in asked]
+    finally:
+        os.setresuid(*uids)
+        os.setresgid(*gids)
+        os.setgroups(groups)
