@@ -16,6 +16,9 @@ dependencies:
   - psutil
   - pygments
   - rich
+  - anthropic  # These three are only for real models.
+  - ollama-python
+  - openai
   - pip
   - pip:
       - -e .

@@ -1,13 +1,13 @@
 """What the course notebooks import: messages, stand-in models, questions, checks and pictures.
 
-Messages and models load at once. Anything that draws loads on first use.
+Messages and models load at once. Anything that draws or connects loads on first use.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from lab.messages import Message, say, show, text_of, tool_request, tool_result, user
-from lab.model import Call, InvalidRequest, Model, Request, ScriptedModel, ScriptEnded
+from lab.model import Call, InvalidRequest, Model, ModelError, Request, ScriptedModel, ScriptEnded
 from lab.rendering import count_tokens, render_request
 from lab.standins.forgetful import forgetful
 from lab.validation import validate
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from lab.lessons import lesson
     from lab.overview import progress
     from lab.questions import Choice, Estimate, Guess, Option, Order
+    from lab.real import connect
 
 __all__ = [
     "Call",
@@ -26,11 +27,13 @@ __all__ = [
     "InvalidRequest",
     "Message",
     "Model",
+    "ModelError",
     "Option",
     "Order",
     "Request",
     "ScriptEnded",
     "ScriptedModel",
+    "connect",
     "controls",
     "count_tokens",
     "draw",
@@ -48,6 +51,7 @@ __all__ = [
 ]
 
 _HOME_OF = {
+    "connect": "real",
     "lesson": "lessons",
     "progress": "overview",
     **dict.fromkeys(["Choice", "Estimate", "Guess", "Option", "Order"], "questions"),

@@ -1,5 +1,6 @@
 """A stand-in model that follows a script and records what it is sent."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
@@ -16,6 +17,10 @@ class InvalidRequest(ValueError):
 
 class ScriptEnded(RuntimeError):
     """The model was called after its last ready reply."""
+
+
+class ModelError(RuntimeError):
+    """A real model could not be used. The message gives the cause and the remedy."""
 
 
 class Model(Protocol):
@@ -47,33 +52,11 @@ class Call(Request):
     reply: Message | None = None
 
 
-Behaviour = Callable[[Request], Message]
-Step = Message | str | Exception | Behaviour
+class RecordingModel(ABC):
+    """What stand-ins and real models share: they vet each request, and keep a log and a bill."""
 
-
-class ScriptedModel:
-    """A stand-in for a chat model.
-
-    Each step is a ready reply, used once; an exception, raised once; or a behaviour, which
-    answers from then on. A behaviour sees the current request and nothing else: `calls` is a
-    log for you, and no reply is ever drawn from it.
-    """
-
-    def __init__(self, steps: Iterable[Step]) -> None:
-        if callable(steps) or isinstance(steps, dict | str):
-            raise TypeError("ScriptedModel takes a list of steps: ScriptedModel([forgetful()]).")
-        self._steps = [say(step) if isinstance(step, str) else step for step in steps]
-        for index, step in enumerate(self._steps):
-            ready = isinstance(step, dict) and step.get("role") == "assistant" and "content" in step
-            if not (ready or callable(step) or isinstance(step, Exception)):
-                raise TypeError(
-                    f"Step {index} is {step!r}, but a step is a reply such as say('Hello.') "
-                    "or a behaviour such as forgetful()."
-                )
+    def __init__(self) -> None:
         self.calls: list[Call] = []
-
-    def __repr__(self) -> str:
-        return f"<stand-in model: {len(self.calls)} calls, {self.bill} input tokens>"
 
     @property
     def bill(self) -> int:
@@ -86,10 +69,50 @@ class ScriptedModel:
         """The assistant's next message, with its `stop_reason` and `usage`."""
         _refuse_if_invalid(system, messages, tools)
         call = Call(system, _snapshot(list(messages)), _snapshot(list(tools)))
+        self._admit(call)
+        reply = self._reply(call)
+        call.reply = _snapshot(reply)
+        return reply
+
+    def _admit(self, call: Call) -> None:
         self.calls.append(call)
-        answer = self._answer(Request(system, call.messages, call.tools))
+
+    @abstractmethod
+    def _reply(self, call: Call) -> Message: ...
+
+
+Behaviour = Callable[[Request], Message]
+Step = Message | str | Exception | Behaviour
+
+
+class ScriptedModel(RecordingModel):
+    """A stand-in for a chat model.
+
+    Each step is a ready reply, used once; an exception, raised once; or a behaviour, which
+    answers from then on. A behaviour sees the current request and nothing else: `calls` is a
+    log for you, and no reply is ever drawn from it.
+    """
+
+    def __init__(self, steps: Iterable[Step]) -> None:
+        super().__init__()
+        if callable(steps) or isinstance(steps, dict | str):
+            raise TypeError("ScriptedModel takes a list of steps: ScriptedModel([forgetful()]).")
+        self._steps = [say(step) if isinstance(step, str) else step for step in steps]
+        for index, step in enumerate(self._steps):
+            ready = isinstance(step, dict) and step.get("role") == "assistant" and "content" in step
+            if not (ready or callable(step) or isinstance(step, Exception)):
+                raise TypeError(
+                    f"Step {index} is {step!r}, but a step is a reply such as say('Hello.') "
+                    "or a behaviour such as forgetful()."
+                )
+
+    def __repr__(self) -> str:
+        return f"<stand-in model: {len(self.calls)} calls, {self.bill} input tokens>"
+
+    def _reply(self, call: Call) -> Message:
+        answer = self._answer(Request(call.system, call.messages, call.tools))
         stop_reason = "tool_use" if blocks_of(answer, "tool_use") else "end_turn"
-        reply = {
+        return {
             "role": "assistant",
             "content": _snapshot(answer["content"]),
             "stop_reason": answer.get("stop_reason", stop_reason),
@@ -99,8 +122,6 @@ class ScriptedModel:
                 "output": count_tokens(as_json(answer["content"])),
             },
         }
-        call.reply = _snapshot(reply)
-        return reply
 
     def _answer(self, request: Request) -> Message:
         if not self._steps:

@@ -1,0 +1,73 @@
+"""Anthropic's Messages API, through its SDK."""
+
+from typing import Any
+
+import anthropic
+
+from lab.messages import Block, Message, tool_request
+from lab.model import Request
+from lab.real._ollama_api import WindowGuard
+from lab.real.access import Access
+from lab.real.model import Answer
+from lab.real.options import Options
+
+_STOP_REASONS = {"stop_sequence": "end_turn", "model_context_window_exceeded": "window_full"}
+_TOOL_KEYS = ("name", "description", "input_schema")
+_BLOCK_KEYS = {
+    "text": ("type", "text"),
+    "tool_use": ("type", "id", "name", "input"),
+    "tool_result": ("type", "tool_use_id", "content", "is_error"),
+}
+
+
+class Adapter:
+    def __init__(self, access: Access, options: Options) -> None:
+        self._client = anthropic.Anthropic(
+            base_url=access.url,
+            api_key=access.key or "none",
+            timeout=options.timeout,
+            max_retries=0,
+        )
+        self._options = options
+        self._guard = WindowGuard(self._client, access, options)
+
+    def send(self, request: Request) -> Answer:
+        limit = self._guard.reply_limit(request)
+        arguments: dict[str, Any] = {
+            "model": self._options.name,
+            "max_tokens": limit,
+            "system": request.system if request.system.strip() else anthropic.omit,
+            "messages": [{"role": m["role"], "content": _content(m)} for m in request.messages],
+            "tools": [_only(_TOOL_KEYS, tool) for tool in request.tools] or anthropic.omit,
+        }
+        response: anthropic.types.Message = self._client.messages.create(**arguments)
+        blocks: list[Block] = []
+        for block in response.content or ():
+            if block.type == "text":
+                blocks.append({"type": "text", "text": block.text})
+            elif block.type == "tool_use":
+                blocks.append(tool_request(block.id, block.name, block.input))
+        stop_reason: str = response.stop_reason or "end_turn"
+        if stop_reason == "max_tokens" and limit < self._options.max_tokens:
+            stop_reason = "window_full"
+        usage = response.usage
+        read, stored = usage.cache_read_input_tokens or 0, usage.cache_creation_input_tokens or 0
+        return Answer(
+            blocks,
+            _STOP_REASONS.get(stop_reason, stop_reason),
+            input=usage.input_tokens + stored + read,
+            cache_read=read,
+            output=usage.output_tokens,
+        )
+
+
+def _content(message: Message) -> str | list[Block]:
+    """Tool results go first in their message, as the API demands."""
+    if isinstance(message["content"], str):
+        return message["content"]
+    blocks = sorted(message["content"], key=lambda block: block["type"] != "tool_result")
+    return [_only(_BLOCK_KEYS[block["type"]], block) for block in blocks]
+
+
+def _only(keys: tuple[str, ...], source: dict[str, Any]) -> dict[str, Any]:
+    return {key: source[key] for key in keys if key in source}

@@ -1,0 +1,51 @@
+"""Ollama, through its SDK."""
+
+from typing import Any
+
+import ollama
+
+from lab.messages import tool_request
+from lab.model import Request
+from lab.real._functions import STOP_REASONS, Wire
+from lab.real._ollama_api import chat_body
+from lab.real.access import Access
+from lab.real.model import Answer
+from lab.real.options import Options
+
+
+class _Response(ollama.ChatResponse):
+    prompt_eval_cached_count: int | None = None
+
+
+class _Client(ollama.Client):
+    def chat_uncut(self, body: Wire) -> _Response:
+        """`chat` has no way to send `truncate` and `shift`, which stop the silent cut."""
+        return self._request(_Response, "POST", "/api/chat", json=body, stream=False)
+
+
+class Adapter:
+    def __init__(self, access: Access, options: Options) -> None:
+        headers = {"authorization": f"Bearer {access.key}"} if access.key else {}
+        self._client = _Client(access.url, timeout=options.timeout, headers=headers)
+        self._options = options
+
+    def send(self, request: Request) -> Answer:
+        options = self._options
+        chosen: dict[str, Any] = {"num_predict": options.max_tokens, **options.sampling}
+        if options.window:
+            chosen["num_ctx"] = options.window
+        response = self._client.chat_uncut(chat_body(request, options.name, chosen))
+        asked = [each.function for each in response.message.tool_calls or ()]
+        stop_reason = STOP_REASONS.get(response.done_reason or "", "end_turn")
+        if stop_reason == "max_tokens" and (response.eval_count or 0) < options.max_tokens:
+            stop_reason = "window_full"
+        return Answer(
+            [
+                {"type": "text", "text": response.message.content},
+                *(tool_request("", each.name, dict(each.arguments)) for each in asked),
+            ],
+            stop_reason,
+            input=response.prompt_eval_count,
+            cache_read=response.prompt_eval_cached_count,
+            output=response.eval_count,
+        )
