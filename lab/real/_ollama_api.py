@@ -1,6 +1,5 @@
 """Ollama's own API, which alone can refuse a request that is too long instead of cutting it."""
 
-from contextlib import suppress
 from typing import Any
 
 from lab.model import Request
@@ -35,9 +34,6 @@ class WindowGuard:
         self._root = access.url.rstrip("/").removesuffix("/v1")
         self._is_ollama = False if access.is_default else None
 
-    def __repr__(self) -> str:
-        return "<window guard>"
-
     def reply_limit(self, request: Request) -> int:
         """The longest reply that pushes nothing out. Raises if the request itself is too long."""
         wanted = self._options.max_tokens
@@ -55,14 +51,16 @@ class WindowGuard:
             return wanted  # The request itself will meet this fault, and report it.
         return max(1, min(wanted, window - int(trial["prompt_eval_count"])))
 
-    def _recognised(self) -> bool:
+    def _recognised(self) -> bool | None:
+        """None if the server is too busy to tell, so that the next call asks again."""
         try:
-            with suppress(TypeError, KeyError, ValueError):
-                return isinstance(self._loaded(), list)
+            return isinstance(self._loaded(), list)
+        except (TypeError, KeyError, ValueError):
+            return False
         except Exception as error:
-            if not hasattr(error, "status_code"):
+            if (status := getattr(error, "status_code", None)) is None:
                 raise
-        return False
+            return None if status == 429 or status >= 500 else False
 
     def _window(self) -> int | None:
         """None for a model that this server only relays, such as one in Ollama's cloud."""

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -76,4 +77,49 @@ def harness(folder: Path | None, to: Path | None) -> None:
     click.echo("\n".join(gather(folder, to or folder / "harness.py")))
 
 
-COMMANDS = (start, check, harness)
+@click.command()
+@click.option("--model", "spec", metavar="SPEC", help="ollama:NAME, openai:NAME or anthropic:NAME.")
+@click.option("--harness", "file", type=click.Path(path_type=Path), help="The file with chat().")
+@click.option("--base-url", metavar="URL", help="The address of the model's server.")
+@click.option("--max-tokens", type=click.IntRange(1), help="The longest reply.")
+@click.option("--token-cap", type=click.IntRange(1), help="The most tokens to spend in all.")
+@click.option("--timeout", type=click.IntRange(1), help="Seconds to wait for a reply.")
+@click.option("--window", type=click.IntRange(1), help="The window in tokens, for Ollama.")
+def chat(spec: str | None, file: Path | None, **options: Any) -> None:
+    """Chat in the terminal, through your own chat().
+
+    Uses harness.py from the current folder or, if there is none, from ~/readback-work. Without
+    --model, chapter 1's stand-in answers. In the chat, /help lists the commands.
+
+    \b
+    Examples:
+      readback chat
+      readback chat --model ollama:llama3.2:1b
+    """
+    import sys
+
+    import lab
+    from readback.chat.harness import Harness
+    from readback.chat.terminal import Terminal, tell
+    from readback.errors import Problem
+
+    chosen = {name: value for name, value in options.items() if value is not None}
+    if chosen and spec is None:
+        raise Problem(f"--{next(iter(chosen)).replace('_', '-')} needs a real model. Add --model.")
+    if file is None:
+        here = Path("harness.py")
+        file = here if here.exists() else Path(DEFAULT_WORK).expanduser() / here
+    own = Harness(file)
+    try:
+        model = (
+            lab.ScriptedModel([lab.forgetful()]) if spec is None else lab.connect(spec, **chosen)
+        )
+    except lab.ModelError as error:
+        raise Problem(str(error)) from None
+    who = spec or "a stand-in that knows only a few phrases, such as: My name is Ada"
+    tell(f"Your chat() from {file} is talking to {who}.\n/help lists the commands.")
+    succeeded = Terminal(own, model).run()
+    raise SystemExit(0 if succeeded or sys.stdin.isatty() else 1)
+
+
+COMMANDS = (start, check, harness, chat)

@@ -1,0 +1,1 @@
+"""`readback chat`: a terminal chat through the learner's own harness."""
