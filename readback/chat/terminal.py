@@ -45,7 +45,7 @@ def harmless(text: str) -> str:
 
 
 def tell(text: str, *, dim: bool = False) -> None:
-    click.secho(harmless(text), dim=dim or None)
+    click.echo(click.style(harmless(text), dim=True) if dim else harmless(text))
 
 
 class Terminal:
