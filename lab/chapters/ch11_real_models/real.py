@@ -1,0 +1,86 @@
+"""The chapter's one way to a real model: the recording, or whatever the learner has connected."""
+
+from functools import cached_property, partial
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+
+import lab
+from lab.chapters.ch11_real_models import wire
+from lab.chapters.ch11_real_models.recording import Exchange, Recording, Replay
+from lab.messages import Message
+from lab.model import RecordingModel, Request
+from lab.real.access import PROVIDERS, Access
+from lab.real.errors import WhileGrading
+
+APIS = ("ollama", "openai", "anthropic")
+
+
+class Real:
+    """`Real()` replays the recording and contacts nothing. `Real("ollama:NAME")` is live.
+
+    Ollama can do every experiment. With "openai:NAME" or "anthropic:NAME", those that need Ollama
+    are still replayed. Each cell says which it got.
+    """
+
+    def __init__(self, spec: str | None = None, *, base_url: str | None = None) -> None:
+        self.name = ""
+        self._api = "ollama"
+        self._live: dict[str, partial[RecordingModel]] = {}
+        self._ollama = self._spec = ""
+        self._said: set[tuple[int, str]] = set()
+        if spec is not None:
+            try:
+                self._connect(spec, base_url)
+            except WhileGrading:
+                print("No model is called while work is graded, so this is the recording.")
+        self.name = self.name or self.recording.name
+
+    @cached_property
+    def recording(self) -> Recording:
+        return Recording()
+
+    def __repr__(self) -> str:
+        return f"Live: {self._spec}" if self._live else f"A recording: {self.recording.label}"
+
+    def _connect(self, spec: str, base_url: str | None) -> None:
+        self._spec = lab.connect(spec, base_url=base_url).spec
+        self._api, _, name = self._spec.partition(":")
+        self._live[self._api] = partial(lab.connect, spec, base_url=base_url)
+        if self._api == "ollama":
+            self.name = name
+            self._ollama = Access(base_url, None).completed(PROVIDERS["ollama"]).url.rstrip("/")
+            # With no key given, the learner's key for the hosted provider would be sent to Ollama.
+            for api, path in (("openai", "/v1"), ("anthropic", "")):
+                self._live[api] = partial(
+                    lab.connect, f"{api}:{name}", base_url=self._ollama + path, api_key="none"
+                )
+
+    def model(self, api: str | None = None) -> RecordingModel:
+        """A model with an empty log, which is reached through this API."""
+        api = api or self._api
+        if api not in APIS:
+            raise ValueError(f"There is no API {api!r}. They are: {', '.join(APIS)}.")
+        if api not in self._live:
+            return Replay(partial(self._replay, api))
+        self._say(live=True)
+        return self._live[api]()
+
+    def post(self, path: str, body: dict[str, Any]) -> Exchange:
+        """Send one HTTP request to Ollama."""
+        self._say(live=bool(self._ollama))
+        if self._ollama:
+            return wire.exchange(self._ollama, path, body)
+        return self.recording.post(path, body)
+
+    def _replay(self, api: str, request: Request) -> Message:
+        self._say(live=False)
+        return self.recording.reply(api, request)
+
+    def _say(self, *, live: bool) -> None:
+        """Print where the answers come from, once in a cell. With no shell, it is once in all."""
+        source = f"Live: {self._spec}" if live else f"A recording: {self.recording.label}"
+        occasion = (getattr(get_ipython(), "execution_count", 0), source)
+        if occasion not in self._said:
+            self._said.add(occasion)
+            print(f"[{source}]")
