@@ -25,7 +25,7 @@ from lab.chapters.ch11_real_models import recording, wire
 from lab.chapters.ch11_real_models.real import Real
 from lab.chapters.ch11_real_models.recording import Exchange
 from lab.messages import Message
-from lab.model import Call, ModelError, RecordingModel
+from lab.model import ModelError, RecordingModel, Request
 from readback.files import replace_file
 
 MASTER = Path(__file__).resolve().parent.parent / "source/11-real-models/11-real-models.ipynb"
@@ -90,7 +90,7 @@ class Recorder(Real):
     def model(self, api: str | None = None) -> RecordingModel:
         live = super().model(api)
 
-        def noted(call: Call) -> Message:
+        def noted(call: Request) -> Message:
             reply = live.complete(call.system, call.messages)
             asked = {"api": api or "ollama", "system": call.system, "messages": call.messages}
             # An adapter may ask about the window first. Its last request is the call itself.

@@ -43,11 +43,11 @@ def test_offline_every_cell_that_replays_says_so(tmp_path):
     notebook.cells = [cell for cell in notebook.cells if not cell.source.startswith("lesson.")]
     notebooks.execute(notebooks.add_code(notebook, OFFLINE, before="setup"), tmp_path)
     code = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.id != "setup"]
-    replaying = [cell for cell in code if re.search(r"\breal\b", cell.source)]
+    replaying = [cell for cell in code if re.search(r"\breal\b(?!-)", cell.source)]
     assert len(replaying) == 12
     for cell in replaying:
         assert Recording().label in str(cell.outputs), cell.source
-        assert "not in the recording" not in str(cell.outputs), cell.source
+        assert "has no answer" not in str(cell.outputs), cell.source
 
 
 def test_the_recording_names_no_address_or_path():
@@ -152,7 +152,9 @@ def test_the_example_bodies_fit_the_sdks_types():
     for provider, body in dialects.BODIES.items():
         adapter = TypeAdapter(kinds[provider])
         for message in body["messages"]:
-            assert json.loads(adapter.dump_json(adapter.validate_python(message))) == message
+            # Validation drops unknown keys, and checks a list only as it is read.
+            kept = adapter.validate_python(message)
+            assert {k: v if isinstance(v, str) else list(v) for k, v in kept.items()} == message
 
 
 class Counting(BaseHTTPRequestHandler):

@@ -26,9 +26,10 @@ WINDOWS: dict[str, tuple[int, dict[str, bool]]] = {
 }
 GUESTS = ("Ada", "Grace", "Tomasz")
 SHOPPING = (
-    "leeks, potatoes, cream, haddock, prawns, butter, parsley, lemons, flour, eggs, sugar, cocoa, "
-    "candles, matches, napkins, coffee, mints, olives, bread, cheese"
-).split(", ")
+    *("leeks", "potatoes", "cream", "haddock", "prawns", "butter", "parsley"),
+    *("lemons", "flour", "eggs", "sugar", "cocoa", "candles", "matches"),
+    *("napkins", "coffee", "mints", "olives", "bread", "cheese"),
+)
 
 
 @dataclass(frozen=True)

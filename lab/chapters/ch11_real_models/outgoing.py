@@ -30,7 +30,7 @@ class Chat(NamedTuple):
     private: tuple[dict[str, Any], ...] = ()
 
     def example(self, want: dict[str, Any]) -> Example:
-        added = self.private or [{}] * len(self.messages)
+        added = self.private or ({},) * len(self.messages)
         kept = [message | keys for message, keys in zip(self.messages, added, strict=True)]
         return Example(self.situation, (self.system, kept), want)
 

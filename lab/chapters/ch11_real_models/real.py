@@ -1,5 +1,6 @@
 """The chapter's one way to a real model: the recording, or whatever the learner has connected."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
 
@@ -26,7 +27,7 @@ class Real:
     def __init__(self, spec: str | None = None, *, base_url: str | None = None) -> None:
         self.name = ""
         self._api = "ollama"
-        self._live: dict[str, partial[RecordingModel]] = {}
+        self._live: dict[str, Callable[[], RecordingModel]] = {}
         self._ollama = self._spec = ""
         self._said: set[tuple[int, str]] = set()
         if spec is not None:

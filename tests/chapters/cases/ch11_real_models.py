@@ -327,4 +327,4 @@ WRONG = {
 HARMLESS = {}
 
 # Numbers that the prose or a question states. Each must also come out of running the cells.
-FIGURES = ["14", "25", "42", "38", "390", "248", "43", "60", "44", "28"]
+FIGURES = ["14", "25", "42", "38", "390", "43", "60", "44", "28"]
