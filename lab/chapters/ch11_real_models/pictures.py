@@ -1,6 +1,7 @@
 """Chapter 11's things to look at: what went over the wire, and what came of it."""
 
 import json
+import textwrap
 from http import HTTPStatus
 from typing import Any
 
@@ -13,11 +14,12 @@ from lab.chapters.ch11_real_models.recording import Exchange
 from lab.messages import user
 from lab.ui.view import View, view
 
-MAX_SHOWN = 150
+MAX_SHOWN = 170
 
 
 def panel(title: str, text: str) -> View:
-    return view("ch11_real_models/panel.html", f"{title}\n{text}", title=title, text=text)
+    template, style = "ch11_real_models/panel.html", "ch11_real_models/panel.css"
+    return view(template, f"{title}\n{text}", styles=(style,), title=title, text=text)
 
 
 def as_text(body: dict[str, Any]) -> str:
@@ -37,8 +39,7 @@ def as_text(body: dict[str, Any]) -> str:
 
 def short(text: str) -> str:
     """The start of a reply, on one line."""
-    line = " ".join(text.split())
-    return line if len(line) <= MAX_SHOWN else line[:MAX_SHOWN] + "…"
+    return textwrap.shorten(text, MAX_SHOWN, placeholder="…", break_on_hyphens=False)
 
 
 def _status(exchange: Exchange) -> str:

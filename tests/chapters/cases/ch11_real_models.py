@@ -324,7 +324,12 @@ WRONG = {
 }
 
 # Mutants of the reference solutions that keep full marks, by exercise, each with the reason.
-HARMLESS = {}
+HARMLESS = {
+    "from_openai": {
+        "choice, usage = (response['choices'][0], response['usage']) => "
+        "choice, usage = (response['choices'][-1], response['usage'])": "There is always one choice."
+    }
+}
 
 # Numbers that the prose or a question states. Each must also come out of running the cells.
-FIGURES = ["14", "25", "42", "38", "390", "43", "60", "44", "28"]
+FIGURES = ["14", "25", "42", "38", "390", "43", "60", "44", "26"]
