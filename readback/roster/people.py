@@ -1,6 +1,7 @@
 """The people in a class list: a plain one, or Canvas's or Moodle's."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
@@ -27,6 +28,8 @@ ROLES = {
     ASSISTANT: "ta assistant teachingassistant noneditingteacher grader tutor taenrollment",
     INSTRUCTOR: "instructor teacher editingteacher lecturer teacherenrollment",
 }
+_MANGLED = r"\d([.,]\d+)?[Ee]\+\d+|\d+[.,]0+|\d{1,3}([.,]\d{3})+|NaN|NULL|inf|Infinity"
+_TOTALS = {"total", "totals", "sum", "count", "average"}
 
 
 @dataclass(frozen=True)
@@ -58,8 +61,8 @@ def squash(text: str) -> str:
 
 def id_problem(text: str) -> str:
     """Why this cannot be a student's id, which names their folders. Empty if it can."""
-    if re.fullmatch(r"\d[.,]\d+[Ee]\+?\d+", text):
-        return "was rounded by a spreadsheet; format that column as text"
+    if re.fullmatch(_MANGLED, text):
+        return "was changed by a spreadsheet; format that column as text"
     if not re.fullmatch(r"\w([\w.@-]*[\w-])?", text) or ".." in text or len(text) > MAX_FIELD:
         return "must be letters and digits, with nothing but . _ - or @ between them"
     return ""
@@ -157,15 +160,19 @@ def _person(cells: list[str], columns: dict[str, int], width: int) -> Person:
     roles = [each for each, spellings in ROLES.items() if role in spellings.split(" ")]
     if not roles:
         raise ValueError(f"the role {typed_role!r} is not student, ta or instructor")
+    for field in given.keys() & {"id", "lms_user_id"}:
+        given[field] = unicodedata.normalize("NFKC", given[field])
     person = Person(**given, role=roles[0])
+    if {squash(person.id), squash(person.name)} & _TOTALS and "@" not in person.email:
+        raise ValueError("it looks like a total, not a student; remove it")
+    if re.fullmatch(_MANGLED, person.lms_user_id):
+        raise ValueError(f"the id {person.lms_user_id!r} {id_problem(person.lms_user_id)}")
     if person.email and not re.fullmatch(r"[^@\s]+@[^@\s]+", person.email):
         raise ValueError(f"{person.email!r} is not an email address; have the columns shifted?")
     if not (person.id if "id" in columns else person.email):
         raise ValueError(f"it has no {'id' if 'id' in columns else 'email address'}")
     if person.id and (problem := id_problem(person.id)):
         raise ValueError(f"the id {person.id!r} {problem}")
-    if squash(person.id) in ("total", "totals", "sum", "count", "average") and not person.email:
-        raise ValueError(f"{person.id!r} looks like a total, not a student; remove that row")
     return person
 
 

@@ -52,6 +52,9 @@ def zone_named(name: str) -> tzinfo:
 
 def _split_zone(text: str) -> tuple[str, tzinfo | None, str]:
     """The text before the zone, the zone, and its abbreviation if it was given as one."""
+    rest, _, last = text.rpartition(" ")
+    if re.fullmatch(r"[A-Za-z]+/[A-Za-z][\w/+-]+", last):
+        return rest, zone_named(last), ""
     if found := re.search(_OFFSET, text):
         offset = timedelta(hours=int(found[2]), minutes=int(found[3] or 0))
         if offset > timedelta(hours=14):
@@ -59,9 +62,6 @@ def _split_zone(text: str) -> tuple[str, tzinfo | None, str]:
         return text[: found.start()], timezone(offset if found[1] == "+" else -offset), ""
     if found := re.search(r"(?i)(?<=[\d ])(Z|UTC|GMT)$", text):
         return text[: found.start()], UTC, ""
-    rest, _, last = text.rpartition(" ")
-    if re.fullmatch(r"[A-Za-z]+/[A-Za-z][\w/+-]+", last):
-        return rest, zone_named(last), ""
     for place, abbreviations in PLACES.items():
         if last.upper() in abbreviations.split():
             return rest, ZoneInfo(place), last.upper()
@@ -87,7 +87,8 @@ def _wall_clock(text: str) -> datetime:
     moment, other = read(early), read(late)
     if moment.date() != other.date() or str(moment.year) not in text or moment.year < 1970:
         raise ValueError("it needs a day, a month and a four-digit year")
-    if not re.match(r"(?i)([a-z]+,? )?\d{4}", text) and read(early, dayfirst=True) != moment:
+    year_first = re.match(r"(?i)([a-z]+,? )?\d{4}", text)
+    if not year_first and read(early, dayfirst=True) != moment:
         raise ValueError("its day and month could be either way round")
     named = re.search(rf"(?i)\b({'|'.join(_DAYS)})", text)
     if named and _DAYS.index(named[1].lower()) != moment.weekday():

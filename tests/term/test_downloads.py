@@ -1,0 +1,123 @@
+"""Work that comes from an LMS, and feedback that goes back to it."""
+
+import io
+import json
+import zipfile
+
+import nbformat
+import pytest
+
+from tests.support import notebooks
+from tests.support.courses import configure, totals
+from tests.support.notebooks import ONE
+from tests.term.test_rosters import CANVAS, saved
+
+SOLVED = json.dumps(notebooks.handout(chat=notebooks.solution()))
+BLANK = json.dumps(notebooks.handout())
+NAMESAKES = "id,name,email\nzoe,Zoë O'Oak,z@example.org\nbo1,Bo Elm,b1@example.org\nbo2,Bo Elm,b2@example.org\n"
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def download(course, files):
+    (path := course.parent / "submissions.zip").write_bytes(zipped(files))
+    return path
+
+
+def returned(course, system):
+    with zipfile.ZipFile(course / "returned" / f"{ONE}-{system}.zip") as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_canvas(course, typed):
+    typed("roster", saved(course, CANVAS))
+    files = {
+        f"oakjrzoë_LATE_4101_90017_{ONE}-2.ipynb": SOLVED,
+        f"oakjrzoë_LATE_4101_90016_{ONE}.answers.jsonl": notebooks.answers_file(
+            notebooks.records()
+        ),
+        "elmbo_4102_90020_work_2_1.zip": zipped({"work/mine.ipynb": SOLVED}),
+        "stranger_4500_90030_a.ipynb": SOLVED,
+        "anon_Xy3Z9_90031_a.ipynb": SOLVED,
+    }
+    said = typed("grade", 1, "--from", download(course, files))
+    assert totals(course) == {"zoak": 9, "belm@example.org": 7}
+    assert "1 late" in said and "Need attention: 2" in said
+    assert "stranger (4500): Not graded: nobody on the roster" in said and "anonymous" in said
+
+    assert "0 graded, 2 unchanged" in typed("grade", 1, "--from", download(course, files))
+    assert not list(course.glob("submitted/*/.earlier"))
+    assert "Re-Upload" in typed("return", 1)
+    back = returned(course, "canvas")
+    assert back.keys() == {
+        f"oakjrzoë_LATE_4101_90017_{ONE}-2.ipynb",
+        "elmbo_4102_90020_work_2_1.zip",
+    }
+    page = nbformat.reads(back[f"oakjrzoë_LATE_4101_90017_{ONE}-2.ipynb"].decode(), 4)
+    assert "9 of 12 points" in page.cells[0].outputs[0].data["text/html"]
+    assert zipfile.is_zipfile(io.BytesIO(back["elmbo_4102_90020_work_2_1.zip"]))
+
+    typed("grade", 1, "--from", download(course, {"elmbo_4102_90099_new.ipynb": BLANK}))
+    assert totals(course) == {"zoak": 9, "belm@example.org": 0}
+    assert len(list(course.glob(f"submitted/belm*/.earlier/{ONE}/1/*.zip"))) == 1
+
+
+@pytest.mark.parametrize("joint", ["_/", "/", "_"], ids=["folders", "newer folders", "flat"])
+def test_moodle(course, typed, joint):
+    typed("roster", saved(course, NAMESAKES))
+    files = {
+        f"Zoë OOak_31_assignsubmission_file{joint}my_work.ipynb": SOLVED,
+        f"Zoë OOak_31_assignsubmission_onlinetext{joint}onlinetext.html": "Here it is.",
+        f"Bo Elm_32_assignsubmission_file{joint}{ONE}.ipynb": BLANK,
+    }
+    assert "--worksheet" in typed("grade", 1, "--from", download(course, files))
+    assert totals(course) == {"zoe": 7}
+    sheet = saved(
+        course, 'Identifier,"Full name","Email address"\n"Participant 32","Bo Elm",B2@example.org'
+    )
+    typed("grade", 1, "--from", download(course, files), "--worksheet", sheet)
+    assert totals(course) == {"zoe": 7, "bo2": 0}
+    typed("return", 1)
+    back = returned(course, "moodle")
+    assert b"7 of 12" in back[f"Zoë OOak_31_assignsubmission_file_/{ONE}-feedback.html"]
+    assert len(back) == 2
+
+
+def test_a_folder_with_no_roster(course, typed):
+    files = {
+        "ada/deep/mine.ipynb": SOLVED,
+        f"bo/{ONE}/{ONE}.ipynb": SOLVED,
+        f"bo/{ONE}/timestamp.txt": "2027-01-10 10:00:00.000000 UTC",
+        "bo/02-roles/02-roles.ipynb": "",
+        f"007_{ONE}.ipynb": BLANK,
+        "Cy Elm.zip": zipped({"a.ipynb": SOLVED}),
+        ".DS_Store": "",
+    }
+    zipfile.ZipFile(download(course, files)).extractall(course.parent / "inbox" / "week one")
+    assert "Nobody is flagged" in typed("grade", 1, "--from", course.parent / "inbox")
+    assert totals(course) == {"ada": 7, "bo": 7, "007": 0, "cy-elm": 7}
+    assert "2027" in (course / "submitted" / "bo" / ONE / "timestamp.txt").read_text()
+    typed("return", 1)
+    assert b"Feedback for 007" in returned(course, "pages")[f"007/{ONE}-feedback.html"]
+
+
+def test_a_bad_download_is_refused_and_an_oversized_part_stops_nobody_else(course, typed):
+    escaping = download(course, {"ada/a.ipynb": SOLVED, "../outside.ipynb": SOLVED})
+    assert "outside its folder" in typed("grade", 1, "--from", escaping, ok=False)
+    assert "whole zip" in typed(
+        "grade", 1, "--from", saved(course, zipped({"a": "b"})[:-9]), ok=False
+    )
+    assert "own submissions" in typed("grade", 1, "--from", course, ok=False)
+    assert not list((course / "submitted").iterdir())
+
+    configure(course, "c.Readback.submission_mb = 1")
+    files = {"ada_1_5_a.ipynb": SOLVED, "bo_2_6_a.ipynb": " " * 2_000_000, "cy_3_text.html": "Hi"}
+    said = typed("grade", 1, "--from", download(course, files))
+    assert "bo-2: Not graded: it is over the limit" in said and "cy-3: There is no notebook" in said
+    assert totals(course) == {"ada-1": 7, "bo-2": 0, "cy-3": 0}

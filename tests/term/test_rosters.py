@@ -1,0 +1,180 @@
+import io
+import sqlite3
+import threading
+from dataclasses import astuple
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from readback.course import Course
+from readback.errors import Problem
+from readback.naming import account_name
+from readback.roster.enrolling import enrolled
+from readback.roster.people import read_roster
+from readback.roster.tables import MAX_MB
+from readback.term.spreadsheets import as_csv
+
+CLEAN = (
+    'id,first_name,last_name,email\n007,Zoë,"Oak, Jr.",zoe@example.org\nbo,=Bo,Elm,bo@example.org\n'
+)
+PEOPLE = [("007", "Zoë", "Oak, Jr.", "zoe@example.org"), ("bo", "=Bo", "Elm", "bo@example.org")]
+CANVAS = f"""\
+Student,ID,SIS User ID,SIS Login ID,Section,Essay (512),Current Score
+,,,,,Manual Posting,
+    Points Possible,,,,,10.00,(read only)
+"Oak, Jr., Zoë",4101,S001,zoak,Seminar A,9.00,90.00
+"=""=Elm, Bo\"\"",4102,,belm@example.org,Seminar A,,
+"Student, Test",4199,,{"a1" * 20},Seminar A,,
+"""
+
+
+def workbook(*sheets):
+    book, saved = Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+        for cell in (cell for row in sheet for cell in row):
+            cell.number_format = "000"
+            cell.data_type = "s" if isinstance(cell.value, str) else cell.data_type
+    book.save(saved)
+    return saved.getvalue()
+
+
+SHEET = [
+    ["Seminar A"],
+    [],
+    ["Student ID", "First name", "Surname", "E-mail"],
+    [7, *PEOPLE[0][1:]],
+    PEOPLE[1],
+]
+SAME = {
+    "clean": CLEAN.encode(),
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "semicolons": CLEAN.replace(",", ";").replace('"Oak; Jr."', "Oak, Jr.").encode(),
+    "separator line": f"sep=,\r\n{CLEAN}".encode(),
+    "cp1252": CLEAN.encode("cp1252"),
+    "UTF-16 with tabs": CLEAN.replace(",", "\t").replace("\t Jr", ", Jr").encode("utf-16"),
+    "ID header": CLEAN.replace("id,", "ID,", 1).encode(),
+    "Student ID header": CLEAN.replace("id,first_name", " Student ID , First Name").encode(),
+    "title row": f"Seminar A, spring\nName\n\n{CLEAN}".encode(),
+    "blank rows": CLEAN.replace("\n", "\n\n,,,\n").encode(),
+    "old Mac line ends": CLEAN.replace("\n", "\r").encode(),
+    "case and spaces": f"{CLEAN}BO ,=Bo,Elm,\n\xa0bo,,,BO@example.org\n".encode(),
+    "wide digits": CLEAN.replace("007", "００７").encode(),
+    "xlsx": workbook([["Notes"]], SHEET),
+}
+REFUSED = {
+    "row 4: the id '../x'": f"{CLEAN}../x,A,B,\n",
+    "row 4: the id 'a/b'": f"{CLEAN}a/b,A,B,\n",
+    "row 4: the id 'a..b'": f"{CLEAN}a..b,A,B,\n",
+    "row 4: 'BO' is in row 3 with other details": f"{CLEAN}BO,Other,Person,\n",
+    "row 4: it has no id": f"{CLEAN},No,Id,no@example.org\n",
+    "row 4: it has more cells": f"{CLEAN}cy,Cy,Oak, Jr.,cy@example.org\n",
+    "row 4: 'Jr.' is not an email": f"{CLEAN}cy,Cy,Oak, Jr.\n",
+    "'1.23457E+11' was changed by a spreadsheet": f"{CLEAN}1.23457E+11,A,B,\n",
+    "'1042.0' was changed by a spreadsheet": f"{CLEAN}1042.0,A,B,\n",
+    "row 4: it looks like a total": f"{CLEAN}1049,Total,,\n",
+    "quotation marks": f'{CLEAN}cy,"Cy,Oak,\ndi,Di,Elm,\n',
+    "the role 'dean'": "id,role\nkim,dean\n",
+    "no column of ids": "ada\nbo\n",
+    "nobody under it": "id,email\n",
+    "two columns": "id,ID\na,b\n",
+    "several sheets": workbook(SHEET, SHEET),
+    "not a sound .xlsx": workbook(SHEET)[:900],
+    "not in one known encoding": CLEAN.encode() + "cy,Çy,,\n".encode("cp1252"),
+    f"limit of {MAX_MB} MB": b"id\n" + b"a\n" * 6_000_000,
+}
+
+
+def saved(folder, content):
+    (folder / "class").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder / "class"
+
+
+def students(course):
+    with Course(course).gradebook() as gradebook:
+        return [astuple(each)[:5] for each in enrolled(gradebook)]
+
+
+@pytest.mark.parametrize("variant", SAME)
+def test_a_file_saved_another_way_reads_the_same(tmp_path, variant):
+    assert [astuple(p)[:4] for p in read_roster(saved(tmp_path, SAME[variant])).people] == PEOPLE
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_a_bad_file_is_refused_with_its_cause(tmp_path, cause):
+    with pytest.raises(Problem) as refusal:
+        read_roster(saved(tmp_path, REFUSED[cause]))
+    assert cause in str(refusal.value)
+
+
+def test_an_import_is_all_or_nothing_and_removes_nobody(course, typed):
+    assert "row 4" in typed("roster", saved(course, f"{CLEAN}../x,,,\n"), ok=False)
+    assert students(course) == []
+    assert "2 new" in typed("roster", saved(course, CLEAN))
+    said = typed("roster", saved(course, "id,last name,role\nBO,Birch,\ncy,,\nkim,,Teacher\n"))
+    assert "1 new, 1 updated" in said and "kept: 007" in said and "not graded: kim" in said
+    assert students(course)[1:] == [
+        ("bo", "=Bo", "Birch", "bo@example.org", ""),
+        ("cy", "", "", "", ""),
+    ]
+
+
+def test_canvas_gradebook(course, typed):
+    typed("roster", saved(course, CANVAS))
+    assert students(course) == [
+        ("belm@example.org", "Bo", "=Elm", "", "4102"),
+        ("zoak", "Zoë", "Oak, Jr.", "", "4101"),
+    ]
+
+
+def test_moodle_lists_name_the_same_students_whichever_is_imported(course, typed):
+    participants = '"First name","Last name","Email address",Groups\nZoë,Oak,zoe@a.example,\n'
+    grades = (
+        '"First name",Surname,"ID number",Institution,"Email address","Course total (Real)"\n'
+        "Zoë,Oak,17,,ZOE@a.example,-\nZoe,Elm,,,zoe@b.example,-\n"
+    )
+    worksheet = (
+        'Identifier,"Full name","Email address",Status\n"Participant 8","Zoe Elm",zoe@b.example,\n'
+    )
+    for text in (participants, grades, worksheet):
+        typed("roster", saved(course, text))
+    assert [each[:3] for each in students(course)] == [
+        ("zoe", "Zoë", "Oak"),
+        ("zoe@b.example", "Zoe", "Elm"),
+    ]
+
+
+def test_a_column_and_an_encoding_can_be_named(tmp_path):
+    path = saved(tmp_path, "Číslo;Name\n12;Jiří Dvořák\n".encode("cp1250"))
+    (person,) = read_roster(path, "číslo", "cp1250").people
+    assert (person.id, person.first_name, person.last_name) == ("12", "Jiří", "Dvořák")
+
+
+def test_a_gradebook_locked_for_a_moment_is_waited_for(course, typed):
+    other = sqlite3.connect(course / "gradebook.db", check_same_thread=False)
+    other.execute("BEGIN EXCLUSIVE")
+    threading.Timer(5.5, other.close).start()  # Longer than SQLite waits by itself.
+    assert "2 new" in typed("roster", saved(course, CLEAN))
+
+
+NAMES = st.text("abZëø =+-@,;\"'|", min_size=1, max_size=8).map(lambda name: f"{name.strip()}x")
+
+
+@given(st.lists(st.tuples(NAMES, NAMES), min_size=1, max_size=4))
+def test_what_we_write_reads_back(tmp_path_factory, names):
+    names = [pair for pair in names if not any(n[0] == "'" or "  " in n for n in pair)] or [
+        ("a", "b")
+    ]
+    rows = [(f"0{number}", *pair) for number, pair in enumerate(names)]
+    path = saved(tmp_path_factory.getbasetemp(), as_csv([("id", "first_name", "last_name"), *rows]))
+    assert [astuple(each)[:3] for each in read_roster(path).people] == rows
+
+
+def test_account_names():
+    ids = ["007", "Ada", "zoë.oak@example.org", "x" * 40]
+    assert list(map(account_name, ids)) == ["u007", "ada", "zoe.oak", "x" * 32]
