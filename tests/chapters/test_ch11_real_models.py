@@ -20,7 +20,7 @@ from tools import record
 ELEVEN = "11-real-models"
 SAVED = json.loads(recording.FILE.read_text(encoding="utf-8"))
 ADA = [user("My name is Ada.")]
-CAT = [user("Suggest one name for a grey cat. Answer with the name only.")]
+INSTRUMENT = [user("Name one musical instrument. Answer with its name only.")]
 
 # Put before a notebook's cells, this takes away the SDKs and the network.
 OFFLINE = """
@@ -66,7 +66,7 @@ def test_only_recorded_requests_are_answered():
         lambda: real.model().complete(SYSTEM, [user("My name is Eve.")]),
         lambda: real.model().complete("Be rude.", ADA),
         lambda: real.model().complete(SYSTEM, ADA, [{"name": "refund"}]),
-        lambda: real.model("openai").complete(SYSTEM, CAT),
+        lambda: real.model("openai").complete(SYSTEM, INSTRUMENT),
         lambda: real.post("/v1/messages", first),
         lambda: real.post("/api/chat", first | {"stream": True}),
     ):
@@ -77,35 +77,39 @@ def test_only_recorded_requests_are_answered():
 def test_a_repeated_request_gets_each_recorded_answer_unspoiled():
     model = Real().model()
     for _ in range(10):
-        model.complete(SYSTEM, CAT)["content"].clear()
-    names = [text_of(call.reply) for call in model.calls]
-    assert (len(set(names)), names[:5], model.bill) == (5, names[5:], 340)
+        model.complete(SYSTEM, INSTRUMENT)["content"].clear()
+    replies = [text_of(call.reply) for call in model.calls]
+    assert (len(set(replies)), replies[:5], model.bill) == (5, replies[5:], 310)
+    named = re.findall("saxophone|violin|piano", " ".join(replies[:5]).lower())
+    assert sorted(named) == ["piano", "piano", "piano", "saxophone", "violin"]
 
 
 def test_what_the_text_says_of_the_first_calls():
     first, second, *cold = [each["response"] for each in posted("/api/chat")[:7]]
     assert first["prompt_eval_count"] == second["prompt_eval_count"] == 14
-    assert "Elara Vexar" in second["message"]["content"]
-    assert [each["message"]["content"] for each in cold] == ["Meadow."] * 5
-    openings = ["Your name is Ada", "My name is Ada", "Your name is... Emilia"]
-    for api, opening in zip(APIS, openings, strict=True):
+    assert "preferred name" in second["message"]["content"]
+    assert "Ada" not in second["message"]["content"]
+    assert [each["message"]["content"] for each in cold] == ["The piano."] * 5
+    for api, words in zip(APIS, ["gardening", "My name is Ada", "You are Ada"], strict=True):
         model = Real().model(api)
         reply = model.complete(SYSTEM, ADA)
         answer = model.complete(SYSTEM, [*ADA, reply, user("What is my name?")])
         assert reply["usage"]["input"] == 25 < answer["usage"]["input"] / 3
-        assert text_of(answer).startswith(opening)
+        assert words in text_of(answer)
+        assert ("Ada" in text_of(answer)) == ("Ada" in words)
 
 
 def test_what_the_text_says_of_the_three_apps():
     none, halved, whole = apps = list(experiments.quizzes(Real()).values())
-    assert [sum(quiz.has_name for quiz in app) for app in apps] == [0, 3, 4]
-    assert [[quiz.name for quiz in app if quiz.has_number] for app in apps] == [[], [], ["Mei"]]
-    assert sum("Emily" in quiz.about_name for quiz in none) == 3
-    assert "according to the information you provided earlier" in none[0].about_name
-    assert "I chose number 773" in halved[0].about_number and "773" not in halved[0].picked
-    assert sum(f"My name is {quiz.name}" in quiz.about_name for quiz in whole) == 3
-    assert "998" in whole[3].about_number
-    assert "them: 4 of 5" in pictures.quiz_results(whole).text
+    assert [sum(quiz.has_name for quiz in app) for app in apps] == [0, 2, 3]
+    numbered = [[quiz.name for quiz in app if quiz.has_number] for app in apps]
+    assert numbered == [[], [], ["Tomasz", "Alan"]]
+    picks = [re.findall(r"\b(?!100|999)\d{3,}", quiz.picked) for quiz in whole]
+    assert picks == [[], ["1677"], [], ["278"], ["95010"]]
+    assert "Samantha" in none[2].about_name
+    assert "I picked the number 1250" in halved[4].about_number
+    assert "1677" in whole[1].about_number and "Alexandra" in whole[1].about_name
+    assert "them: 3 of 5" in pictures.quiz_results(whole).text
 
 
 def test_what_the_text_says_of_the_markers_and_the_window():
@@ -125,8 +129,8 @@ def test_what_the_text_says_of_the_markers_and_the_window():
 def test_what_the_text_says_of_the_adapter_and_the_leaked_key():
     moved, clean, leaked = posted("/v1/messages")
     choices = [each["response"]["choices"][0] for each in posted("/v1/chat/completions")]
-    assert [each["finish_reason"] for each in choices] == ["length", "length"]
-    assert all("Pebbles" in str(each) for each in (*choices, moved["response"]))
+    assert [each["finish_reason"] for each in choices] == ["stop", "length"]
+    assert all("beach" in str(each) for each in (*choices, moved["response"]))
     assert ["usage" in each["request"]["messages"][1] for each in (clean, leaked)] == [False, True]
     for each in (clean, leaked):
         assert (each["status"], each["response"]["usage"]["input_tokens"]) == (200, 44)
@@ -224,7 +228,7 @@ def test_ollama_is_not_sent_the_keys_of_hosted_providers(server):
 @pytest.mark.slow
 def test_another_provider_is_live_where_it_can_be(server, capsys):
     real = Real("openai:tiny", base_url=f"{server.url}/v1")
-    assert text_of(real.model().complete(SYSTEM, CAT)) == "Live reply 1."
+    assert text_of(real.model().complete(SYSTEM, INSTRUMENT)) == "Live reply 1."
     assert capsys.readouterr().out == "[Live: openai:tiny]\n"
     assert "Emily" in str(experiments.overfull(real))
     assert real.model("anthropic").complete(SYSTEM, ADA)["usage"]["input"] == 25

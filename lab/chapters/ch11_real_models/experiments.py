@@ -48,8 +48,8 @@ class Quiz:
 
     @property
     def has_number(self) -> bool:
-        """Whether the answer has a number from the first reply, other than the two limits."""
-        numbers = set(re.findall(r"\b\d{3}\b", self.picked)) - {"100", "999"}
+        """Whether the answer has a long number from the first reply, other than the two limits."""
+        numbers = set(re.findall(r"\b\d{3,}\b", self.picked)) - {"100", "999"}
         return any(mentions(self.about_number, number) for number in numbers)
 
 

@@ -29,6 +29,11 @@ SYSTEM_IN_LIST = Mistake(
     "The system text is inside the list of messages.",
     "That is OpenAI's layout. Anthropic takes it as a string beside the list, under `system`.",
 )
+SYSTEM_WRAPPED = Mistake(
+    "system-wrapped",
+    "The body's `system` is not just the system text.",
+    "Put the string there as it is. It is not a message, so it needs no role, dict or list.",
+)
 EMPTY_SYSTEM = Mistake(
     "empty-system",
     "There was no system text, but the body has a place for one.",
@@ -89,7 +94,7 @@ def for_anthropic(example: Example, got: Trace) -> Mistake:
     if found := _about_the_body(system, got):
         return found
     if system and got.get("system") != system:
-        return WRONG_KEYS if "system" in got else SYSTEM_IN_LIST
+        return SYSTEM_WRAPPED if _times_in(got.get("system"), system) else SYSTEM_IN_LIST
     return _about_the_list(example, got["messages"], wanted)
 
 

@@ -135,27 +135,27 @@ QUESTIONS = (
     ),
     Choice(
         "five-times",
-        "We send one list five times over, asking for a name for a cat, and add nothing to it in "
-        "between. What comes back?",
+        "We send one list five times over, asking for a musical instrument, and add nothing to it "
+        "in between. What comes back?",
         (
             Option(
                 "same",
-                "One name five times, as it is stateless",
+                "One reply five times, as it is stateless",
                 "Stateless means that nothing is kept. It does not mean that nothing varies.",
             ),
             Option(
                 "avoids",
-                "Five names, as it avoids those it has used",
+                "Five replies, as it avoids those it has used",
                 "It cannot avoid them. It has no idea that it has been asked before.",
             ),
             Option(
                 "cached",
-                "One name five times, four from a cache",
+                "One reply five times, four from a cache",
                 "A prefix cache saves work on the input. The reply is written afresh.",
             ),
             Option(
                 "chance",
-                "Various names, with any repeats by chance",
+                "Various replies, with any repeats by chance",
                 "Each call is a fresh roll of the same dice.",
                 right=True,
             ),

@@ -237,6 +237,10 @@ WRONG = {
             anthropic(give="return {**to_openai(system, messages), 'system': system}"),
             anthropic(give=f"out.insert(0, {SYSTEM_MESSAGE})\nreturn body"),
         ],
+        "system-wrapped": [
+            anthropic(system=f"if system:\n    body['system'] = {SYSTEM_MESSAGE}"),
+            anthropic(system="if system:\n    body['system'] = [system]"),
+        ],
         "system-missing": [anthropic(system=""), anthropic(system="body['system'] = SYSTEM")],
         "empty-system": [
             anthropic(system="body['system'] = system"),
@@ -275,7 +279,7 @@ WRONG = {
         "not-a-dict": [anthropic(give="return system, out"), anthropic(give="return str(body)")],
         "wrong-keys": [
             anthropic(system="body['system_text'] = system"),
-            anthropic(system=f"body['system'] = {SYSTEM_MESSAGE}"),
+            anthropic(give="return {'system': system, 'history': out}"),
         ],
     },
     "from_openai": {
@@ -332,4 +336,4 @@ HARMLESS = {
 }
 
 # Numbers that the prose or a question states. Each must also come out of running the cells.
-FIGURES = ["14", "25", "42", "38", "390", "43", "60", "44", "26"]
+FIGURES = ["14", "25", "31", "42", "38", "390", "43", "60", "44", "26"]
