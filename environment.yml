@@ -13,8 +13,11 @@ dependencies:
   - jupyterlab>=4.6
   - nbclient
   - nbgrader>=0.9.5
+  - openpyxl
   - psutil
   - pygments
+  - python-dateutil
+  - python-tzdata
   - rich
   - anthropic  # These three are only for real models.
   - ollama-python

@@ -16,9 +16,10 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks.made_up_class import CHAPTER, hand_in
+from benchmarks.made_up_class import hand_in
 from readback import shipped
 from readback.course import Course
+from readback.demo.students import CHAPTER
 from readback.newcourse import create
 
 CLASS = 300

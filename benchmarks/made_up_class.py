@@ -5,37 +5,15 @@ import json
 import random
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 import nbformat
 from nbclient import NotebookClient
 
 from lab import chapters
-from lab.questions import Choice, Estimate, Question
-from lab.records import Record
+from readback.demo.students import CHAPTER, answers_file
 
-CHAPTER = "01-no-memory"
 HANDOUT = Path(__file__).resolve().parent.parent / "release" / CHAPTER / f"{CHAPTER}.ipynb"
 MIX = {"right": 66, "wrong": 28, "syntax error": 2, "untouched": 4}
-
-
-def answer_to(question: Question, dice: random.Random) -> Any:
-    if isinstance(question, Choice):
-        return dice.choice(question.options).id
-    if isinstance(question, Estimate):
-        return dice.randrange(20, 3000)
-    return [step.id for step in dice.sample(question.steps, len(question.steps))]
-
-
-def answers_file(dice: random.Random) -> str:
-    lines = []
-    for question in chapters.load(CHAPTER).questions:
-        if dice.random() < 0.9:
-            answer = answer_to(question, dice)
-            text = question.review(answer).answer
-            record = Record(CHAPTER, question.id, answer, text, "2027-01-10T09:00:00+00:00")
-            lines.append(json.dumps(record.stored()) + "\n")
-    return "".join(lines)
 
 
 def personal(source: str, number: int) -> str:
@@ -69,5 +47,7 @@ def hand_in(submitted: Path, size: int) -> None:
         folder = submitted / f"made-up-{number:04}" / CHAPTER
         folder.mkdir(parents=True)
         (folder / f"{CHAPTER}.ipynb").write_text(json.dumps(notebook, indent=1))
-        (folder / f"{CHAPTER}.answers.jsonl").write_text(answers_file(dice))
+        (folder / f"{CHAPTER}.answers.jsonl").write_text(
+            answers_file(dice, "2027-01-10T09:00:00+00:00")
+        )
         (folder / "timestamp.txt").write_text("2027-01-10 10:00:00.000000 UTC")

@@ -14,7 +14,11 @@ from tests.term.test_rosters import CANVAS, saved
 
 SOLVED = json.dumps(notebooks.handout(chat=notebooks.solution()))
 BLANK = json.dumps(notebooks.handout())
-NAMESAKES = "id,name,email\nzoe,Zoë O'Oak,z@example.org\nbo1,Bo Elm,b1@example.org\nbo2,Bo Elm,b2@example.org\n"
+NAMESAKES = """id,name,email
+zoe,Zoë O'Oak,z@example.org
+bo1,Bo Elm,b1@example.org
+bo2,Bo Elm,b2@example.org
+"""
 
 
 def zipped(files):

@@ -1,0 +1,114 @@
+"""A chapter's whole cycle on a Hub, as its people go through it in Chromium."""
+
+import time
+
+from playwright.sync_api import expect
+
+from tests.support.browser import Lab
+from tests.support.notebooks import ONE, solution
+
+COMMENT = "Say what it costs, <b>too</b>."
+
+
+def log_in(browser, room, account, password=None, to="/hub/"):
+    page = browser.new_context(viewport={"width": 1280, "height": 900}).new_page()
+    page.set_default_timeout(60_000)
+    page.goto(room.address + to)
+    page.get_by_label("Username").fill(account)
+    page.get_by_label("Password").fill(password or room.passwords()[account])
+    page.get_by_role("button", name="Sign in").click()
+    return page
+
+
+def wait_for(condition):
+    for _ in range(600):
+        if condition():
+            return
+        time.sleep(0.2)
+    raise AssertionError("waited two minutes")
+
+
+class Staff(Lab):
+    def __init__(self, browser, room, account):
+        super().__init__(log_in(browser, room, account, to="/services/formgrader/"), room.address)
+        self.room = room
+        self.page.locator(".jp-LauncherCard", has_text="Terminal").click()
+        self.terminal = self.page.locator(".jp-Terminal")
+        expect(self.terminal.locator(".xterm-screen")).to_be_visible()
+
+    def type(self, command):
+        """Run a command in JupyterLab's terminal, and return what it printed."""
+        done = self.room.course / "typed.txt"
+        done.unlink(missing_ok=True)
+        self.page.locator(".lm-TabBar-tab", has_text=f"{self.room.grader}@").click()
+        self.terminal.click()
+        self.page.keyboard.type(f"{command} > typing.txt 2>&1; mv typing.txt typed.txt\n")
+        wait_for(done.exists)
+        return done.read_text()
+
+    def mark(self, name, points):
+        self.menu("Nbgrader", "Formgrader")
+        frame = self.page.frame_locator("iframe:visible")
+        frame.get_by_role("link", name="Manual Grading").click()
+        frame.get_by_role("link", name=ONE).click()
+        expect(frame.get_by_role("columnheader", name="Notebook ID")).to_be_visible()
+        frame.locator("#main-table").get_by_role("link", name=ONE).click()
+        rows = frame.locator("#main-table tr", has_text=name)
+        page = self.page.context.new_page()
+        page.goto(self.address + rows.locator("a").last.get_attribute("href"))
+        page.wait_for_load_state("networkidle")
+        for field, text in (("input#explain", str(points)), ("#explain-comment", COMMENT)):
+            with page.expect_response(lambda reply: reply.request.method in ("PUT", "PATCH")):
+                page.locator(field).fill(text)
+                page.keyboard.press("Tab")
+        page.close()
+
+
+class Student(Lab):
+    def __init__(self, browser, room, account):
+        super().__init__(log_in(browser, room, account), f"{room.address}/user/{account}")
+        expect(self.page.locator(".jp-Launcher")).to_be_visible()
+
+    def assignments(self):
+        self.menu("Nbgrader", "Assignment List")
+
+    def fetch(self):
+        self.page.locator(".lm-MenuBar-itemLabel").get_by_text("Nbgrader").click()
+        expect(self.page.locator(".lm-Menu-itemLabel:visible")).to_have_text(["Assignment List"])
+        self.page.keyboard.press("Escape")
+        self.page.locator(".jp-Launcher").click(position={"x": 5, "y": 5})
+        self.assignments()
+        self.page.get_by_role("button", name="Fetch", exact=True).click()
+        fetched = self.page.locator("#fetched_assignments_list")
+        fetched.get_by_role("button", name=ONE).or_(fetched.locator("a.collapsed")).first.click()
+        fetched.locator(".list_item a:not([data-bs-toggle])", has_text=ONE).last.click()
+        self.wait()
+
+    def work(self):
+        self.run_all()
+        question = self.cell('ask("second-call")')
+        question.get_by_role("button", name="learns as you talk").click()
+        question.get_by_role("button", name="Commit").click()
+        expect(question).to_contain_text("Not this time")
+        self.run("def chat(", solution())
+        expect(self.run('check("memory"')).to_contain_text("Passed")
+        answer = self.notebook.locator(".jp-MarkdownCell", has_text="YOUR ANSWER HERE").last
+        answer.dblclick()
+        answer.locator(".cm-content").fill("The app resends the whole list.")
+        self.save()
+
+    def validate_and_submit(self):
+        self.notebook.locator(".jp-Toolbar").get_by_text("Validate").click()
+        failed = self.page.locator(".jp-Dialog").get_by_text("The following cell failed")
+        expect(failed).to_have_count(1)  # She has committed one prediction of eight.
+        expect(self.page.locator(".jp-Dialog")).to_contain_text("Partial credit")
+        self.page.locator(".jp-Dialog .jp-mod-accept").click()
+        self.assignments()
+        self.page.get_by_role("button", name="Submit", exact=True).click()
+        expect(self.page.get_by_role("button", name="Fetch Feedback")).to_be_visible()
+
+    def feedback(self):
+        self.page.get_by_role("button", name="Fetch Feedback").click()
+        self.page.get_by_text("view feedback").click()
+        self.page.locator(".jp-DirListing-item", has_text=f"{ONE}.html").dblclick()
+        return self.page.frame_locator(".jp-HTMLViewer iframe").locator("main")

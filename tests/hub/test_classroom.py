@@ -1,0 +1,123 @@
+"""One test, since a Hub takes a minute to make: set-up, a chapter's cycle, and its walls."""
+
+import csv
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.hub import as_a_student
+from tests.hub.in_browser import COMMENT, Staff, Student, log_in
+from tests.support.browser import chromium, needs_browser
+from tests.support.hub import classroom, why_not
+from tests.support.notebooks import ONE
+
+pytestmark = [
+    pytest.mark.slow,
+    needs_browser,
+    pytest.mark.skipif(bool(why_not()), reason=why_not()),
+]
+DRAW_EVERY_CELL = (
+    "d=.jupyter/lab/user-settings/@jupyterlab/notebook-extension; mkdir -p $d; "
+    """echo '{"windowingMode": "none"}' > $d/tracker.jupyterlab-settings"""
+)
+
+
+def test_a_class_on_a_real_hub():
+    import pwd
+
+    with classroom() as room:
+        kim, sam, ada, bo = (f"{room.name}-{each}" for each in ("kim", "sam", "ada", "bo"))
+        rows = [f"{kim},Kim,instructor", f"{ada},Ada,student"]
+        declined = room.setup(rows, input="n\n").stdout
+        assert f"Add the account {ada} (Ada, student)" in declined
+        assert not room.root.exists() and ada not in {each.pw_name for each in pwd.getpwall()}
+        assert "system account" in room.setup([*rows, "root,,"], "--yes", ok=False).stderr
+        room.setup(rows, "--ta", sam, "--yes")
+
+        with room.running() as hub, chromium() as page:
+            browser = page.context.browser
+            enrol_late(room, rows, bo)
+            teacher = go_through_a_chapter(room, browser, kim, sam, ada)
+            as_a_student.reading(room, bo, ada)
+            as_a_student.tampering(room, bo, ada)
+            pretend(room, teacher, bo, ada)
+
+            intruder = log_in(browser, room, bo, to="/services/formgrader/")
+            expect(intruder.get_by_role("heading")).to_contain_text("403")
+            intruder.goto(f"{room.address}/user/{ada}/files/{ONE}/{ONE}.ipynb")
+            expect(intruder.get_by_role("heading")).to_contain_text("403")
+            family = [hub, *hub.children(recursive=True)]
+            sockets = [each for process in family for each in process.net_connections()]
+            assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+            assert "(idle-culler@127.0.0.1)" in room.log.read_text()
+        find_what_was_opened(room, ada)
+    assert not [each for each in pwd.getpwall() if each.pw_name.startswith(room.name)]
+
+
+def enrol_late(room, rows, bo):
+    """His id has capitals, which his account does not."""
+    config = room.root / "private" / "jupyterhub_config.py"
+    config.write_text(edited := config.read_text() + "# Ours.\n")
+    passwords = room.passwords()
+    plan = room.setup([*rows, f"{bo.upper()},Bo,"], "--yes").stdout
+    assert plan.count("Add the account") == 1
+    assert room.passwords() == passwords | {bo: room.passwords()[bo]}
+    assert config.read_text() == edited
+
+
+def go_through_a_chapter(room, browser, kim, sam, ada):
+    teacher = Staff(browser, room, kim)
+    assert "2099-03-01 22:59 UTC" in teacher.type('readback release 1 --due "2099-03-01 23:59 CET"')
+    room.shell(ada, DRAW_EVERY_CELL)
+    student = Student(browser, room, ada)
+    student.fetch()
+    student.work()
+    student.validate_and_submit()
+
+    summary = teacher.type("readback grade 1")
+    assert "1 graded, 0 unchanged, 0 late" in summary and "Nobody is flagged" in summary
+    assert "Warning" not in summary
+    teacher.mark("Ada", 2)
+    assistant = log_in(browser, room, sam, to="/services/formgrader/formgrader/gradebook")
+    expect(assistant.get_by_role("link", name=ONE)).to_be_visible()
+    assert "can now fetch" in teacher.type("readback return 1")
+    feedback = student.feedback()
+    expect(feedback).to_contain_text("9.25 of 12 points")
+    expect(feedback).to_contain_text(COMMENT)
+    student.page.close()
+    return teacher
+
+
+def pretend(room, teacher, bo, ada):
+    """The deadline falls between Ada's honest submission and Bo's forged one."""
+    deadline = datetime.now(UTC) - timedelta(seconds=1)
+    as_a_student.pretending(room, bo, ada)
+    summary = teacher.type(
+        f'(readback release 1 --due "{deadline:%F %T} UTC" && readback grade 1 '
+        "&& readback return 1 && readback export)"
+    )
+    assert "1 graded, 1 unchanged, 1 late" in summary
+    assert f"{bo.upper()}: This was handed in under the name {ada}" in summary
+    assert f"{bo.upper()}: This is dated" in summary
+    with (room.course / "grades.csv").open() as file:
+        assert {row["id"]: row[ONE] for row in csv.DictReader(file)} == {
+            ada: "9.25",
+            bo.upper(): "0",
+        }
+    room.shell(bo, f"nbgrader fetch_feedback {ONE}")
+    (page,) = (room.home(bo) / ONE / "feedback").glob("*/my own.html")
+    assert f"Feedback for {bo.upper()}" in page.read_text()
+
+
+def find_what_was_opened(room, ada):
+    solutions = next((room.folder / "env").glob("lib/*/site-packages/readback/solutions"))
+    opened = [solutions, room.home(ada), room.exchange / "inbound", room.exchange / "outbound"]
+    for path in opened:
+        path.chmod(0o777)
+    doctor = room.readback("doctor", "--hub", room.root, ok=False)
+    failures = "".join(line for line in doctor.stdout.splitlines() if line.startswith("FAIL"))
+    assert doctor.returncode == 1 and all(f"{path}. " in failures for path in opened)
+    assert "Not started" in room.readback("hub", "start", "--dir", room.root, ok=False).stderr
+    room.readback("hub", "setup", "--dir", room.root, "--yes")
+    assert "FAIL" not in room.readback("doctor", "--hub", room.root).stdout

@@ -1,0 +1,153 @@
+"""A real Hub on loopback, installed as its guide says, with real Unix accounts that are removed."""
+
+import csv
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from tests.support.browser import free_port
+from tests.support.courses import run
+from tests.support.notebooks import ROOT
+
+SYSTEM_PYTHON = Path("/usr/bin/python3")
+SHARED_GROUP = "readback-solutions"
+
+
+def why_not():
+    """What keeps a Hub from being tried here, if anything does."""
+    if not os.environ.get("READBACK_MAKE_ACCOUNTS"):
+        return "makes Unix accounts, and removes them: set READBACK_MAKE_ACCOUNTS=1 to allow that"
+    if sys.platform != "linux" or os.geteuid() != 0:
+        return "needs root on Linux"
+    if not (SYSTEM_PYTHON.exists() and shutil.which("configurable-http-proxy")):
+        return f"needs {SYSTEM_PYTHON} and configurable-http-proxy"
+    return ""
+
+
+def four_free_ports():
+    while True:
+        port = free_port() % 10_000 + 20_000  # Below those that the system hands out by itself.
+        with suppress(OSError), ExitStack() as sockets:
+            for each in range(port, port + 4):
+                sockets.enter_context(socket.socket()).bind(("127.0.0.1", each))
+            return port
+
+
+class Classroom:
+    def __init__(self, folder):
+        self.folder, self.root, self.bin = folder, folder / "hub", folder / "env" / "bin"
+        self.name, self.port = f"t{secrets.token_hex(2)}", four_free_ports()
+        self.address = f"http://127.0.0.1:{self.port}"
+        self.grader = f"{self.name}-grader"
+        self.course = self.home(self.grader) / self.name
+        self.exchange = self.root / "exchange" / self.name
+        self.log = folder / "private" / "hub.log"
+
+    def install(self):
+        (wheels := self.log.parent).mkdir(0o700)
+        run(
+            [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", wheels, ROOT], wheels
+        )
+        (wheel,) = wheels.glob("*.whl")
+        uv = [sys.executable, "-m", "uv", "--quiet"]
+        run([*uv, "venv", "--python", SYSTEM_PYTHON, self.bin.parent], wheels, umask=0o022)
+        options = ["--python", self.bin / "python", "--compile-bytecode", "--link-mode", "copy"]
+        pinned = ["-c", ROOT / "constraints.txt", f"{wheel}[hub]"]
+        run([*uv, "pip", "install", *options, *pinned], wheels, umask=0o022)
+
+    def home(self, account):
+        return self.root / "home" / account
+
+    def readback(self, *arguments, **options):
+        """As root."""
+        return run([self.bin / "readback", *arguments], self.log.parent, env=_bare(), **options)
+
+    def setup(self, rows, *arguments, **options):
+        roster = self.log.parent / "class.csv"
+        roster.write_text("\n".join(["id,first_name,role", *rows]), encoding="utf-8")
+        where = ["--dir", self.root, "--name", self.name, "--port", self.port]
+        return self.readback("hub", "setup", roster, *where, *arguments, **options)
+
+    def passwords(self):
+        with (self.root / "private" / "passwords.csv").open(encoding="utf-8-sig") as file:
+            return {row["login"]: row["password"] for row in csv.DictReader(file)}
+
+    def shell(self, account, script, **options):
+        """What somebody could type in their terminal on the Hub."""
+        config = self.root / "config" / ("grader" if account == self.grader else "student")
+        return run(
+            ["bash", "-c", script],
+            self.course if account == self.grader else self.home(account),
+            env={
+                "PATH": f"{self.bin}:/usr/bin:/bin",
+                "HOME": str(self.home(account)),
+                "JUPYTER_CONFIG_PATH": str(config),
+                "LANG": "C.UTF-8",
+            },
+            user=account,
+            group=account,
+            extra_groups=[SHARED_GROUP if account == self.grader else f"{self.name}-class"],
+            **options,
+        )
+
+    @contextmanager
+    def running(self):
+        with self.log.open("ab") as log:
+            hub = psutil.Popen(
+                [self.bin / "readback", "hub", "start", "--dir", self.root],
+                env=_bare(),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        try:
+            for _ in range(600):
+                assert hub.poll() is None, self.log.read_text()
+                if "JupyterHub is now running" in self.log.read_text():
+                    with suppress(OSError), direct.open(f"{self.address}/hub/health", timeout=5):
+                        break
+                time.sleep(0.2)
+            yield hub
+        finally:
+            with suppress(psutil.Error):
+                family = [hub, *hub.children(recursive=True)]
+                for process in family:
+                    with suppress(psutil.Error):
+                        process.kill()
+                psutil.wait_procs(family, timeout=2)
+
+
+def _bare():
+    return {"PATH": os.environ["PATH"], "LANG": "C.UTF-8"}
+
+
+@contextmanager
+def classroom():
+    import grp
+    import pwd
+
+    groups_before = {each.gr_name for each in grp.getgrall()}
+    room = Classroom(Path(tempfile.mkdtemp(prefix="rb", dir="/tmp")))
+    try:
+        room.folder.chmod(0o755)
+        room.install()
+        yield room
+    finally:
+        for entry in pwd.getpwall():
+            if Path(entry.pw_dir).is_relative_to(room.folder):
+                run(["userdel", "--force", entry.pw_name], "/")
+        ours = {f"{room.name}-class", SHARED_GROUP} - groups_before
+        for group in ours & {each.gr_name for each in grp.getgrall()}:
+            run(["groupdel", group], "/")
+        shutil.rmtree(room.folder)
