@@ -24,3 +24,4 @@ def configure(c: Config, root: Path) -> None:
     c.ExchangeFactory.release_feedback = "readback.plugins.feedback.ReleaseFeedback"
     c.AssignLatePenalties.plugin_class = "readback.term.lateness.LatePolicy"
     c.ExportApp.plugin_class = "readback.plugins.export.Export"
+    c.HTMLExporter.preprocessors = ["readback.plugins.names.EscapeNames"]

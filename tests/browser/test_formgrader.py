@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from readback.course import Course
+from readback.roster.enrolling import enrol
+from readback.roster.people import Person
 from tests.grading.faults import FAULTS, PARTLY
 from tests.support import notebooks
 from tests.support.browser import TOKEN, chromium, free_port, needs_browser, serving
@@ -18,6 +20,9 @@ MARKUP = "</pre><script>window.hit = 1</script><img src=x onerror='window.hit = 
 def test_the_button_grades_a_damaged_notebook_and_a_hand_mark_reaches_feedback(course):
     work = FAULTS["solution pasted twice"].build(PARTLY)
     notebooks.cell(work, "explain").source = MARKUP
+    printing = f"def chat(model, messages, text):\n    print({MARKUP!r})"
+    submit(course, "printer", notebooks.handout(chat=printing))
+    enrol(Course(course), [Person(each, MARKUP, MARKUP) for each in ("second", "printer")])
     submit(course, "first", notebooks.handout())
     grade(course)
     submit(course, "second", work)
@@ -31,12 +36,16 @@ def test_the_button_grades_a_damaged_notebook_and_a_hand_mark_reaches_feedback(c
         assert totals(course)["second"] == 4
 
         with Course(course).gradebook() as gradebook:
-            submission = gradebook.find_submission_notebook(ONE, ONE, "second").id
-        page.goto(f"{address}/formgrader/submissions/{submission}/?token={TOKEN}")
-        expect(page.get_by_text(MARKUP)).to_be_visible()
+            ids = [
+                gradebook.find_submission_notebook(ONE, ONE, s).id for s in ("printer", "second")
+            ]
+        lists = [f"manage_submissions/{ONE}", "manage_students", f"gradebook/{ONE}/{ONE}"]
+        for path in (*lists, *(f"submissions/{each}/" for each in ids)):
+            page.goto(f"{address}/formgrader/{path}?token={TOKEN}", wait_until="networkidle")
+            assert page.evaluate("window.hit") is None, path
+            assert MARKUP in page.locator("body").text_content(), path
+        expect(page.get_by_text(MARKUP, exact=True)).to_be_visible()
         expect(page.get_by_text("Marking guide")).to_be_visible()
-        assert page.evaluate("window.hit") is None
-        page.wait_for_load_state("networkidle")
         with page.expect_response(lambda reply: reply.request.method in ("PUT", "PATCH")):
             page.locator("input#explain").fill("2")
             page.keyboard.press("Tab")
