@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from opcode import opmap
 from types import FrameType
 from typing import Any
 
@@ -9,6 +10,8 @@ from lab.checking.declarations import Trace
 from lab.checking.observing import LIBRARIES
 
 MAX_STEPS = 100_000
+# Python 3.11 compiles `while True: pass` to this one instruction, and reports no line for it.
+JUMP_TO_ITSELF = bytes([opmap["JUMP_BACKWARD"], 1])
 
 
 class StillRunning(BaseException):
@@ -25,6 +28,8 @@ def bounded(code: Callable[..., Any], steps: int = MAX_STEPS) -> Callable[..., A
             nonlocal left
             if frame.f_code.co_filename.startswith(LIBRARIES):
                 return None
+            if event == "call" and JUMP_TO_ITSELF in frame.f_code.co_code:
+                frame.f_trace_opcodes = True
             left -= 1
             if left < 0:
                 raise StillRunning(f"stopped after {steps:,} steps")
