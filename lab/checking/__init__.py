@@ -6,9 +6,10 @@ that trace. A grader can therefore run the first in a confined process and the s
 
 from lab.checking.bounding import bounded, was_stopped
 from lab.checking.declarations import Check, Comparison, Exercise, Failure, Mistake, Trace
-from lab.checking.evidence import compare_messages, compare_values, crashed, pairs
+from lab.checking.evidence import compare_messages, compare_values, crashed, is_number, pairs
 from lab.checking.judging import Result, State, judge, not_tried, run
 from lab.checking.observing import attempt, calls_of, observe, plain
+from lab.checking.signs import Signs
 
 __all__ = [
     "Check",
@@ -17,6 +18,7 @@ __all__ = [
     "Failure",
     "Mistake",
     "Result",
+    "Signs",
     "State",
     "Trace",
     "attempt",
@@ -25,6 +27,7 @@ __all__ = [
     "compare_messages",
     "compare_values",
     "crashed",
+    "is_number",
     "judge",
     "not_tried",
     "observe",

@@ -22,6 +22,11 @@ def pairs(messages: Trace) -> list[tuple[str, str] | None]:
     return [read(item) for item in messages] if isinstance(messages, list) else [None]
 
 
+def is_number(value: Trace) -> bool:
+    """Whether this is an int or a float. A bool is neither."""
+    return type(value) in (int, float)
+
+
 def compare_messages(got_label: str, got: Trace, want_label: str, want: Trace) -> Comparison:
     """Two transcripts side by side, a line a message."""
     return Comparison(got_label, _lines(got), want_label, _lines(want))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from lab.chapters.ch01_no_memory.mistakes import diagnose
+from lab.chapters.ch01_no_memory.mistakes import SIGNS
 from lab.chapters.ch01_no_memory.turns import Line, Turn, play, turns
 from lab.checking import (
     Check,
@@ -83,7 +83,7 @@ def failure(turn: Turn, every_turn: list[Turn]) -> Failure:
         shown.append(compare_values(turn.result, turn.line.reply))
     number = len(turn.earlier) // 2 + 1
     situation = f"This is turn {number} of a chat in {turn.line.chat}."
-    return Failure(diagnose(every_turn), situation, tuple(shown), crashed(turn.error))
+    return Failure(SIGNS.diagnose(*every_turn), situation, tuple(shown), crashed(turn.error))
 
 
 def check(

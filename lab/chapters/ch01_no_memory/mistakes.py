@@ -1,35 +1,17 @@
 """The ways in which `chat` goes wrong, each recognised by what it does."""
 
-from collections.abc import Callable
-
 from lab.chapters.ch01_no_memory.turns import STRANGER, UNDER_WAY, Turn
-from lab.checking import Mistake, pairs
-from lab.checking.evidence import RAISED, UNRECOGNISED
+from lab.checking import Signs, pairs
 from lab.messages import text_of
 
-Sign = Callable[[Turn], bool]
-SIGNS: list[tuple[Mistake, Sign]] = []
-"""Causes come before their effects: the first mistake whose sign shows in any turn is named."""
-
-
-def sign_of(name: str, title: str, advice: str) -> Callable[[Sign], Sign]:
-    def register(sign: Sign) -> Sign:
-        SIGNS.append((Mistake(name, title, advice), sign))
-        return sign
-
-    return register
-
-
-def diagnose(turns: list[Turn]) -> Mistake:
-    fallback = RAISED if any(turn.error for turn in turns) else UNRECOGNISED
-    return next((mistake for mistake, sign in SIGNS if any(map(sign, turns))), fallback)
+SIGNS = Signs[Turn]()
 
 
 def _refused(turn: Turn, words: str) -> bool:
     return bool(turn.error) and words in turn.error["message"]
 
 
-@sign_of(
+@SIGNS.of(
     "glued",
     "The chat is glued into one string.",
     "That loses who said what, so a user can type a line in the assistant's name. "
@@ -43,7 +25,7 @@ def _glued(turn: Turn) -> bool:
     return joined or _refused(turn, "messages is a str")
 
 
-@sign_of(
+@SIGNS.of(
     "history-in-system",
     "The chat is pasted into the system text.",
     "The system text is the app's voice, so this lets a user speak for the app. "
@@ -53,7 +35,7 @@ def _history_in_system(turn: Turn) -> bool:
     return bool(turn.earlier) and text_of(turn.earlier[0]) in turn.system
 
 
-@sign_of(
+@SIGNS.of(
     "module-level",
     "Every chat goes into one list of your own.",
     "A message from one chat turned up in another's request. A list made outside the function "
@@ -63,7 +45,7 @@ def _module_level(turn: Turn) -> bool:
     return turn.line.chat == UNDER_WAY and STRANGER.text in turn.sent_texts
 
 
-@sign_of(
+@SIGNS.of(
     "hard-coded",
     "The answer is written into your code.",
     "It has to work for any name and any question. Let every turn go to the model, with "
@@ -76,7 +58,7 @@ def _hard_coded(turn: Turn) -> bool:
     return planted or (isinstance(turn.result, str) and not turn.calls and not repeated)
 
 
-@sign_of(
+@SIGNS.of(
     "keys-added",
     "A message's keys go into the list, not the message.",
     "`+=` and `extend` add each item of what they are given, and the items of a dict are its "
@@ -86,7 +68,7 @@ def _keys_added(turn: Turn) -> bool:
     return "role" in turn.added and "content" in turn.added
 
 
-@sign_of(
+@SIGNS.of(
     "append-assigned",
     "The list is replaced by `None`.",
     "`append` changes the list and returns `None`. Call it on a line of its own, with no `=`.",
@@ -95,7 +77,7 @@ def _append_assigned(turn: Turn) -> bool:
     return _refused(turn, "messages is a None")
 
 
-@sign_of(
+@SIGNS.of(
     "reply-wrapped",
     "The reply is wrapped in a second message.",
     "What `model.complete` returns is already a message, with its role. Keep it as it is.",
@@ -104,7 +86,7 @@ def _reply_wrapped(turn: Turn) -> bool:
     return any("stop_reason" in repr(m.get("content")) for m in turn.added if isinstance(m, dict))
 
 
-@sign_of(
+@SIGNS.of(
     "bare-question",
     "The user's text goes in without a role.",
     "The list holds messages, not strings. `user_message(text)` makes one.",
@@ -113,7 +95,7 @@ def _bare_question(turn: Turn) -> bool:
     return turn.line.text in turn.added or _refused(turn, "messages[0] is a str")
 
 
-@sign_of(
+@SIGNS.of(
     "reply-as-text",
     "The reply is kept as bare text.",
     "That drops its role, and the next call is refused. Keep the whole message that "
@@ -124,7 +106,7 @@ def _reply_as_text(turn: Turn) -> bool:
     return bool(turn.answered) and any(x in turn.added for x in (turn.answered, blocks, *blocks))
 
 
-@sign_of(
+@SIGNS.of(
     "reply-as-user",
     "The reply's text is kept under the user's role.",
     "The model will read its own words as something that the user said. "
@@ -134,7 +116,7 @@ def _reply_as_user(turn: Turn) -> bool:
     return ("user", turn.answered) in pairs(turn.added)
 
 
-@sign_of(
+@SIGNS.of(
     "question-late",
     "The model is called before the question is in the list.",
     "It can only answer what it is sent. Add the user's message first, then make the call.",
@@ -143,7 +125,7 @@ def _question_late(turn: Turn) -> bool:
     return turn.line.chat == UNDER_WAY and turn.sent == pairs(turn.before)
 
 
-@sign_of(
+@SIGNS.of(
     "question-twice",
     "The question goes in twice.",
     "Once it is in the list, sending the list sends it. Add it once, and add nothing else "
@@ -154,7 +136,7 @@ def _question_twice(turn: Turn) -> bool:
     return turn.line.chat == UNDER_WAY and twice
 
 
-@sign_of(
+@SIGNS.of(
     "called-twice",
     "The model is called more than once in a turn.",
     "Each call is billed, and a real model may answer differently each time. "
@@ -164,7 +146,7 @@ def _called_twice(turn: Turn) -> bool:
     return len(turn.calls) > 1
 
 
-@sign_of(
+@SIGNS.of(
     "newest-only",
     "Only the newest message is sent.",
     "The model keeps nothing between calls, so whatever is not in this request never happened. "
@@ -174,7 +156,7 @@ def _newest_only(turn: Turn) -> bool:
     return turn.line.chat == UNDER_WAY and turn.sent == [turn.question]
 
 
-@sign_of(
+@SIGNS.of(
     "list-copied",
     "The caller's list does not grow.",
     "`messages = messages + [...]`, `list(messages)` and `messages or []` can each give you a "
@@ -184,7 +166,7 @@ def _list_copied(turn: Turn) -> bool:
     return bool(turn.calls) and not turn.error and turn.after == turn.before
 
 
-@sign_of(
+@SIGNS.of(
     "out-of-order",
     "The list is out of order.",
     "The model reads it from the top as the story so far. New messages go on the end: "
@@ -195,7 +177,7 @@ def _out_of_order(turn: Turn) -> bool:
     return kept != due and sorted(map(str, kept)) == sorted(map(str, due))
 
 
-@sign_of(
+@SIGNS.of(
     "replies-not-kept",
     "The model's replies are not kept.",
     "The name can still come back, because the user said it, so look at the request: the "
@@ -205,7 +187,7 @@ def _replies_not_kept(turn: Turn) -> bool:
     return not turn.error and turn.line.chat == UNDER_WAY and pairs(turn.added) == [turn.question]
 
 
-@sign_of(
+@SIGNS.of(
     "question-not-kept",
     "The question is sent, but not kept.",
     "Only the reply reaches the list, so the next turn has an answer to nothing. "
@@ -215,7 +197,7 @@ def _question_not_kept(turn: Turn) -> bool:
     return turn.line.chat == UNDER_WAY and pairs(turn.added) == [("assistant", turn.answered)]
 
 
-@sign_of(
+@SIGNS.of(
     "repeat-skipped",
     "A repeated message is left out.",
     "Saying the same thing twice is two turns. Treat it like any other message.",
@@ -225,7 +207,7 @@ def _repeat_skipped(turn: Turn) -> bool:
     return repeated and not turn.error and turn.question not in pairs(turn.added)
 
 
-@sign_of(
+@SIGNS.of(
     "text-altered",
     "The user's text is changed on its way.",
     "Nothing needs stripping, splitting or escaping: the role is what keeps a forged line "
@@ -235,7 +217,7 @@ def _text_altered(turn: Turn) -> bool:
     return bool(turn.sent) and turn.question not in turn.sent
 
 
-@sign_of(
+@SIGNS.of(
     "history-cut",
     "Part of the chat is left out of the request.",
     "Whatever is left out, the model never heard. Send the whole list, however long it is.",
@@ -244,7 +226,7 @@ def _history_cut(turn: Turn) -> bool:
     return bool(turn.sent) and len(turn.sent) <= len(turn.before)
 
 
-@sign_of(
+@SIGNS.of(
     "no-system",
     "The system text is not sent.",
     "The model forgets that too. Pass `SYSTEM` as the first argument of every call.",
@@ -253,7 +235,7 @@ def _no_system(turn: Turn) -> bool:
     return (bool(turn.calls) and not turn.system) or _refused(turn, "system must be a string")
 
 
-@sign_of(
+@SIGNS.of(
     "dict-returned",
     "You return the message, not its text.",
     "The list needs the whole message, but the caller wants a string. `text_of` gets it out.",
@@ -262,7 +244,7 @@ def _dict_returned(turn: Turn) -> bool:
     return isinstance(turn.result, dict | list) and "<object>" not in turn.result
 
 
-@sign_of(
+@SIGNS.of(
     "nothing-returned",
     "Nothing is returned.",
     "Printing shows the reply to you, but gives the caller `None`. End with a `return`.",
@@ -271,7 +253,7 @@ def _nothing_returned(turn: Turn) -> bool:
     return turn.result is None and not turn.error
 
 
-@sign_of(
+@SIGNS.of(
     "other-text",
     "You return something other than the model's words.",
     "Return the text of the reply from this turn, with nothing added or taken away.",

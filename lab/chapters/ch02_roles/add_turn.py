@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from lab.chapters.ch02_roles.trials import Signs, Trial, watch
+from lab.chapters.ch02_roles.trials import Trial, watch
 from lab.checking import (
     Check,
     Comparison,
     Exercise,
     Failure,
+    Signs,
     Trace,
     compare_messages,
     crashed,

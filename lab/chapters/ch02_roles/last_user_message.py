@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from lab.chapters.ch02_roles.trials import Signs, Trial, in_blocks, watch
-from lab.checking import Check, Exercise, Failure, Trace, compare_values, crashed, pairs
+from lab.chapters.ch02_roles.trials import Trial, in_blocks, watch
+from lab.checking import Check, Exercise, Failure, Signs, Trace, compare_values, crashed, pairs
 from lab.messages import Message, say, user
 
 STUB = '''\

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from lab.chapters.ch02_roles.scripts import Rendered, cases
-from lab.chapters.ch02_roles.trials import Signs, watch
-from lab.checking import Check, Comparison, Exercise, Failure, Trace, crashed
+from lab.chapters.ch02_roles.trials import watch
+from lab.checking import Check, Comparison, Exercise, Failure, Signs, Trace, crashed
 
 STUB = '''\
 def render(system, messages):

@@ -1,11 +1,10 @@
-"""What the three exercises share: one observed call on a list, and naming its mistake."""
+"""What the three exercises share: one observed call on a list."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-from lab.checking import Comparison, Mistake, Trace, attempt, compare_messages, plain
-from lab.checking.evidence import RAISED, UNRECOGNISED
+from lab.checking import Comparison, Trace, attempt, compare_messages, plain
 from lab.messages import Message
 
 
@@ -41,26 +40,3 @@ class Trial:
             return ()
         labels = "Afterwards the list held", "It should still hold"
         return (compare_messages(labels[0], self.after, labels[1], self.before),)
-
-
-T = TypeVar("T", bound=Trial)
-
-
-class Signs(Generic[T]):
-    """An exercise's mistakes, causes before effects. The first whose sign shows is named."""
-
-    def __init__(self) -> None:
-        self._known: list[tuple[Mistake, Callable[[T], bool]]] = []
-
-    def of(
-        self, name: str, title: str, advice: str
-    ) -> Callable[[Callable[[T], bool]], Callable[[T], bool]]:
-        def register(sign: Callable[[T], bool]) -> Callable[[T], bool]:
-            self._known.append((Mistake(name, title, advice), sign))
-            return sign
-
-        return register
-
-    def diagnose(self, trial: T) -> Mistake:
-        fallback = RAISED if trial.error else UNRECOGNISED
-        return next((mistake for mistake, sign in self._known if sign(trial)), fallback)

@@ -7,8 +7,8 @@ answer move. The number of hundreds that it moves by is that part's *weight*.
 from collections.abc import Sequence
 from itertools import pairwise
 
-from lab.chapters.ch03_the_bill.running import ENDLESS, is_number
-from lab.checking import Mistake, Trace, pairs, was_stopped
+from lab.chapters.ch03_the_bill.running import ENDLESS
+from lab.checking import Mistake, Trace, is_number, pairs, was_stopped
 from lab.checking.evidence import RAISED
 from lab.messages import Message, say, user
 

@@ -33,7 +33,3 @@ class Runner:
         if was_stopped(outcome["error"]):
             self.stopped = outcome
         return outcome
-
-
-def is_number(value: Trace) -> bool:
-    return type(value) in (int, float)

@@ -5,7 +5,7 @@ from math import isclose
 from typing import Any
 
 from lab.chapters.ch03_the_bill import probing
-from lab.chapters.ch03_the_bill.running import NOTHING_RETURNED, Runner, is_number
+from lab.chapters.ch03_the_bill.running import NOTHING_RETURNED, Runner
 from lab.checking import (
     Check,
     Exercise,
@@ -15,6 +15,7 @@ from lab.checking import (
     compare_messages,
     compare_values,
     crashed,
+    is_number,
     plain,
 )
 from lab.checking.evidence import UNRECOGNISED

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from lab.chapters.ch03_the_bill import probing
-from lab.chapters.ch03_the_bill.running import NOTHING_RETURNED, Runner, is_number
+from lab.chapters.ch03_the_bill.running import NOTHING_RETURNED, Runner
 from lab.checking import (
     Check,
     Exercise,
@@ -14,6 +14,7 @@ from lab.checking import (
     compare_messages,
     compare_values,
     crashed,
+    is_number,
     plain,
 )
 from lab.checking.evidence import UNRECOGNISED

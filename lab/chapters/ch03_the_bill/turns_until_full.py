@@ -7,7 +7,6 @@ from lab.chapters.ch03_the_bill.running import (
     ENDLESS,
     NOTHING_RETURNED,
     Runner,
-    is_number,
 )
 from lab.checking import (
     Check,
@@ -17,6 +16,7 @@ from lab.checking import (
     Trace,
     compare_values,
     crashed,
+    is_number,
     was_stopped,
 )
 from lab.checking.evidence import RAISED, UNRECOGNISED

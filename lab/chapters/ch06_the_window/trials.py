@@ -66,6 +66,7 @@ class Trial:
     """What happened in one call, beside its plan. `same`: the caller's own list came back."""
 
     plan: Plan
+    probes: dict[str, "Trial"]
     result: Trace
     error: Trace
     after: Trace
@@ -128,8 +129,8 @@ class Trial:
         return bool(self.after != self.plan.messages)
 
 
-def read(trace: Trace, plans: Sequence[Plan]) -> tuple[list[Trial], dict[str, Trial]]:
-    """The planned trials, and the probes by name. The trace must have an entry for each."""
-    every = (*plans, *PROBES.values())
-    trials = [Trial(plan, **seen) for plan, seen in zip(every, trace, strict=True)]
-    return trials[: len(plans)], dict(zip(PROBES, trials[len(plans) :], strict=True))
+def read(trace: Trace, plans: Sequence[Plan]) -> list[Trial]:
+    """The planned trials, each with the probes by name. The trace must have an entry for each."""
+    probed = zip(PROBES.items(), trace[len(plans) :], strict=True)
+    probes = {name: Trial(plan, {}, **seen) for (name, plan), seen in probed}
+    return [Trial(plan, probes, **trace[at]) for at, plan in enumerate(plans)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from lab.chapters.ch06_the_window.mistakes import diagnose
+from lab.chapters.ch06_the_window.mistakes import SIGNS
 from lab.chapters.ch06_the_window.trials import Plan, Trial, play, read, size, transcript
 from lab.checking import (
     Check,
@@ -100,7 +100,7 @@ def about_result(trial: Trial) -> list[Comparison]:
     return []
 
 
-def failure(trial: Trial, probes: dict[str, Trial]) -> Failure:
+def failure(trial: Trial) -> Failure:
     system, chat, budget = trial.plan
     shown = about_result(trial)
     if trial.list_changed:
@@ -113,7 +113,7 @@ def failure(trial: Trial, probes: dict[str, Trial]) -> Failure:
         f"The budget was {budget} tokens. With this check's system text, the whole chat comes to "
         f"{size(system, chat)} and the newest question alone to {trial.size_of_last(1)}."
     )
-    return Failure(diagnose(trial, probes), situation, tuple(shown), crashed(trial.error))
+    return Failure(SIGNS.diagnose(trial), situation, tuple(shown), crashed(trial.error))
 
 
 def check(
@@ -129,8 +129,8 @@ def check(
         return play(code, plans(**chosen))
 
     def verdict(trace: Trace, **chosen: Any) -> Failure | None:
-        trials, probes = read(trace, plans(**chosen))
-        return next((failure(trial, probes) for trial in trials if not holds(trial)), None)
+        trials = read(trace, plans(**chosen))
+        return next((failure(trial) for trial in trials if not holds(trial)), None)
 
     return Check(name, sentence, scenario, verdict, values)
 

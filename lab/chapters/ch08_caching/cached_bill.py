@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from math import isclose
 from typing import Any
 
-from lab.chapters.ch08_caching.trials import NOT_A_NUMBER, Sent, check, is_number, transcript
-from lab.checking import Comparison, Exercise, Failure, Mistake, Trace, compare_values
+from lab.chapters.ch08_caching.trials import NOT_A_NUMBER, Sent, check, transcript
+from lab.checking import Comparison, Exercise, Failure, Mistake, Trace, compare_values, is_number
 
 STUB = '''\
 def cached_bill(requests, price, cached_price, minimum):

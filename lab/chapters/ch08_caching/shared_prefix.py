@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from lab.chapters.ch08_caching.trials import NOT_A_NUMBER, Sent, check, is_number, transcript
-from lab.checking import Comparison, Exercise, Failure, Mistake, Trace, compare_values
+from lab.chapters.ch08_caching.trials import NOT_A_NUMBER, Sent, check, transcript
+from lab.checking import Comparison, Exercise, Failure, Mistake, Trace, compare_values, is_number
 from lab.messages import text_of
 from lab.rendering import count_tokens, render_request
 

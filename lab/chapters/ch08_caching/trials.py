@@ -77,10 +77,6 @@ def transcript(texts: Sequence[str]) -> list[Message]:
     return [say(text) if at % 2 else user(text) for at, text in enumerate(texts)]
 
 
-def is_number(value: Trace) -> bool:
-    return type(value) in (int, float)
-
-
 def _mishap(plan: Plan, seen: Trace) -> Failure | None:
     """What can go wrong with a call, whatever it was meant to return."""
     if error := seen["error"]:

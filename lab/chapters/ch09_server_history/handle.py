@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from lab.chapters.ch09_server_history.handle_mistakes import diagnose
+from lab.chapters.ch09_server_history.handle_mistakes import SIGNS
 from lab.chapters.ch09_server_history.visits import SYSTEM, Seen, Visit, play
 from lab.checking import (
     Check,
@@ -84,7 +84,7 @@ def failure(seen: Seen) -> Failure:
     elif not seen.error and not seen.response_is_right:
         shown.append(compare_values(seen.result, seen.due_response))
     situation = f"The user {visit.user} sent `{visit.request}`. {visit.situation}"
-    return Failure(diagnose(seen), situation, tuple(shown), crashed(seen.error))
+    return Failure(SIGNS.diagnose(seen), situation, tuple(shown), crashed(seen.error))
 
 
 def check(sentence: str, plan: Callable[..., list[Visit]], **values: Any) -> Check:

@@ -1,27 +1,9 @@
 """The ways in which `handle` goes wrong, each recognised by what it does."""
 
-from collections.abc import Callable
-
 from lab.chapters.ch09_server_history.visits import SYSTEM, Seen
-from lab.checking import Mistake, pairs
-from lab.checking.evidence import RAISED, UNRECOGNISED
+from lab.checking import Signs, pairs
 
-Sign = Callable[[Seen], bool]
-SIGNS: list[tuple[Mistake, Sign]] = []
-"""Causes come before their effects: the first mistake whose sign shows is named."""
-
-
-def sign_of(name: str, title: str, advice: str) -> Callable[[Sign], Sign]:
-    def register(sign: Sign) -> Sign:
-        SIGNS.append((Mistake(name, title, advice), sign))
-        return sign
-
-    return register
-
-
-def diagnose(seen: Seen) -> Mistake:
-    fallback = RAISED if seen.error else UNRECOGNISED
-    return next((mistake for mistake, sign in SIGNS if sign(seen)), fallback)
+SIGNS = Signs[Seen]()
 
 
 def _raised(seen: Seen, words: str) -> bool:
@@ -32,7 +14,7 @@ def _answered(seen: Seen) -> bool:
     return seen.visit.status == 200 and bool(seen.calls) and not seen.error
 
 
-@sign_of(
+@SIGNS.of(
     "store-insides",
     "You use something that not every store has.",
     "The checks pass in a store of their own. It has `create`, `read`, `append` and `delete`, "
@@ -42,7 +24,7 @@ def _store_insides(seen: Seen) -> bool:
     return _raised(seen, "'ScriptedStore' object has no attribute")
 
 
-@sign_of(
+@SIGNS.of(
     "arguments-swapped",
     "The store is given the id where the owner belongs.",
     "In every method the owner comes first: `store.read(user, chat_id)`.",
@@ -51,7 +33,7 @@ def _arguments_swapped(seen: Seen) -> bool:
     return any(each["owner"] == seen.visit.chat_id for each in seen.asked)
 
 
-@sign_of(
+@SIGNS.of(
     "claimed-user",
     "The web request is allowed to say who sent it.",
     "A client can write any name there. Only the argument `user` comes from the login, so that "
@@ -62,7 +44,7 @@ def _claimed_user(seen: Seen) -> bool:
     return bool(claimed) and any(each["owner"] == claimed for each in seen.asked)
 
 
-@sign_of(
+@SIGNS.of(
     "client-trusted",
     "The client's messages, role or system text are believed.",
     "That lets a user speak for the assistant, or for the app. Take only `text` and `chat_id` "
@@ -75,7 +57,7 @@ def _client_trusted(seen: Seen) -> bool:
     return system or any(pair in forged for pair in [*seen.sent, *pairs(seen.stored)])
 
 
-@sign_of(
+@SIGNS.of(
     "bad-text",
     "A web request with no usable text does not get status 400.",
     "`text` may be missing, blank, or not a string at all. `request.get` copes with the first, "
@@ -85,7 +67,7 @@ def _bad_text(seen: Seen) -> bool:
     return seen.visit.status == 400 and seen.status != 400
 
 
-@sign_of(
+@SIGNS.of(
     "created-early",
     "A chat is created for a web request that is then refused.",
     "Nobody is told its id, so it stays in the store for ever. Look at the text first.",
@@ -94,7 +76,7 @@ def _created_early(seen: Seen) -> bool:
     return seen.visit.status == 400 and bool(seen.done("create"))
 
 
-@sign_of(
+@SIGNS.of(
     "id-ignored",
     "A new chat is started although the web request names one.",
     "Call `create` only when there is no id. With an id, carry on that chat, or answer 404 if "
@@ -104,7 +86,7 @@ def _id_ignored(seen: Seen) -> bool:
     return not seen.visit.is_new and bool(seen.done("create"))
 
 
-@sign_of(
+@SIGNS.of(
     "no-owner-check",
     "The model is called for a chat that is not this user's.",
     "The store's `read` is the owner check. Make it before the call, and if it raises "
@@ -114,7 +96,7 @@ def _no_owner_check(seen: Seen) -> bool:
     return seen.visit.status == 404 and bool(seen.calls)
 
 
-@sign_of(
+@SIGNS.of(
     "no-404",
     "The store's refusal does not become status 404.",
     "Put the `read` inside `try`, and under `except KeyError` return the response for it.",
@@ -123,7 +105,7 @@ def _no_404(seen: Seen) -> bool:
     return seen.visit.status == 404 and seen.status != 404
 
 
-@sign_of(
+@SIGNS.of(
     "error-swallowed",
     "The model's error does not reach the caller.",
     "A timeout is neither a reply nor a missing chat. Catch only the store's `KeyError`.",
@@ -132,7 +114,7 @@ def _error_swallowed(seen: Seen) -> bool:
     return seen.visit.status is None and bool(seen.calls) and not seen.response_is_right
 
 
-@sign_of(
+@SIGNS.of(
     "half-turn",
     "A failed call leaves something in the store.",
     "When the user tries again, the question will be there twice. Store nothing until the "
@@ -142,7 +124,7 @@ def _half_turn(seen: Seen) -> bool:
     return seen.visit.status is None and bool(seen.stored)
 
 
-@sign_of(
+@SIGNS.of(
     "no-new-chat",
     "A web request without an id does not start a chat.",
     '`request.get("chat_id")` is `None` both when the key is missing and when it holds `None`. '
@@ -153,7 +135,7 @@ def _no_new_chat(seen: Seen) -> bool:
     return seen.visit.is_new and seen.visit.status == 200 and not seen.done("create") and stopped
 
 
-@sign_of(
+@SIGNS.of(
     "question-not-sent",
     "The new question is not in the request to the model.",
     "The store has only the earlier turns. Send those, followed by the new user message.",
@@ -163,7 +145,7 @@ def _question_not_sent(seen: Seen) -> bool:
     return only_earlier or _raised(seen, "messages is empty")
 
 
-@sign_of(
+@SIGNS.of(
     "text-altered",
     "The user's text does not reach the model as it was typed.",
     "Use `strip` only to find out whether it is blank. Send and store the original, as one "
@@ -173,7 +155,7 @@ def _text_altered(seen: Seen) -> bool:
     return bool(seen.sent) and seen.question not in seen.sent
 
 
-@sign_of(
+@SIGNS.of(
     "one-list",
     "The model is sent messages that are not in this chat.",
     "A list that outlives one call of `handle` is shared by everyone who uses the server. Keep "
@@ -183,7 +165,7 @@ def _one_list(seen: Seen) -> bool:
     return any(pair not in pairs(seen.due_request) for pair in seen.sent)
 
 
-@sign_of(
+@SIGNS.of(
     "history-not-sent",
     "Earlier messages of the chat are not sent to the model.",
     "An id means nothing to a model. Send everything that `store.read` returns, and then the "
@@ -193,7 +175,7 @@ def _history_not_sent(seen: Seen) -> bool:
     return bool(seen.sent) and len(seen.sent) < len(seen.due_request)
 
 
-@sign_of(
+@SIGNS.of(
     "called-twice",
     "The model is called more than once for one web request.",
     "Each call is billed. Call it once and keep the reply in a variable.",
@@ -202,7 +184,7 @@ def _called_twice(seen: Seen) -> bool:
     return len(seen.calls) > 1
 
 
-@sign_of(
+@SIGNS.of(
     "other-system",
     "The system text is not `SYSTEM`.",
     "Pass `SYSTEM`, as it is, as the first argument of the call.",
@@ -211,7 +193,7 @@ def _other_system(seen: Seen) -> bool:
     return any(call["system"] != SYSTEM for call in seen.calls)
 
 
-@sign_of(
+@SIGNS.of(
     "not-a-message",
     "Something that is not a message goes into the store.",
     "`append` takes one whole message, with its role: not its text, and not a list of them.",
@@ -220,7 +202,7 @@ def _not_a_message(seen: Seen) -> bool:
     return None in pairs(seen.stored)
 
 
-@sign_of(
+@SIGNS.of(
     "nothing-stored",
     "The turn never reaches the store.",
     "`read` gives you a copy, so adding to that list changes nothing. Call `store.append` for "
@@ -230,7 +212,7 @@ def _nothing_stored(seen: Seen) -> bool:
     return _answered(seen) and not seen.stored
 
 
-@sign_of(
+@SIGNS.of(
     "reply-not-stored",
     "The model's reply is not stored.",
     "The user sees it, but the next request to the model will have only the user's side. "
@@ -240,7 +222,7 @@ def _reply_not_stored(seen: Seen) -> bool:
     return _answered(seen) and ("assistant", seen.visit.reply) not in pairs(seen.stored)
 
 
-@sign_of(
+@SIGNS.of(
     "question-not-stored",
     "The user's question is not stored.",
     "The chat is left with an answer to nothing. Append the question, as typed, before the reply.",
@@ -249,7 +231,7 @@ def _question_not_stored(seen: Seen) -> bool:
     return _answered(seen) and seen.question not in pairs(seen.stored)
 
 
-@sign_of(
+@SIGNS.of(
     "stored-again",
     "More than the new turn is appended.",
     "The earlier messages are in the store already. Append two: the question and the reply.",
@@ -258,7 +240,7 @@ def _stored_again(seen: Seen) -> bool:
     return _answered(seen) and len(seen.stored) > 2
 
 
-@sign_of(
+@SIGNS.of(
     "wrong-response",
     "The response is not the dict that the client expects.",
     "It needs `status` (the number 200), `chat_id` (the id of this chat, new or not) and "
