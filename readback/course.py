@@ -25,6 +25,13 @@ from readback.settings import Readback
 from readback.term.deadlines import zone_named
 
 CONFIG = "nbgrader_config.py"
+LEFT_BEHIND = (
+    f"*{SUFFIX}",
+    *("04-ada.json", "04-my-chat.json", "04-practice.json"),
+    "privacy-notice-draft.txt",
+    "harness.py",
+)
+"""What working through a master leaves beside it. These hold answers, so are never handed out."""
 
 
 def put_scripts_on_path() -> None:
@@ -87,7 +94,7 @@ class Course:
 
     def support_files(self, assignment: str) -> list[Path]:
         """What is handed out beside the notebooks, such as data or an instructor's module."""
-        leave = [*self.directory.ignore, "*.ipynb", f"*{SUFFIX}"]
+        leave = [*self.directory.ignore, "*.ipynb", *LEFT_BEHIND]
         return sorted(map(Path, find_all_files(str(self.path("source", assignment)), leave)))
 
     def students(self, step: str, assignment: str) -> list[str]:

@@ -18,7 +18,7 @@ from nbgrader.preprocessors import (
 )
 
 from lab import chapters
-from lab.records import SUFFIX
+from readback.course import LEFT_BEHIND
 from readback.grading.registering import SaveCellsKeepingMarks
 from readback.reading.notebook import chapter_mark
 
@@ -49,7 +49,7 @@ class InsertStubs(ClearSolutions):
 
 
 class DropAnswers(NbGraderPreprocessor):
-    """Removes cells tagged `answer`, and predictions committed while trying out the master."""
+    """Removes cells tagged `answer`, and the files left by trying out the master."""
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> Converted:
         nb.cells = [cell for cell in nb.cells if ANSWER_TAG not in cell.metadata.get("tags", [])]
@@ -57,9 +57,8 @@ class DropAnswers(NbGraderPreprocessor):
         converter = getattr(self.parent, "parent", None)
         if course := getattr(converter, "coursedir", None):
             name = resources["nbgrader"]["assignment"]
-            for file in Path(course.format_path(course.release_directory, ".", name)).glob(
-                f"*{SUFFIX}"
-            ):
+            folder = Path(course.format_path(course.release_directory, ".", name))
+            for file in [each for pattern in LEFT_BEHIND for each in folder.rglob(pattern)]:
                 file.unlink()
         return nb, resources
 

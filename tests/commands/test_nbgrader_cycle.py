@@ -2,13 +2,17 @@ import shutil
 
 import pytest
 
-from readback.editions.build import rebuild
+from lab.chapters.ch05_forgetting_and_failing.drafting import DRAFT
+from readback.course import Course
+from readback.editions.build import rebuild, write_handout
 from readback.errors import Problem
 from readback.newcourse import create
 from tests.support import notebooks
 from tests.support.courses import nbgrader, needs_exchange, readback
 from tests.support.cycle import whole_cycle
 from tests.support.notebooks import ONE, ROOT
+
+OWN_WORK = [f"{ONE}.answers.jsonl", "04-my-chat.json", DRAFT.name, "harness.py"]
 
 
 @needs_exchange
@@ -28,11 +32,22 @@ def test_the_cycle_in_the_repository_where_the_handout_is_already_built(tmp_path
 
 
 def test_generate_assignment_makes_the_committed_handout_and_ships_no_answers(course):
-    (course / "source" / ONE / f"{ONE}.answers.jsonl").write_text("the instructor's own")
+    for name in OWN_WORK:
+        (course / "source" / ONE / name).write_text("the instructor's own")
     nbgrader(course, "generate_assignment", ONE)
     (made,) = (course / "release" / ONE).iterdir()
     assert made.read_bytes() == (ROOT / "release" / ONE / made.name).read_bytes()
     assert "Not tried yet" in nbgrader(course, "validate", made).stdout
+
+
+def test_build_and_release_hand_out_support_files_but_not_the_instructors_work(course):
+    for name in [*OWN_WORK, "ours.py"]:
+        (course / "source" / ONE / name).write_text("the instructor's own")
+    rebuild(course)
+    assert not {path.name for path in (course / "notebooks").iterdir()} & set(OWN_WORK)
+    (course / "release" / ONE / DRAFT.name).write_text("copied here by hand")
+    released = write_handout(Course(course), ONE)
+    assert {path.name for path in released.iterdir()} == {f"{ONE}.ipynb", "ours.py"}
 
 
 def test_init_again_keeps_the_instructors_edits(course):
