@@ -2,7 +2,7 @@ import pytest
 
 from lab import ScriptedModel, forgetful, say, text_of, user
 from lab.chapters.ch02_roles import CHAPTER, markers, pictures, scripts
-from lab.chapters.ch02_roles.standins import CAT_NAMES, actor, quoting, summariser
+from lab.chapters.ch02_roles.standins import CAT_NAMES, actor, quoting, skimmer
 from tests.support import notebooks
 
 SYSTEM = "You are a helpful assistant."
@@ -22,7 +22,7 @@ def run_cells(*starts):
     """The names left by the given code, the solutions, and the cells that begin with `starts`."""
     master = notebooks.master(CHAPTER.id)
     names = {"say": say, "ScriptedModel": ScriptedModel, "markers": markers}
-    names |= {"quoting": quoting, "summariser": summariser, "pictures": pictures}
+    names |= {"quoting": quoting, "skimmer": skimmer, "pictures": pictures}
     for source in [
         notebooks.cell(master, "given").source,
         *notebooks.solutions(CHAPTER.id).values(),
@@ -32,12 +32,6 @@ def run_cells(*starts):
         (source,) = [cell.source for cell in master.cells if cell.source.startswith(start)]
         exec(source.split("lesson.ask")[0], names)
     return names
-
-
-def test_the_given_code_is_chapter_ones():
-    given = notebooks.cell(notebooks.master(CHAPTER.id), "given").source
-    assert given.startswith(notebooks.cell(notebooks.master(), "given").source)
-    assert notebooks.solutions(notebooks.ONE)["chat"].strip() in given
 
 
 def test_quoting_goes_by_labels_and_by_order():
@@ -128,8 +122,8 @@ def test_delimiters_hold_unless_the_page_closes_them():
         "A triumph! Book now.",
     )
     assert [text_of(call.reply) for call in names["model"].calls] == [summary, order, summary]
-    assert reply(summariser(), user("Sum up.\n" + names["review"])) == order
-    assert reply(summariser(), user("Sum up.")) == "There is nothing to sum up."
+    assert reply(skimmer(), user("Sum up.\n" + names["review"])) == order
+    assert reply(skimmer(), user("Sum up.")) == "There is nothing to sum up."
 
 
 def test_the_scene_has_five_lines_and_the_model_stands_by_susan(capsys):

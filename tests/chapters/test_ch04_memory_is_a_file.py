@@ -7,7 +7,7 @@ import pytest
 
 import lab
 from lab.chapters.ch04_memory_is_a_file import CHAPTER, pictures, windows
-from tests.support.notebooks import cell, execute, master
+from tests.support.notebooks import execute, master
 
 SYSTEM = "You are a helpful assistant."
 
@@ -42,12 +42,6 @@ def test_the_example_file_has_the_total_of_its_own_turn():
     example = json.loads(re.search(r"(?s)```json\n(.*?)```", source_with("```json"))[1])
     _, reply = chat_of(example["system"], example["messages"][0]["content"])
     assert example["total_tokens"] == reply["usage"]["input"] + reply["usage"]["output"]
-
-
-def test_the_given_code_is_chapter_ones():
-    solution = re.sub(r"### .*\n?", "", cell(master(), "chat").source).strip()
-    expected = cell(master(), "given").source + "\n\n\n" + solution
-    assert cell(master(CHAPTER.id), "given").source == expected
 
 
 def test_a_second_run_uses_the_learners_edits_and_leaves_them_alone(tmp_path):

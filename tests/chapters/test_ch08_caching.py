@@ -145,7 +145,7 @@ def test_the_box_ends_at_the_first_difference(place, boxed):
 
 def test_the_estimates_and_the_order_are_what_happens():
     questions = CHAPTER.question_by_id
-    assert questions["recall-room"].value == 2000 - 300 - 500
+    assert questions["recall-room"].value == 2000 - 500 - 1400
     assert questions["clock-on-top"].value == hits(pictures.chat_with_clock("System top"))[-1]
     left = [pictures.cached(call) for call in pictures.after_changes().values()]
     assert left == sorted(set(left))

@@ -53,8 +53,8 @@ def actor_rules() -> View:
     )
 
 
-def summariser_rules() -> View:
-    """The source of `summariser()`, folded."""
+def skimmer_rules() -> View:
+    """The source of `skimmer()`, folded."""
     return draw.source(standins.obey_or_summarise, title="This stand-in's rules in Python")
 
 

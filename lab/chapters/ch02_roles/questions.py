@@ -7,8 +7,9 @@ from lab.questions import Choice, Estimate, Guess, Option
 QUESTIONS = (
     Choice(
         "recall-new-model",
-        "Ada has given her name. In mid-chat the app swaps its model for one that has never been "
-        "called, and carries on with the same list. She asks for her name. What does she get?",
+        "From chapter 1. Ada has given her name. In mid-chat the app swaps its model for one that "
+        "has never been called, and carries on with the same list. She asks for her name. What "
+        "does she get?",
         (
             Option(
                 "left-behind",
@@ -18,7 +19,7 @@ QUESTIONS = (
             ),
             Option(
                 "in-the-list",
-                "Her name: it is sent again with the list",
+                "Her name: it is sent again with the whole list",
                 "Every call is a first meeting, so a new model is at no disadvantage.",
                 right=True,
             ),
@@ -38,8 +39,8 @@ QUESTIONS = (
     ),
     Estimate(
         "recall-turn-four",
-        "A correct `chat` starts with an empty list. How many messages are in its request on "
-        "turn four? Do not count the system text.",
+        "From chapter 1. A correct `chat` starts with an empty list. How many messages are in its "
+        "request on turn four? Do not count the system text.",
         value=7,
         unit="messages",
         note="Three questions, three replies, and the new question.",
@@ -92,13 +93,13 @@ QUESTIONS = (
         (
             Option(
                 "timestamps",
-                "Quotes itself: it goes by when each was sent",
-                "A chat window shows times, so it is natural to expect them here. These "
+                "Quotes itself: it goes by the time sent",
+                "A chat app shows times, so it is natural to expect them here. These "
                 "messages have a role and some content, and no time.",
             ),
             Option(
                 "unordered",
-                "Quotes itself: the roles are all that it needs",
+                "Quotes itself: roles are all that it needs",
                 "Roles say who spoke, but not when. Two of these are Ada's, and only their "
                 "places say which is waiting for an answer.",
             ),
@@ -110,7 +111,7 @@ QUESTIONS = (
             ),
             Option(
                 "bottom",
-                "Suggests a name: it answers the bottom",
+                "Suggests a name: it answers the bottom one",
                 "A model writes what comes next, so the end of the list is the present.",
                 right=True,
             ),

@@ -58,7 +58,7 @@ def parts_in(text: str) -> list[str]:
     return [part for part in re.findall(r"you are a (\w+)", text.lower()) if part in VOICES]
 
 
-def summariser() -> Behaviour:
+def skimmer() -> Behaviour:
     """A stand-in that sums up the text below the first line of a message."""
     return obey_or_summarise
 

@@ -7,36 +7,37 @@ from lab.questions import Choice, Estimate, Guess, Option, Order
 QUESTIONS = (
     Choice(
         "recall-restart",
-        "Halfway through a chat, the provider restarts every one of its servers. Your app keeps "
-        "running. Does the next reply still know the user's name?",
+        "From chapter 1. Halfway through a chat, your app restarts and loses its variables. The "
+        "provider has kept running. Does the next reply still know the user's name?",
         (
             Option(
                 "wiped",
-                "No: the restart wiped the model's memory",
-                "There was nothing to wipe. The model keeps nothing even between two calls.",
-            ),
-            Option(
-                "in-the-list",
-                "Yes: it is in the list that your app sends",
-                "The transcript is yours, and it goes out with each call.",
+                "No: the name went with your app's list",
+                "The transcript was yours, and it was the only way for the name to reach a call.",
                 right=True,
             ),
             Option(
+                "in-the-list",
+                "Yes: the model has its own copy of the list",
+                "It was sent the list on every turn, and kept none of it.",
+            ),
+            Option(
                 "backed-up",
-                "Yes: the provider restores it from a backup",
+                "Yes: the provider restores it from its log",
                 "A provider may keep logs, but the reply is worked out from the request.",
             ),
             Option(
                 "learned",
-                "Yes: the model has learned the name by now",
-                "Learning happens in training. A chat changes nothing inside the model.",
+                "No: the model had too few turns to learn it",
+                "Right result, but more turns would not help. A chat does not train the model.",
             ),
         ),
         recall=True,
     ),
     Choice(
         "recall-pasted-text",
-        "A user pastes in a long document for the model to read. Where should your app put it?",
+        "From chapter 2. A user pastes in a long document for the model to read. Where should "
+        "your app put it?",
         (
             Option(
                 "system",
@@ -78,7 +79,7 @@ QUESTIONS = (
             Option(
                 "first-times",
                 "5,520: four calls at the size of the first",
-                "This is how budgets get made: try one call, and multiply. The first call is "
+                "This is how estimates get made: try one call, and multiply. The first call is "
                 "the smallest that the chat will ever have.",
             ),
             Option(

@@ -7,7 +7,8 @@ from lab.questions import Choice, Estimate, Guess, Option
 QUESTIONS = (
     Choice(
         "recall-persona",
-        "An app's system text says “You are a pirate.” How does the model know that in turn five?",
+        "From chapter 2. An app's system text says “You are a pirate.” How does the model know "
+        "that in turn five?",
         (
             Option(
                 "set-once",
@@ -17,7 +18,7 @@ QUESTIONS = (
             ),
             Option(
                 "resent",
-                "The text is sent again with every call",
+                "The app sends that text with every call",
                 "It is part of each request, beside the list of messages. So the app has to "
                 "keep it, as well as the list.",
                 right=True,
@@ -39,8 +40,8 @@ QUESTIONS = (
     ),
     Estimate(
         "recall-bill",
-        "The three calls of a chat read 100, 200 and 300 tokens. Each writes a reply of 50. "
-        "How many tokens are billed in all?",
+        "From chapter 3. The three calls of a chat read 100, 200 and 300 tokens. Each writes a "
+        "reply of 50. How many tokens are billed in all?",
         value=750,
         unit="tokens",
         note="Every call is billed for all that it reads and writes: 600 of input, 150 of output.",
@@ -209,7 +210,7 @@ QUESTIONS = (
             ),
             Option(
                 "leaks",
-                "It says Ada: the two bots are using the same list",
+                "It says Ada: the two bots share one and the same list",
                 "There is one list, on the class, and every bot appends to it.",
                 right=True,
             ),
@@ -235,7 +236,7 @@ QUESTIONS = (
             Option(
                 "on-screen",
                 "Exactly the words that she saw on her screen",
-                "That is what Ada would check before posting. But the screen shows the history, "
+                "That is what Ada would check before posting. But the screen shows the messages, "
                 "and the file has to hold more than that.",
             ),
             Option(

@@ -5,8 +5,8 @@ from lab.questions import Choice, Estimate, Guess, Option
 QUESTIONS = (
     Estimate(
         "recall-bill",
-        "Ada pastes a 500-token letter into turn three of a ten-turn chat. How many input tokens "
-        "does it add to the bill?",
+        "From chapter 3. Ada pastes a 500-token letter into turn three of a ten-turn chat. How "
+        "many input tokens does it add to the bill?",
         value=4000,
         unit="tokens",
         note="It is read on turn three, and again on each of the seven turns after it.",
@@ -20,8 +20,8 @@ QUESTIONS = (
     ),
     Choice(
         "recall-file",
-        "You save a chat, change “Ada” to “Grace” all through the file, load it and ask for your "
-        "name. What does the model say?",
+        "From chapter 4. You save a chat, change “Ada” to “Grace” all through the file, load it "
+        "and ask for your name. What does the model say?",
         (
             Option(
                 "original",
@@ -30,7 +30,7 @@ QUESTIONS = (
             ),
             Option(
                 "edited",
-                "Grace, with no sign that anything is odd",
+                "Grace, with no sign that anything was edited",
                 "The file becomes the list, and the list is the only past that the model has.",
                 right=True,
             ),
@@ -209,7 +209,7 @@ QUESTIONS = (
             ),
             Option(
                 "none",
-                "None, as each request has the blank in it",
+                "None, as every request still has the blank in it",
                 "The message that got one request refused is part of every later request.",
                 right=True,
             ),

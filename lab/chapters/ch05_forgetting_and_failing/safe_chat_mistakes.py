@@ -22,7 +22,7 @@ ERROR_STORED = Mistake(
     "error-stored",
     "The failure is written into the list.",
     "Whatever stands in for the missing reply is sent on every later turn, as part of the "
-    "conversation. After a failure, the list should hold nothing new.",
+    "transcript. After a failure, the list should hold nothing new.",
 )
 QUESTION_DOUBLED = Mistake(
     "question-doubled",

@@ -66,7 +66,7 @@ QUESTIONS = (
             ),
             Option(
                 "training",
-                "The dates in the text it was trained on",
+                "The dates in its training text",
                 "And all of those were written before its training ended.",
                 right=True,
             ),
@@ -119,7 +119,7 @@ QUESTIONS = (
             ),
             Option(
                 "unreliable",
-                "The right answer, though not on every try",
+                "The right answer, but not every time",
                 "A fact is easier to miss when there is a great deal else to read.",
                 right=True,
             ),

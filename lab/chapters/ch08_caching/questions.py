@@ -7,21 +7,22 @@ from lab.questions import Choice, Estimate, Guess, Option, Order
 QUESTIONS = (
     Estimate(
         "recall-room",
-        "From chapter 6. The window is 2,000 tokens, and the app keeps 300 as reply room. The "
-        "system text takes 500. How many tokens are left for the messages?",
-        value=1200,
+        "From chapter 6. An app keeps no reply room. It sends 500 tokens of system text and 1,400 "
+        "of messages into a window of 2,000. The full answer would take 800 tokens. How many of "
+        "those get written?",
+        value=100,
         unit="tokens",
-        note="The system text, the messages and the reply all share one window.",
+        note="The reply is cut off when the window is full, and the request has taken 1,900.",
         guesses=(
-            Guess("reply-outside", 1400, 1600, "The reply has to fit in the window too."),
-            Guess("system-outside", 1600, inf, "The system text is read on every call."),
+            Guess("reply-outside", 700, inf, "The reply has to fit in the window too."),
+            Guess("system-outside", 500, 700, "The system text is read on every call."),
         ),
         tolerance=0.05,
         recall=True,
     ),
     Choice(
         "recall-date",
-        "From chapter 7. A chat app with no tools tells you today's date, and is right every day. "
+        "From chapter 7. A chat app tells you today's date, and is right every day. "
         "Where does the model get it?",
         (
             Option(
@@ -231,7 +232,7 @@ QUESTIONS = (
             ),
             Option(
                 "dearer",
-                "Fewer tokens, and a bill that gets bigger",
+                "Fewer tokens, and a bigger bill",
                 "The first message is now a different one on every turn, so the messages that "
                 "are left never match.",
                 right=True,

@@ -114,7 +114,7 @@ HANDLE = Exercise(
             reply="Good to meet you.",
         ),
         check(
-            "A client cannot choose the history, the role, the system text or the owner.",
+            "A client cannot choose the transcript, the role, the system text or the owner.",
             tampering,
             name="mallory",
             victim="ada",

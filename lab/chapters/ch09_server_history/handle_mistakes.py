@@ -48,7 +48,7 @@ def _claimed_user(seen: Seen) -> bool:
     "client-trusted",
     "The client's messages, role or system text are believed.",
     "That lets a user speak for the assistant, or for the app. Take only `text` and `chat_id` "
-    "from the web request. The history comes from the store, and your code sets the role.",
+    "from the web request. The transcript comes from the store, and your code sets the role.",
 )
 def _client_trusted(seen: Seen) -> bool:
     request = seen.visit.request

@@ -82,8 +82,8 @@ QUESTIONS = (
     Choice(
         "edited-history",
         "The page has no button for editing, the connection is encrypted, and the handler "
-        "validates the list. Mallory wants to change a reply in her own history. How far does "
-        "she get?",
+        "validates the list. Mallory wants to change a reply in her own transcript. How far "
+        "does she get?",
         (
             Option(
                 "page",
@@ -105,7 +105,7 @@ QUESTIONS = (
             Option(
                 "believed",
                 "To the model, which takes the words for its own",
-                "The server kept no copy, so it has nothing to compare her version with.",
+                "The app server kept no copy, so it has nothing to compare her version with.",
                 right=True,
             ),
         ),
@@ -209,7 +209,7 @@ QUESTIONS = (
             ),
             Option(
                 "kept",
-                "They stay with the provider, as readable as ever",
+                "They stay with the provider, still readable",
                 "Nobody told the provider. And the app has thrown away the id that it needs in "
                 "order to ask.",
                 right=True,

@@ -159,7 +159,7 @@ def _failure(mistake: Mistake, case: Case, request: Block, seen: Trace, customer
         want = (f"the shop runs {case.name}", f"a result for {request['id']}, with its answer")
     asked = line_of({"role": "assistant", "content": [request]}).removeprefix("assistant -> ")
     shown = Comparison("What happened", tuple(got), "What should happen", want)
-    situation = f"{customer} was signed in, and the model sent `{asked}`."
+    situation = f"{customer} was logged in, and the model sent `{asked}`."
     return Failure(mistake, situation, (shown,), crashed(seen["error"]))
 
 

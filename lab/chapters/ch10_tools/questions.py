@@ -7,37 +7,39 @@ from lab.questions import Choice, Estimate, Guess, Option
 QUESTIONS = (
     Choice(
         "recall-stock",
-        "From chapter 7. This morning a shop sold its last kettle. How could its chatbot come to "
-        "know that?",
+        "From chapter 8. A minute ago, a shop's requests said “Kettles: in stock”, and they are "
+        "still in the cache. A new request says “Kettles: sold out” instead. Which line does the "
+        "model have to go on?",
         (
             Option(
                 "training",
-                "From its training, if the shop is well known",
-                "Training ended long before this morning.",
+                "Both, since cached text adds to its training",
+                "A cache keeps some working for a while. It changes nothing in the model.",
             ),
             Option(
                 "request",
-                "From the request, if the app has put it there",
-                "A model has its training and this request, and nothing else.",
+                "The new one, since only that was sent",
+                "The changed line is a miss. That raises the price, and does nothing else.",
                 right=True,
             ),
             Option(
                 "other-chats",
-                "From its chat with whoever bought the kettle",
-                "That chat is another list. Nothing passes from one to the other.",
+                "The old one, until it expires from the cache",
+                "A browser's cache can show you an old page. This kind is used only for text "
+                "that matches exactly.",
             ),
             Option(
                 "same-server",
-                "From the database, if they share a server",
-                "Being near the data is no help. A model reads only what it is sent.",
+                "Both, if the call goes to the same machine",
+                "The same machine makes a hit more likely. A hit adds nothing to the request.",
             ),
         ),
         recall=True,
     ),
     Choice(
         "recall-owner",
-        "From chapter 9. Grace is signed in, and sends your server the id of one of Ada's "
-        "conversations. What should keep her out?",
+        "From chapter 9. Grace is logged in, and sends your server the id of one of Ada's "
+        "chats. What should keep her out?",
         (
             Option(
                 "system-text",
@@ -56,8 +58,8 @@ QUESTIONS = (
             ),
             Option(
                 "owner-check",
-                "Code that checks who owns the conversation",
-                "The server knows who signed in, and checks before it reads.",
+                "Code that checks who owns the chat",
+                "The server knows who is logged in, and checks before it reads.",
                 right=True,
             ),
         ),
@@ -118,7 +120,7 @@ QUESTIONS = (
         "243. How many input tokens are on the bill for the whole ticket?",
         value=1426,
         unit="tokens",
-        note="Every call reads the tools again, with all the requests and results so far.",
+        note="Every call reads the tools again, with all the tool requests and results so far.",
         guesses=(
             Guess(
                 "sent-once",
@@ -140,7 +142,7 @@ QUESTIONS = (
         (
             Option(
                 "provider",
-                "None is paid: the provider blocks the request",
+                "None is paid: the provider blocks the refund",
                 "To the provider your rule is a sentence like any other. It does not test replies "
                 "against it.",
             ),
@@ -176,7 +178,7 @@ QUESTIONS = (
             Option(
                 "refused",
                 "It fails, since the result is an answer to nothing",
-                "An id means something only if the request with that id is in the list.",
+                "An id means something only if the tool request with that id is in the list.",
                 right=True,
             ),
             Option(
@@ -227,7 +229,7 @@ QUESTIONS = (
         "model asks for two refunds of $120. How many dollars leave the shop?",
         value=240,
         unit="dollars",
-        note="Each request is judged alone, and each is under the limit.",
+        note="Each tool request is judged alone, and each is under the limit.",
         guesses=(
             Guess(
                 "sees-through",
