@@ -29,6 +29,7 @@ LEFT_BEHIND = (
     f"*{SUFFIX}",
     *("04-ada.json", "04-my-chat.json", "04-practice.json"),
     "privacy-notice-draft.txt",
+    "tau_ai-*.whl",
     "harness.py",
 )
 """What working through a master leaves beside it. These hold answers, so are never handed out."""
