@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import nbformat
@@ -82,9 +83,13 @@ def open_lab(folder: Path, *, browser: bool, port: int | None) -> None:
         *([f"--port={port}"] if port else []),
         *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
     ]
+    if os.name != "nt":  # A login shell would reset PATH, and lose the `readback` command.
+        shell = {"shell_command": [os.environ.get("SHELL") or "/bin/sh"]}
+        command.append(f"--ServerApp.terminado_settings={shell!r}")
     config = [str(shipped.PACKAGE / "templates" / "learner"), os.environ.get("JUPYTER_CONFIG_PATH")]
     environment = {
         **os.environ,
+        "PATH": os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()]),
         "JUPYTER_PREFER_ENV_PATH": "1",  # The user's own python3 kernel would not have `lab`.
         "JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, config)),  # No instructors' menus.
     }

@@ -1,10 +1,18 @@
 import shutil
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.chapters.cases.ch01_no_memory import WRONG
-from tests.support.browser import Lab, chromium, configure_lab, needs_browser, started_course
+from tests.support.browser import (
+    Lab,
+    chromium,
+    configure_lab,
+    needs_browser,
+    started_course,
+    wait_for,
+)
 from tests.support.notebooks import ONE, solution
 
 pytestmark = needs_browser
@@ -63,6 +71,18 @@ def test_a_learner_predicts_builds_and_comes_back(lab, tmp_path):
     lab.run("lab.lesson(")
     expect(lab.run('ask("second-call")')).to_contain_text("You said: Ada, because the model learns")
     assert "learned" in (tmp_path / "work" / "elsewhere" / f"{ONE}.answers.jsonl").read_text()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="types into a Unix shell")
+def test_the_terminal_has_the_readback_command(lab, tmp_path):
+    lab.open("start.ipynb")
+    lab.page.keyboard.press("ControlOrMeta+Shift+L")
+    lab.page.locator(".jp-LauncherCard", has_text="Terminal").click()
+    lab.page.locator(".xterm-screen").click()
+    lab.page.keyboard.type("readback --version > said 2>&1; mv said done\n")
+    wait_for((tmp_path / "work" / "done").exists)
+    assert "readback, version" in (tmp_path / "work" / "done").read_text()
 
 
 def test_every_kind_of_control_works_by_keyboard(lab):

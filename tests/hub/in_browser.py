@@ -1,10 +1,8 @@
 """A chapter's whole cycle on a Hub, as its people go through it in Chromium."""
 
-import time
-
 from playwright.sync_api import expect
 
-from tests.support.browser import Lab
+from tests.support.browser import Lab, wait_for
 from tests.support.notebooks import ONE, solution
 
 COMMENT = "Say what it costs, <b>too</b>."
@@ -18,14 +16,6 @@ def log_in(browser, room, account, password=None, to="/hub/"):
     page.get_by_label("Password").fill(password or room.passwords()[account])
     page.get_by_role("button", name="Sign in").click()
     return page
-
-
-def wait_for(condition):
-    for _ in range(600):
-        if condition():
-            return
-        time.sleep(0.2)
-    raise AssertionError("waited two minutes")
 
 
 class Staff(Lab):

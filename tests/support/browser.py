@@ -28,6 +28,14 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def wait_for(condition):
+    for _ in range(600):
+        if condition():
+            return
+        time.sleep(0.2)
+    raise AssertionError("waited two minutes")
+
+
 @contextmanager
 def serving(command, port, folder, path=f"/api/status?token={TOKEN}"):
     """Run a server until the block ends. Yields its address."""
