@@ -65,6 +65,9 @@ class Course:
             CourseDirectory(config=load_config(where)) if isinstance(where, Path) else where
         )
         self.config: Config = self.directory.config
+        for section in (name for name in self.config if name.lower() == "readback"):
+            if section != "Readback":
+                raise Problem(f"{CONFIG}: c.{section} should be written c.Readback.")
         if unknown := set(self.config.Readback) - set(Readback.class_trait_names(config=True)):
             raise Problem(
                 f"{CONFIG}: there is no setting c.Readback.{min(unknown)}. Check its spelling."
@@ -77,6 +80,7 @@ class Course:
             raise Problem(f"{CONFIG}: {error}") from None
         self.root = Path(self.directory.root)
         self.source = self.path("source", ".")
+        self.returned = self.root / "returned"
 
     def path(self, step: str, assignment: str, student: str = ".") -> Path:
         """The folder for one of nbgrader's steps: source, release, submitted and so on."""

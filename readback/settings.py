@@ -27,6 +27,4 @@ class Readback(Configurable):
     late_percent_per_day = Float(0, min=0, max=100, help="Off the score.").tag(config=True)
     late_percent_most = Float(100, min=0, max=100, help="The largest penalty.").tag(config=True)
     late_grace_minutes = Float(0, min=0, help="Lateness that is forgiven.").tag(config=True)
-    extensions: "Dict[str, dict[str, str]]" = Dict(
-        Dict(Unicode(), key_trait=Unicode()), key_trait=Unicode(), help="By chapter and student."
-    ).tag(config=True)
+    extensions = Dict(help="By chapter, and then by student.").tag(config=True)

@@ -173,7 +173,8 @@ def password(login: str, root: Path) -> None:
 def doctor(root: Path | None) -> None:
     """Check the install, the course in this folder, and a Hub's permissions.
 
-    Run as root, it also checks the Hub in /srv/readback, trying each path as every student.
+    With --hub, or as root outside a course folder on a machine with a Hub in /srv/readback, it
+    checks the Hub and its course, and tries each private path as every student.
     Exits with 1 if anything fails.
 
     \b
@@ -189,19 +190,20 @@ def doctor(root: Path | None) -> None:
     from readback.hub.layout import is_hub
 
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    root = root or (DEFAULT if is_root and is_hub(DEFAULT) else None)
+    in_course = Path(CONFIG).exists()
+    root = root or (DEFAULT if is_root and is_hub(DEFAULT) and not in_course else None)
     if root:
         machine.require_root()
         findings = examining.examine_hub(root)
     else:
-        course = examining.examine_course(Path.cwd()) if Path(CONFIG).exists() else ()
+        course = examining.examine_course(Path.cwd()) if in_course else ()
         findings = chain(examining.examine_install(), course)
     failures = 0
     for finding in findings:
         click.echo(finding)
         failures += finding.state == "FAIL"
     if not root and is_hub(DEFAULT):
-        click.echo("To check the Hub's permissions too, run this with sudo.")
+        click.echo(f"To check the Hub's permissions: sudo readback doctor --hub {DEFAULT}")
     if failures:
         raise Problem(f"{failures} of these failed. The remedy is beside each.")
 

@@ -30,12 +30,16 @@ Value = TypeVar("Value")
 
 @dataclass(frozen=True)
 class Entry:
-    """`changed` are the cells whose hand marks were given for an earlier answer."""
+    """`changed` are the cells whose hand marks were given for an earlier answer.
+
+    Work with no timestamp keeps the time in the gradebook, unless it was `imported` in its place.
+    """
 
     student: str
     timestamp: datetime | None
     outcome: Outcome
     changed: frozenset[str] = frozenset()
+    imported: bool = False
 
 
 @dataclass
@@ -143,7 +147,8 @@ class Recorder:
         everyone = []
         for entry in entries:
             submission, marks = handed[assignment.id, entry.student], Marks()
-            submission.timestamp = entry.timestamp or submission.timestamp
+            if entry.timestamp or entry.imported:
+                submission.timestamp = entry.timestamp
             book = books[notebook.id, submission.id]
             for cell in graded:
                 grade = grades[cell.id, book.id]

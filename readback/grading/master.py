@@ -4,6 +4,7 @@ import ast
 import hashlib
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -169,4 +170,12 @@ def _installed_code() -> bytes:
 
 
 def masters_of(course: Course, assignment: str) -> list[Master]:
-    return [Master(course, path) for path in course.masters(assignment)]
+    masters = [Master(course, path) for path in course.masters(assignment)]
+    ours = [each for each in masters if each.mark]
+    for first, second in combinations(ours, 2):
+        if first.mark == second.mark:
+            raise Problem(
+                f"{first.path.parent} holds the chapter twice, as {first.file} and {second.file}. "
+                "Move the copy out of that folder."
+            )
+    return masters

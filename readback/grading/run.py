@@ -28,7 +28,7 @@ from readback.progress import with_bar
 from readback.roster.enrolling import enrolled
 from readback.submissions.files import printable
 from readback.submissions.intake import earlier_place
-from readback.submissions.origin import read_origin
+from readback.submissions.origin import ORIGIN, read_origin
 from readback.submissions.submission import SECRET, TIMESTAMP, read_submission, stamp
 from readback.term import exchange
 from readback.term.importing import import_download
@@ -68,8 +68,7 @@ def grade_class(
         if exchange.in_use(course):
             exchange.run(exchange.step(course, "collect", assignment, update=True), "Collecting")
         if download:
-            for name, why in import_download(course, masters, download, worksheet).items():
-                summary.flag(name, why)
+            import_download(course, masters, download, worksheet, summary)
         students = _students(course, assignment, recorder, summary)
         known = {each.id for each in recorder.patiently(enrolled)}
         summary.missing = sorted(known - set(students))
@@ -153,11 +152,13 @@ class _Run:
         limit = self.course.settings.submission_mb
         submission = read_submission(self._folder("submitted", student), student, limit)
         earlier = read_outcome(self._folder("autograded", student) / self.master.file)
-        secret = submission.files.get(SECRET)
+        secret, imported = submission.files.get(SECRET), ORIGIN in submission.files
         if earlier and not self.force and earlier.key == self.grader.key(submission, self.master):
-            return Done(Entry(student, submission.timestamp, earlier), None, secret)
+            return Done(
+                Entry(student, submission.timestamp, earlier, imported=imported), None, secret
+            )
         graded = self.grader.grade(submission, self.master)
-        entry = Entry(student, submission.timestamp, graded.outcome)
+        entry = Entry(student, submission.timestamp, graded.outcome, imported=imported)
         resubmitted = earlier is not None and earlier.work != graded.outcome.work
         if earlier and resubmitted:
             entry = replace(entry, changed=_compare(earlier, graded.outcome, self.master))

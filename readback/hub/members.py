@@ -7,7 +7,7 @@ from readback.errors import Problem
 from readback.hub import accounts
 from readback.hub.layout import Hub
 from readback.naming import account_name
-from readback.roster.enrolling import with_ids
+from readback.roster.identities import with_ids
 from readback.roster.people import INSTRUCTOR, STUDENT, Person, id_problem
 
 MAX_SOCKET_PATH = 107

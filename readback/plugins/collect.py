@@ -39,10 +39,10 @@ class Collect(ExchangeCollect):
 
     @cached_property
     def _students(self) -> dict[str, str]:
-        """Ids by the name of their Unix account."""
+        """Ids by the name of their Unix account, and by themselves in any case."""
         with Recorder(self._course) as recorder:
             ids = [each.id for each in recorder.patiently(enrolled)]
-        return {account_name(each): each for each in ids} | {each: each for each in ids}
+        return {spelt(each): each for spelt in (account_name, str.casefold, str) for each in ids}
 
     def init_src(self) -> None:
         directory = self._course.directory
@@ -68,7 +68,8 @@ class Collect(ExchangeCollect):
         except OSError:  # Its owner has just removed it.
             return {**record, "username": "", "timestamp": claimed}
         if not self.check_owner or uid == folder.parent.stat().st_uid:
-            return {**record, "username": named, "timestamp": claimed}
+            student = self._students.get(named) or self._students.get(named.casefold(), named)
+            return {**record, "username": student, "timestamp": claimed}
         account = _account(uid)
         student = self._students.get(account, account)
         return {**record, "username": student, "account": account, "timestamp": last_change(folder)}

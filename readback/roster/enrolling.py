@@ -1,17 +1,15 @@
 """People into nbgrader's gradebook, all or none. Nobody is ever removed."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from nbgrader import api
 
 from readback.course import Course
-from readback.errors import Problem
 from readback.grading.gradebook import Recorder
-from readback.roster.people import MAX_FIELD, STUDENT, Person, read_roster
+from readback.roster.identities import with_ids
+from readback.roster.people import STUDENT, Person, read_roster
 
 DETAILS = ("first_name", "last_name", "email", "lms_user_id")
 
@@ -19,38 +17,6 @@ DETAILS = ("first_name", "last_name", "email", "lms_user_id")
 def enrolled(gradebook: api.Gradebook) -> list[Person]:
     rows: list[Any] = gradebook.db.query(api.Student).order_by(api.Student.id).all()
     return [Person(row.id, *(getattr(row, name) or "" for name in DETAILS)) for row in rows]
-
-
-def with_ids(people: Sequence[Person], known: Sequence[Person]) -> list[Person]:
-    """Each under the id that they have already, or their own, or one made from their address."""
-    by_id = {each.id.casefold(): each for each in known}
-    by_email = {each.email.casefold(): each for each in known if each.email}
-    by_lms = {each.lms_user_id: each for each in known if each.lms_user_id}
-    settled = []
-    for person in people:
-        same = by_lms.get(person.lms_user_id) or by_email.get(person.email.casefold())
-        if person.id.casefold() in by_id:
-            person = replace(person, id=by_id[person.id.casefold()].id)
-        elif same:
-            person = replace(person, id=same.id)
-        elif not person.id:
-            person = replace(person, id=_id_from(person.email, by_id))
-            by_id[person.id.casefold()] = person
-        settled.append(person)
-    seen: dict[str, Person] = {}
-    for given, person in zip(people, settled, strict=True):
-        if (other := seen.setdefault(person.id, given)) is not given:
-            raise Problem(
-                f"{other.id or other.email} and {given.id or given.email} both match the student "
-                f"{person.id}, by id or email address. Mend the file. Nothing was imported."
-            )
-    return settled
-
-
-def _id_from(email: str, taken: dict[str, Person]) -> str:
-    whole = re.sub(r"[^\w.@-]+|\.\.+", "-", email.casefold()).strip(".-@")[:MAX_FIELD]
-    short = whole.partition("@")[0].rstrip(".")
-    return whole if short in taken and taken[short].email else short
 
 
 def enrol(course: Course, people: Sequence[Person]) -> list[str]:
@@ -71,7 +37,12 @@ def enrol(course: Course, people: Sequence[Person]) -> list[str]:
         gradebook.db.commit()
         listed = {each.id for each in settled}
         pairs = zip(students, settled, strict=True)
-        kept = [f"{a.id} as {b.id}" for a, b in pairs if a.id and a.id != b.id]
+        addresses = {each.email.casefold() for each in before}
+        kept = [
+            f"{a.id or a.email} as {b.id}"
+            for a, b in pairs
+            if b.id in known and a.id != b.id and (a.id or a.email.casefold() not in addresses)
+        ]
         return [
             f"{len(settled)} students: {len(listed - known)} new, {changed} updated.",
             *_some("Known already, and kept under their earlier ids", kept),

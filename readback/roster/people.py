@@ -152,7 +152,10 @@ def _person(cells: list[str], columns: dict[str, int], width: int) -> Person:
         if re.search(r"[\x00-\x1f\x7f-\x9f]", text):
             raise ValueError(f"{text[:30]!r} has a line break or a control character in it")
     name, role = given.pop("name", ""), squash(typed_role := given.pop("role", ""))
-    if name and not (given.get("first_name") and "last_name" in given):
+    halves = [field for field in ("first_name", "last_name") if given.get(field)]
+    if name and len(halves) == 1 and given[halves[0]] not in re.split("[ ,]+", name):
+        given["last_name" if halves == ["first_name"] else "first_name"] = name
+    elif name and len(halves) < 2:
         last, comma, first = name.rpartition(",")
         if not comma or squash(first) in ("jr", "sr", "ii", "iii"):
             first, _, last = name.replace(", ", ",").rpartition(" ")

@@ -10,6 +10,7 @@ from readback.reading.notebook import Notebook, read_notebook
 from readback.submissions.answers import Answers, answers_in
 
 MAX_NOTEBOOKS = 20
+OTHER_CHAPTER = "is the notebook of another chapter"
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def _why_unusable(name: str, notebook: Notebook, answers: Answers, master: Maste
         return notebook.damage
     mark = notebook.mark
     if mark and (master.mark is None or mark.chapter != master.mark.chapter):
-        return f"is the notebook of another chapter, {mark.chapter}"
+        return f"{OTHER_CHAPTER}, {mark.chapter}"
     if mark or answers.given or name == master.file:
         return ""
     shared = any(master.roles.keys() & set(cell.names) for cell in notebook.cells)

@@ -33,11 +33,9 @@ def take_in(
     contents = {} if isinstance(handed, Refused) else handed.contents
     flags = [refusal(handed)] if isinstance(handed, Refused) else list(handed.flags)
     files = on_disk(contents)
-    for master in masters:
-        if master.file not in files:  # nbgrader looks under no other name.
-            work = find_work(contents, master)
-            files[master.file] = contents.get(work.file, b"")
-            flags += [] if work.file or refused else work.flags
+    added = [master.file for master in masters if master.file not in files]
+    for master in (each for each in masters if each.file in added):  # nbgrader needs this name.
+        files[master.file] = contents.get(find_work(contents, master).file, b"")
     ours = (*receipt, COLLECTED, ORIGIN)
     reserved = tuple(f"{name}/" for name in (*ours, *(master.file for master in masters)))
     files = {n: data for n, data in files.items() if n not in ours and not n.startswith(reserved)}
@@ -51,8 +49,8 @@ def take_in(
             (staged / name).write_bytes(content)
         except (NotADirectoryError, FileExistsError, IsADirectoryError):
             flags.append(f"{name} is the name of both a file and a folder.")
-    if flags:
-        note = {"format": FORMAT, "flags": flags, "refused": refused}
+    if flags or added:
+        note = {"format": FORMAT, "flags": flags, "refused": refused, "added": added}
         (staged / COLLECTED).write_text(json.dumps(note))
     if folder.exists() and _is_same(staged, folder):
         shutil.rmtree(staged)

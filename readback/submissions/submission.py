@@ -64,6 +64,10 @@ def read_submission(folder: Path, student: str, limit_mb: int) -> Submission:
         collected = json.loads(files.contents.pop(COLLECTED))
         flags = [*(printable(str(flag))[:300] for flag in collected["flags"]), *flags]
         refused = collected["refused"] is True
+        for name in collected.get("added", []):  # Our copy, unless the instructor has mended it.
+            others = [content for each, content in files.contents.items() if each != name]
+            if files.contents[name] in (b"", *others):
+                del files.contents[name]
     return Submission(student, files.contents, flags[:20], refused)
 
 

@@ -30,7 +30,8 @@ _DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
 def parse_moment(text: str, default_zone: str = "") -> datetime:
     """An aware datetime. A day alone means its last second. Raises ValueError, with the remedy."""
-    rest, zone, short = _split_zone(" ".join(text.split()))
+    text = re.sub(r"(?<= )(\d\d?)\.(\d\d)(?![.\d])", r"\1:\2", " ".join(text.split()))  # 11.59pm
+    rest, zone, short = _split_zone(text)
     zone = zone or (zone_named(default_zone) if default_zone else tz.tzlocal())
     moment = _wall_clock(rest).replace(tzinfo=zone)
     if not tz.datetime_exists(moment) or moment.utcoffset() != moment.replace(fold=1).utcoffset():
@@ -85,8 +86,10 @@ def _wall_clock(text: str) -> datetime:
 
     early, late = datetime(2001, 1, 1), datetime(2004, 12, 31, 23, 59, 59)
     moment, other = read(early), read(late)
-    if moment.date() != other.date() or str(moment.year) not in text or moment.year < 1970:
+    if moment.date() != other.date() or str(moment.year) not in text:
         raise ValueError("it needs a day, a month and a four-digit year")
+    if not 2000 <= moment.year < 2200:
+        raise ValueError(f"the year {moment.year} is too far off")
     year_first = re.match(r"(?i)([a-z]+,? )?\d{4}", text)
     if not year_first and read(early, dayfirst=True) != moment:
         raise ValueError("its day and month could be either way round")

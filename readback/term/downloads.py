@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 import zipfile
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -28,9 +28,12 @@ from readback.submissions.files import (
 MAX_ENTRIES = 100_000
 _MOODLE = re.compile(r"(?P<who>.*?)_(?P<key>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 _CANVAS = re.compile(
-    r"(?P<who>\w*?)(?P<late>_LATE|_late)?_(?P<key>\d+)_(?:\d+_(?P<file>.+)|(?:text|link)\.html)"
+    r"(?P<who>[\w-]*?)(?P<late>_LATE|_late)?_(?P<key>[1-9]\d*)_"
+    r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
 )
+_DATE = r"(?<!\d)20\d\d[_-](0?[1-9]|1[0-2])[_-][0-3]?\d(?=[_. -]|$)"
 _ANONYMOUS = re.compile(r"(?:LATE_)?(?P<key>anon_[A-Za-z0-9]+)_\d+_(?P<file>.+)")
+Knows = Callable[[str], bool]
 _LITTER = re.compile(r"\.DS_Store|\._.*|Thumbs\.db|desktop\.ini")
 
 
@@ -115,35 +118,51 @@ def _in_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
         yield Entry(member_path(member), member.file_size, partial(read_member, archive, member))
 
 
-def by_person(entries: list[Entry], ids: Collection[str], assignment: str) -> list[HandIn]:
-    """`ids` are those of the class, in lower case."""
-    depth = _wrappers(entries, ids, assignment)
-    found: dict[tuple[str, str], HandIn] = {}
-    for entry in entries:
+def upload_number(name: str) -> int:
+    """Canvas numbers files in the order that they were uploaded. Any other name gives 0."""
+    found = _from_canvas(name)
+    return int(found["upload"] or 0) if found else 0
+
+
+def _from_canvas(name: str) -> re.Match[str] | None:
+    """`ada_2027_12_01.ipynb` has the shape of one of Canvas's names, but is not one."""
+    found = _CANVAS.fullmatch(name)
+    return None if found is None or re.match(_DATE, name[found.start("key") :]) else found
+
+
+def by_person(entries: list[Entry], is_student: Knows, assignment: str) -> list[HandIn]:
+    depth = _wrappers(entries, is_student, assignment)
+    found: dict[tuple[str, str, str], HandIn] = {}
+    for entry in sorted(entries, key=lambda each: -upload_number(each.path.name)):
         parts = [unicodedata.normalize("NFC", part) for part in entry.path.parts[depth:]]
-        if placed := _placed(parts, ids, assignment):
+        if placed := _placed(parts, assignment):
             new, name = placed
-            theirs = found.setdefault((new.system, new.key or new.who.casefold()), new)
+            theirs = found.setdefault((new.system, new.key, new.who.casefold()), new)
             while name in theirs.entries or name.strip(".") == "":
                 name = f"another {name}"
             theirs.entries[name] = entry
     return list(found.values())
 
 
-def _wrappers(entries: list[Entry], ids: Collection[str], assignment: str) -> int:
+def _wrappers(entries: list[Entry], is_student: Knows, assignment: str) -> int:
     """How many outer folders hold everybody, and not one student."""
     depth = 0
     while len(tops := {each.path.parts[depth] for each in entries}) == 1:
         (top,) = tops
-        below = [each.path.parts[depth + 1 :] for each in entries]
-        theirs = top.casefold() in ids or _MOODLE.fullmatch(top)
-        if theirs or not all(below) or any(each[0].startswith(assignment) for each in below):
+        below = [list(each.path.parts[depth + 1 :]) for each in entries]
+        if is_student(top) or _MOODLE.fullmatch(top) or not all(below):
+            break
+        owners = [placed[0] for each in below if (placed := _placed(each, assignment))]
+        named = any(each.key or is_student(each.who) for each in owners)
+        works = {p[0] for p in below if p[1:] or p[0].lower().endswith((".ipynb", ".zip"))}
+        alone = works == {assignment} or (len(works) == 1 and max(map(len, below)) == 1)
+        if alone and not named and top != assignment:
             break
         depth += 1
     return depth
 
 
-def _placed(parts: list[str], ids: Collection[str], assignment: str) -> tuple[HandIn, str] | None:
+def _placed(parts: list[str], assignment: str) -> tuple[HandIn, str] | None:
     """Whose a file is, and its name among their files. None if it is for another assignment."""
     first, *rest = parts
     if found := _MOODLE.fullmatch(first):
@@ -157,9 +176,9 @@ def _placed(parts: list[str], ids: Collection[str], assignment: str) -> tuple[Ha
         return HandIn("folder", first), "/".join(rest)
     if found := _ANONYMOUS.fullmatch(first):
         return HandIn("canvas", "Anonymous", found["key"]), found["file"]
-    if found := _CANVAS.fullmatch(first):
-        return HandIn("canvas", found["who"], found["key"], bool(found["late"])), found[
-            "file"
-        ] or first
+    if found := _from_canvas(first):
+        hand_in = HandIn("canvas", found["who"], found["key"], bool(found["late"]))
+        return hand_in, found["file"] or first
     stem = re.sub(r"(\.answers)?\.\w+$", "", first)
-    return HandIn("folder", stem.replace(assignment, "").strip(" _-") or stem), first
+    who = re.sub(_DATE, "", stem.replace(assignment, "")).strip(" _-")
+    return HandIn("folder", who or stem), first

@@ -35,11 +35,19 @@ def extensions_for(settings: Readback, assignment: str, known: list[str]) -> dic
     """More time, or a deadline of their own, by student id in lower case."""
     found: dict[str, Extension] = {}
     for chapter in sorted(settings.extensions, key=lambda each: each != EVERY_CHAPTER):
+        theirs = settings.extensions[chapter]
+        if not isinstance(theirs, dict) or {*map(type, [chapter, *theirs, *theirs.values()])} != {
+            str
+        }:
+            raise Problem(
+                'c.Readback.extensions must look like {"01-no-memory": {"ada": "2 days"}}, '
+                "with quotes around every chapter, id and length."
+            )
         try:
             applies = chapter == EVERY_CHAPTER or chapter_named(chapter, known) == assignment
         except Problem as problem:
             raise Problem(f"c.Readback.extensions: {problem}") from None
-        for student, text in settings.extensions[chapter].items() if applies else ():
+        for student, text in theirs.items() if applies else ():
             try:
                 found[student.casefold()] = _extension(text, settings.timezone)
             except ValueError as error:

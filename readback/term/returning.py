@@ -13,11 +13,10 @@ from readback.files import replace_file
 from readback.grading.feedback import feedback_page
 from readback.progress import with_bar
 from readback.submissions.origin import read_origin
-from readback.submissions.submission import SECRET, read_receipt
+from readback.submissions.submission import SECRET, read_receipt, read_submission
 from readback.term import exchange
 from readback.term.standing import standings
 
-FOLDER = "returned"
 HOW = {
     "canvas": "On the assignment's page in Canvas, choose Re-Upload Submissions.",
     "moodle": "In the Moodle assignment, choose Upload multiple feedback files in a zip.",
@@ -35,6 +34,7 @@ def return_feedback(course: Course, assignment: str) -> list[str]:
         if through_exchange:
             exchange.run(exchange.step(course, "release_feedback", assignment), "Returning")
         bundles: dict[str, dict[str, dict[str, Path]]] = {}
+        fetching = 0
         for student, theirs in pages.items():
             folder = course.path("submitted", assignment, student)
             origin = read_origin(folder)
@@ -42,10 +42,11 @@ def return_feedback(course: Course, assignment: str) -> list[str]:
                 system = origin.system if origin else "folder"
                 name = origin.name if origin and system != "folder" else student
                 bundles.setdefault(system, {})[PurePosixPath(name).name] = theirs
-        fetching = len(pages) - sum(map(len, bundles.values()))
+            else:
+                fetching += 1
         lines = [f"{fetching} students can now fetch their feedback."] * bool(fetching)
         for system, bundle in sorted(bundles.items()):
-            path = course.root / FOLDER / f"{assignment}-{system.replace('folder', 'pages')}.zip"
+            path = course.returned / f"{assignment}-{system.replace('folder', 'pages')}.zip"
             files = {
                 k: v
                 for name, theirs in bundle.items()
@@ -84,12 +85,9 @@ def _fresh_pages(course: Course, assignment: str) -> tuple[dict[str, dict[str, P
 def _can_fetch(course: Course, assignment: str, student: str) -> bool:
     """nbgrader finds feedback by the submission's secret, for notebooks outside any subfolder."""
     folder = course.path("submitted", assignment, student)
-    top = [each.stat().st_size for each in folder.glob("*.ipynb")]
-    below = [each for each in folder.glob("*/**/*.ipynb") if ".ipynb_checkpoints" not in each.parts]
-    zips = list(folder.glob("**/*.zip"))
-    return bool(read_receipt(folder).get(SECRET)) and (
-        len(top) > 1 or (not (below or zips) and any(top))
-    )
+    handed = read_submission(folder, student, course.settings.submission_mb).files
+    at_top = any(name.endswith(".ipynb") and "/" not in name for name in handed)
+    return at_top and bool(handed.get(SECRET))
 
 
 def _files(system: str, name: str, pages: dict[str, Path]) -> dict[str, bytes]:
@@ -112,7 +110,8 @@ def _as_notebook(pages: list[str]) -> str:
     ]
     outputs = [nbformat.v4.new_output("display_data", {"text/html": body}) for body in bodies]
     cell = nbformat.v4.new_code_cell("# Your feedback. There is nothing to run.", outputs=outputs)
-    return str(nbformat.writes(nbformat.v4.new_notebook(cells=[cell])))
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    return str(nbformat.writes(nbformat.v4.new_notebook(cells=[cell], metadata=kernel)))
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

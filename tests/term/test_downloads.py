@@ -3,10 +3,14 @@
 import io
 import json
 import zipfile
+from pathlib import PurePosixPath
 
 import nbformat
 import pytest
 
+from readback.roster.people import Person
+from readback.term.downloads import Entry, by_person
+from readback.term.matching import Matcher, Unmatched
 from tests.support import notebooks
 from tests.support.courses import configure, totals
 from tests.support.notebooks import ONE
@@ -125,3 +129,55 @@ def test_a_bad_download_is_refused_and_an_oversized_part_stops_nobody_else(cours
     said = typed("grade", 1, "--from", download(course, files))
     assert "bo-2: Not graded: it is over the limit" in said and "cy-3: There is no notebook" in said
     assert totals(course) == {"ada-1": 7, "bo-2": 0, "cy-3": 0}
+
+
+def test_the_wrong_download_replaces_nothing(course, typed):
+    typed("roster", saved(course, CANVAS))
+    assert "Nobody is flagged" in typed(
+        "grade", 1, "--from", download(course, {"oak_4101_977_a.ipynb": SOLVED})
+    )
+    other = json.dumps(notebooks.load(notebooks.ROOT / "release" / "02-roles" / "02-roles.ipynb"))
+    said = typed("grade", 1, "--from", download(course, {"oak_4101_990_a.ipynb": other}), ok=False)
+    assert "no work for" in said
+    assert "is older" in typed(
+        "grade", 1, "--from", download(course, {"oak_4101_901_a.ipynb": BLANK})
+    )
+    typed("return", 1)
+    assert "is feedback" in typed("grade", 1, "--from", f"returned/{ONE}-canvas.zip", ok=False)
+    assert totals(course) == {"zoak": 7}
+
+
+def test_a_roster_that_comes_late_finds_those_already_graded(course, typed):
+    files = {"Bo Elm_7_assignsubmission_file_/a.ipynb": SOLVED, "oakzoe_101_55_a.ipynb": SOLVED}
+    typed("grade", 1, "--from", download(course, files))
+    said = typed("roster", saved(course, "id,name\nbo,Bo Elm\nzoe,Zoë Oak\n"))
+    assert "0 new" in said and "bo as bo-elm, zoe as oakzoe-101" in said
+    assert "2 unchanged" in typed("grade", 1, "--from", download(course, files))
+
+
+def person(who, key=""):
+    return Person(who.split()[0].lower(), *who.split(), f"{who.split()[0].lower()}@x.example", key)
+
+
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["Ada_Oak_2027_12_01.ipynb", "bo_2027_12_02.ipynb"], ["ada", "bo"]),
+        (["Ada Oak/work.ipynb"], ["ada"]),
+        (["Ada Oak/work.ipynb", "Ada Oak/draft.ipynb"], ["ada"]),
+        ([f"week1/{ONE}_ada.ipynb", "week1/bo.ipynb"], ["ada", "bo"]),
+        ([f"{ONE}/ada@x.example.ipynb"], ["ada"]),
+        (["elmbo_555_91_a.ipynb"], "another Canvas id"),
+        (["Ada Oak_11_assignsubmission_file_/a.ipynb"], "own worksheet"),
+        (["Participant_11_assignsubmission_file_/a.ipynb"], ["bo"]),
+    ],
+)
+def test_whose_work_a_file_is(names, students):
+    matcher = Matcher([person("Ada Oak"), person("Bo Elm", "102")], {"11": "bo@x.example"})
+    entries = [Entry(PurePosixPath(name), 0, bytes) for name in names]
+    found = map(matcher.student, by_person(entries, matcher.knows, ONE))
+    if isinstance(students, str):
+        with pytest.raises(Unmatched, match=students):
+            list(found)
+    else:
+        assert sorted(found) == students

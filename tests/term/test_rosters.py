@@ -124,6 +124,19 @@ def test_an_import_is_all_or_nothing_and_removes_nobody(course, typed):
     ]
 
 
+def test_an_id_never_changes_hands_and_a_new_address_makes_no_second_student(course, typed):
+    typed(
+        "roster", saved(course, "id,name,surname,email\n1,Bo,Elm,b@x.example\n2,Cy,Oak,c@x.example")
+    )
+    before = students(course)
+    assert before[0][:3] == ("1", "Bo", "Elm")
+    for renumbered in ("id,email\n2,b@x.example", "id,name\n1,Ada Birch"):
+        assert "must not change hands" in typed("roster", saved(course, renumbered), ok=False)
+    assert students(course) == before
+    assert "bo@y.example as 1" in typed("roster", saved(course, "name,email\nBo Elm,bo@y.example"))
+    assert "1 new" in typed("roster", saved(course, "id,name\n3,Cy Oak"))
+
+
 def test_canvas_gradebook(course, typed):
     typed("roster", saved(course, CANVAS))
     assert students(course) == [

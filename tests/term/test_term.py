@@ -57,6 +57,8 @@ def test_release_sets_moves_and_clears_the_deadline(course, typed):
     assert f"it hands out chat, and {ONE} is not due yet" in typed("release", 2)
     assert "has passed" in typed("release", 1, "--due", "2020-01-01")
     assert "no deadline" in typed("release", 1, "--due", "none")
+    shutil.copy(course / "source" / ONE / f"{ONE}.ipynb", course / "source" / ONE / "Copy1.ipynb")
+    assert "holds the chapter twice" in typed("release", 1, ok=False)
 
 
 @needs_exchange
@@ -65,7 +67,8 @@ def test_feedback_reaches_everyone_and_a_mended_chapter_keeps_hand_marks(course,
     typed("release", 1)
     hand_in(course, "ada", {"my chapter.ipynb": SOLVED})
     hand_in(course, "bo", {f"{ONE}.ipynb": BLANK, f"{ONE}-Copy1.ipynb": SOLVED})
-    hand_in(course, "cy", {"deep/down.ipynb": SOLVED})
+    typed("roster", saved(course, "id\ncy\n"))
+    hand_in(course, "Cy", {"deep/down.ipynb": SOLVED})
     assert "Nothing is graded yet" in typed("return", 1, ok=False)
     typed("grade", 1)
     mark(course, "ada", 2)
@@ -130,10 +133,16 @@ def test_the_late_policy_and_extensions_follow_the_settings_and_hand_marks(cours
     mark(course, "ada", 3)
     configure(course, "c.Readback.late_grace_minutes = 30", "c.Readback.late_percent_most = 15")
     assert exported() == {"ada": 8.5, "bo": 7, "cy": 7, "di": 5.95}
+    typed("grade", 1, "--from", download(course, {"di.ipynb": SOLVED}))
+    assert exported()["di"] == 7
     typed("release", 1, "--due", "none")
     assert exported() == {"ada": 10, "bo": 7, "cy": 7, "di": 7}
     configure(course, 'c.Readback.extensions = {"1": {"ada": "a while"}}')
     assert "for ada: 'a while' cannot be used" in typed("grade", 1, ok=False)
+    configure(course, 'c.Readback.extensions = {"1": {"ada": 2}}')
+    assert "must look like" in typed("grade", 1, ok=False)
+    configure(course, "c.ReadBack.late_percent_per_day = 5")
+    assert "should be written c.Readback" in typed("grade", 1, ok=False)
 
 
 def test_exports_keep_text_as_text_and_follow_each_import_format(course, typed):
