@@ -7,6 +7,7 @@ from typing import Any
 
 from lab import chapters
 from lab.records import payloads
+from readback.reading.statements import parse
 from readback.sandbox.kernels import Kernel, confined_kernel
 from readback.sandbox.policy import Policy
 from readback.sandbox.sessions import CRASHED, Stopped
@@ -29,7 +30,7 @@ class InKernel:
 
     def ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
         if request["do"] == "load":
-            statement = ast.unparse(ast.parse(request["code"]).body[request["index"]])
+            statement = ast.unparse(parse(request["code"]).body[request["index"]])
             kind, _, message = self._kernel.run(statement, seconds).error.partition(": ")
             return {"error": {"type": kind, "message": message, "where": ""} if kind else None}
         name = chapters.load(request["chapter"]).exercise_of(request["check"]).name

@@ -3,6 +3,7 @@
 import ast
 import dis
 import re
+import threading
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from types import CodeType
 
 MAX_CELL = 100_000
 _FILE = "<learner's cell>"
+_PARSING = threading.Lock()
 warnings.filterwarnings("ignore", module=_FILE)
 
 
@@ -59,16 +61,22 @@ class Parsed:
     error: str = ""
 
 
+def parse(source: str) -> ast.Module:
+    """Before Python 3.11.5, two threads that parse at once can get a SystemError."""
+    with _PARSING:
+        return ast.parse(source, _FILE)
+
+
 @lru_cache(maxsize=512)
 def parse_cell(source: str) -> Parsed:
     if len(source) > MAX_CELL:
         return Parsed(error=f"The cell is over the limit of {MAX_CELL:,} characters.")
     try:
         try:
-            code, tree = source, ast.parse(source, _FILE)
+            code, tree = source, parse(source)
         except SyntaxError:
             code = _without_magics(source)
-            tree = ast.parse(code, _FILE)
+            tree = parse(code)
         return Parsed(tuple(_statement(code, at, node) for at, node in enumerate(tree.body)))
     except SyntaxError as error:
         lines = source.split("\n")
