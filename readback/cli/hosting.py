@@ -138,8 +138,8 @@ def start(root: Path) -> None:
     from readback.hub.layout import read_hub
 
     found = read_hub(root)
-    starting.require_sound(found)
-    click.echo(f"Students go to {found.address}, and staff to {found.address}/services/formgrader/")
+    tell(f"Warning: {each}" for each in starting.require_sound(found))
+    click.echo(f"Starting on {found.ip}, port {found.port}. Staff go to /services/formgrader/")
     starting.start(found)
 
 

@@ -1,5 +1,6 @@
 """Unix accounts, through the system's own tools."""
 
+import csv
 import grp
 import os
 import pwd
@@ -10,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from readback.errors import Problem
+from readback.files import replace_file
 from readback.hub.layout import Hub
 from readback.term.spreadsheets import as_csv
 
@@ -54,20 +56,23 @@ def attempt(
 ) -> subprocess.CompletedProcess[str]:
     """Run a program as `account`, with nothing of root's environment or terminal."""
     entry = pwd.getpwnam(account)
-    return subprocess.run(
-        command,
-        input=typed,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        cwd=cwd,
-        env={"PATH": PATH, "HOME": entry.pw_dir, "USER": account, "LANG": "C.UTF-8"},
-        user=entry.pw_uid,
-        group=entry.pw_gid,
-        extra_groups=os.getgrouplist(account, entry.pw_gid),
-        umask=0o022,
-        start_new_session=True,
-    )
+    try:
+        return subprocess.run(
+            command,
+            input=typed,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            cwd=cwd,
+            env={"PATH": PATH, "HOME": entry.pw_dir, "USER": account, "LANG": "C.UTF-8"},
+            user=entry.pw_uid,
+            group=entry.pw_gid,
+            extra_groups=os.getgrouplist(account, entry.pw_gid),
+            umask=0o022,
+            start_new_session=True,
+        )
+    except OSError as error:
+        return subprocess.CompletedProcess(command, 126, "", str(error))
 
 
 def run(*command: str | Path, account: str = "root", cwd: Path = Path("/"), typed: str = "") -> str:
@@ -91,13 +96,12 @@ def give_password(hub: Hub, account: str) -> str:
     """A new one, noted in the private list before it takes effect."""
     password = "-".join("".join(secrets.choice(_UNMISTAKABLE) for _ in range(4)) for _ in range(3))
     person = hub.people[account]
-    rows = [] if hub.passwords.exists() else [["login", "password", "id", "name", "email"]]
+    rows = [["login", "password", "id", "name", "email"]]
+    if hub.passwords.exists():
+        with hub.passwords.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+            rows = [row for row in csv.reader(file) if row[:1] != [account]]
     rows.append([account, password, person.id, person.name, person.email])
-    with os.fdopen(
-        os.open(hub.passwords, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "ab"
-    ) as file:
-        file.write(
-            "\ufeff".encode() * (len(rows) > 1) + as_csv(rows).removeprefix("\ufeff".encode())
-        )
+    replace_file(hub.passwords, as_csv(rows))
+    hub.passwords.chmod(0o600)
     run("chpasswd", typed=f"{account}:{password}\n")
     return password

@@ -68,10 +68,12 @@ class Hub:
         return self.accounts(STUDENT)
 
     def stored(self) -> bytes:
-        """The Hub's config reads the two lists of staff from this."""
+        """The Hub's config reads its address and the two lists of staff from this."""
         data = {name: value for name, value in asdict(self).items() if name != "root"}
         staff = {"instructors": self.accounts(INSTRUCTOR), "assistants": self.accounts(ASSISTANT)}
-        return json.dumps({"format": FORMAT, **staff, **data}, indent=1).encode()
+        return json.dumps(
+            {"format": FORMAT, "address": self.address, **staff, **data}, indent=1
+        ).encode()
 
 
 def is_hub(root: Path) -> bool:

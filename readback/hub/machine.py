@@ -37,11 +37,9 @@ def require_software() -> None:
         raise Problem(f"JupyterHub or its idle culler is not installed. {INSTALL}")
     if not shutil.which(PROXY, path=search_path()):
         raise Problem(f"JupyterHub's proxy is missing. Install it: sudo npm install -g {PROXY}")
-    try:
-        usable = not accounts.attempt(
-            sys.executable, "-I", "-c", "import lab", account="nobody"
-        ).returncode
-    except PermissionError:
-        usable = False
-    if not usable:
-        raise Problem(f"Students could not run {sys.executable} and import lab. {INSTALL}")
+    trial = "from lab import ScriptedModel; from readback.plugins import configure"
+    if accounts.attempt(sys.executable, "-I", "-c", trial, account="nobody").returncode:
+        raise Problem(
+            f"Students could not run {sys.executable} and import lab. It must be outside any home "
+            f"folder, and installed under umask 022. {INSTALL}"
+        )

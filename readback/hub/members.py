@@ -46,7 +46,7 @@ def _add(people: dict[str, Person], person: Person) -> None:
     if account in people and people[account].id != person.id:
         raise Problem(
             f"{people[account].id} and {person.id} would share the account {account}. "
-            "Give one of them another id, or choose other ids with --id-column."
+            "Give one of them another id, in a column called id."
         )
     people[account] = person
 

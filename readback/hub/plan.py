@@ -50,19 +50,24 @@ def changes(hub: Hub, before: Hub | None) -> list[Change]:
     return [*found, *files, *_grader(hub), *_people(hub), *_class_list(hub)]
 
 
-def _folder(path: Path, mode: int, why: str = "", owner: str = "root") -> Iterator[Change]:
+def _folder(path: Path, mode: int, owner: str = "root", *, deep: bool = False) -> Iterator[Change]:
+    """With `deep`, a new owner gets the contents too, as is needed after a restore."""
+
     def make() -> None:
-        path.mkdir(0o700, parents=True, exist_ok=True)
+        entry = pwd.getpwnam(owner)
+        path.mkdir(0o700, exist_ok=True)
         folder = os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
         try:
-            os.fchown(folder, pwd.getpwnam(owner).pw_uid, pwd.getpwnam(owner).pw_gid)
+            if deep and os.fstat(folder).st_uid != entry.pw_uid:
+                accounts.run("chown", "-R", "-h", f"{owner}:", path)
+            os.fchown(folder, entry.pw_uid, entry.pw_gid)
             os.fchmod(folder, mode)
         finally:
             os.close(folder)
 
     if not _is(path, mode, owner):
         verb = "Set" if path.exists() else "Make"
-        yield Change(f"{verb} {path} (mode {mode:o}, owner {owner}){why}", make)
+        yield Change(f"{verb} {path} (mode {mode:o}, owner {owner})", make)
 
 
 def _is(path: Path, mode: int, owner: str) -> bool:
@@ -97,19 +102,15 @@ def _quote(value: object) -> str:
 
 
 def _grader(hub: Hub) -> Iterator[Change]:
-    """Work inside the grader's folders is done as the grader, who could plant links in them."""
-    as_grader = partial(accounts.run, account=hub.grader)
     if not accounts.find(hub.grader):
         words = f"Add the account {hub.grader}, with no password, to own the course"
         yield Change(words, partial(accounts.create, hub, hub.grader))
     else:
-        yield from _folder(hub.homes / hub.grader, 0o700, owner=hub.grader)
+        yield from _folder(hub.homes / hub.grader, 0o700, hub.grader, deep=True)
     yield from _solutions(hub)
     yield from _folder(hub.exchange / hub.name, 0o755, owner=hub.grader)
     for name, mode in EXCHANGE.items():
-        if not _is(path := hub.exchange / hub.name / name, mode, hub.grader):
-            make = partial(as_grader, "install", "-d", "-m", f"{mode:05o}", path)
-            yield Change(f"Make {path} (mode {mode:o}, owner {hub.grader})", make)
+        yield from _folder(hub.exchange / hub.name / name, mode, hub.grader, deep=name != "inbound")
     if not (hub.course / "submitted").exists():  # The last thing that `init` makes.
         yield Change(f"Make the course in {hub.course}", partial(_make_course, hub))
 
@@ -132,6 +133,7 @@ def _solutions(hub: Hub) -> Iterator[Change]:
 
 
 def _make_course(hub: Hub) -> None:
+    """As the grader, since staff can plant links in its home."""
     as_grader = partial(accounts.run, account=hub.grader)
     as_grader("mkdir", "-p", hub.course)
     if not (hub.course / "exchange").exists():
@@ -150,7 +152,7 @@ def _people(hub: Hub) -> Iterator[Change]:
         if not accounts.find(account):
             yield Change(f"Add the account {who}, with a password", partial(_add, hub, account))
         elif accounts.is_ours(hub, account):
-            yield from _folder(hub.homes / account, 0o700, owner=account)
+            yield from _folder(hub.homes / account, 0o700, account, deep=True)
             if account in unset:
                 yield Change(
                     f"Give {who} a password", partial(accounts.give_password, hub, account)

@@ -18,6 +18,7 @@ from readback.hub.layout import Hub
 from readback.sandbox.policy import LAB
 
 SET_UP = "Run `readback hub setup` again."
+HOMES = "Students cannot enter a classmate's home folder"
 VERBS = {os.R_OK: "read", os.W_OK: "change", os.X_OK: "enter"}
 
 
@@ -50,11 +51,11 @@ def probes(hub: Hub) -> Iterator[Probe]:
     promise = "Students cannot read the gradebook or the passwords"
     yield from (Probe(promise, path, os.X_OK) for path in (hub.course, hub.private))
 
-    promise = "Students cannot read a classmate's work or feedback"
+    promise = "Students cannot list classmates' submissions or feedback"
     yield from (Probe(promise, exchange / name, os.R_OK) for name in ("inbound", "feedback"))
     for entry in filter(None, map(accounts.find, hub.people)):
         remedy = f"Close it: chmod 700 {entry.pw_dir}"
-        yield Probe(promise, Path(entry.pw_dir), os.X_OK, remedy, but=entry.pw_name)
+        yield Probe(HOMES, Path(entry.pw_dir), os.X_OK, remedy, but=entry.pw_name)
 
     promise = "Students cannot change a release, the settings or the software"
     trees = [
@@ -88,11 +89,16 @@ def broken_promises(hub: Hub) -> dict[str, list[str]]:
                 seen.add(probe)
                 verb = f"{'can' if can else 'cannot'} {VERBS[probe.access]}"
                 broken[probe.promise].append(f"{account} {verb} {probe.path}. {probe.remedy}")
-    inbound = hub.exchange / hub.name / "inbound"
-    sticky = inbound.is_dir() and inbound.stat().st_mode & stat.S_ISVTX
-    guarded = sticky and inbound.stat().st_uid == getattr(accounts.find(hub.grader), "pw_uid", None)
-    broken["Students cannot replace a classmate's submission"] = (
-        [] if guarded else [f"{inbound} must be sticky, and belong to {hub.grader}. {SET_UP}"]
+    folders = [hub.exchange / hub.name / name for name in ("outbound", "inbound", "feedback")]
+    grader = getattr(accounts.find(hub.grader), "pw_uid", None)
+    broken["The exchange belongs to the formgrader"] = [
+        f"{each} does not. {SET_UP}"
+        for each in folders
+        if not each.is_dir() or each.stat().st_uid != grader
+    ]
+    sticky = folders[1].is_dir() and folders[1].stat().st_mode & stat.S_ISVTX
+    broken["Students cannot remove a classmate's submission"] = (
+        [] if sticky else [f"{folders[1]} is not sticky. {SET_UP}"]
     )
     return broken
 

@@ -1,19 +1,37 @@
 """`readback hub start`: become JupyterHub, if nothing is open that should not be."""
 
 import os
+import socket
 import sys
 
 from readback.errors import Problem
 from readback.hub import machine
 from readback.hub.layout import Hub
-from readback.hub.probing import broken_promises
+from readback.hub.probing import HOMES, broken_promises
 
 
-def require_sound(hub: Hub) -> None:
-    """An upgrade, for one, puts the solutions back where all can read them."""
+def require_sound(hub: Hub) -> list[str]:
+    """An upgrade, for one, puts the solutions back where all can read them.
+
+    Returns warnings. An open home folder is one, or any student could keep the Hub from starting.
+    """
     machine.require_software()
-    if problems := [each for some in broken_promises(hub).values() for each in some]:
+    broken = broken_promises(hub)
+    warnings = broken.pop(HOMES, [])
+    if problems := [each for some in broken.values() for each in some]:
         raise Problem(f"Not started: {problems[0]} `readback doctor` lists all that is wrong.")
+    for port in range(hub.port, hub.port + 4):
+        ip = hub.ip if port == hub.port else "127.0.0.1"
+        try:
+            family = socket.AF_INET6 if ":" in ip else socket.AF_INET
+            socket.create_server((ip, port), family=family).close()
+        except OSError as error:
+            reason = os.strerror(error.errno or 0)
+            raise Problem(
+                f"Not started: port {port} on {ip} cannot be used ({reason}). If the Hub is not "
+                "running already, give `readback hub setup` another --port or --ip."
+            ) from None
+    return warnings
 
 
 def start(hub: Hub) -> None:

@@ -6,6 +6,7 @@ at their word, and can hand in for somebody else.
 """
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -21,7 +22,7 @@ from readback.grading.gradebook import Recorder
 from readback.grading.master import masters_of
 from readback.naming import account_name
 from readback.roster.enrolling import enrolled
-from readback.submissions.files import MAX_FILES, Files, Refused, printable, read_folder
+from readback.submissions.files import CLUTTER, MAX_FILES, Files, Refused, printable, read_folder
 from readback.submissions.intake import take_in
 from readback.submissions.origin import read_origin
 from readback.submissions.submission import SECRET, TIMESTAMP, Submission, read_receipt, stamp
@@ -96,6 +97,8 @@ class Collect(ExchangeCollect):
                 if "account" in record:  # It may have been changed while it was read.
                     when = max(when, last_change(source))
                     handed.flags += _untruths(record, when)
+                    if self._students and student not in self._students:
+                        handed.flags.append("This came from an account that is not on the roster.")
             except Refused as reason:
                 handed = reason
             receipt = {SECRET: read_receipt(source).get(SECRET, b""), TIMESTAMP: stamp(when)}
@@ -130,12 +133,16 @@ def last_change(folder: Path) -> datetime:
     times = [0.0]
     with suppress(OSError, RecursionError):
         times.append(folder.lstat().st_ctime)
-        walk = () if folder.is_symlink() else os.walk(folder)
-        inside = (Path(where, name) for where, folders, files in walk for name in folders + files)
-        for path in islice(inside, 10 * MAX_FILES):
+        for path in islice(_what_is_read(folder), 10 * MAX_FILES):  # Far more than is accepted.
             with suppress(OSError):
                 times.append(path.lstat().st_ctime)
     return datetime.fromtimestamp(max(times), UTC).replace(tzinfo=None)
+
+
+def _what_is_read(folder: Path) -> Iterator[Path]:
+    for where, folders, files in () if folder.is_symlink() else os.walk(folder):
+        folders[:] = set(folders) - CLUTTER
+        yield from (Path(where, name) for name in folders + files)
 
 
 def _untruths(record: dict[str, Any], when: datetime) -> list[str]:

@@ -22,7 +22,8 @@ def spellings(person: Person) -> set[str]:
 def with_ids(people: Sequence[Person], known: Sequence[Person]) -> list[Person]:
     """Each under the id that they have already, or their own, or one made from their address."""
     by_id = {each.id.casefold(): each for each in known}
-    by_email = {each.email.casefold(): each for each in known if each.email}
+    by_email = {name: each for name, each in by_id.items() if "@" in name}
+    by_email |= {each.email.casefold(): each for each in known if each.email}
     by_lms = {each.lms_user_id: each for each in known if each.lms_user_id}
     matches: list[Person | None] = []
     for person in people:

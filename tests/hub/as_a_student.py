@@ -59,6 +59,8 @@ def tampering(room, me, classmate):
         f"touch {released}/lab.py",
         f"mv {released} {released}.old",
         f"mv {room.exchange} {room.exchange}.old",
+        f"cat {theirs}/{ONE}.ipynb",
+        f"rm -f {theirs}/{ONE}.ipynb",
         f"mv {theirs} {room.exchange}/inbound/gone",
         f"echo > {one((room.exchange / 'feedback').iterdir())}",
         f"echo > {room.root}/config/student/nbgrader_config.py",

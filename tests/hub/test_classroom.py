@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.hub import as_a_student
 from tests.hub.in_browser import COMMENT, Staff, Student, log_in
 from tests.support.browser import chromium, needs_browser
+from tests.support.courses import run
 from tests.support.hub import classroom, why_not
 from tests.support.notebooks import ONE
 
@@ -47,6 +48,8 @@ def test_a_class_on_a_real_hub():
             expect(intruder.get_by_role("heading")).to_contain_text("403")
             intruder.goto(f"{room.address}/user/{ada}/files/{ONE}/{ONE}.ipynb")
             expect(intruder.get_by_role("heading")).to_contain_text("403")
+            shut_out(room, teacher, intruder, bo)
+            assert "in use" in room.readback("hub", "start", "--dir", room.root, ok=False).stderr
             family = [hub, *hub.children(recursive=True)]
             sockets = [each for process in family for each in process.net_connections()]
             assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
@@ -110,14 +113,29 @@ def pretend(room, teacher, bo, ada):
     assert f"Feedback for {bo.upper()}" in page.read_text()
 
 
+def shut_out(room, teacher, his_page, bo):
+    run(["usermod", "--lock", bo], "/")
+    admin = teacher.page
+    admin.goto(f"{room.address}/hub/admin")
+    admin.locator("tr", has_text=bo).first.get_by_text("Edit User").click()
+    with admin.expect_response(lambda reply: reply.request.method == "DELETE"):
+        admin.get_by_role("button", name="Delete user").click()
+    his_page.goto(f"{room.address}/hub/home")
+    expect(his_page.get_by_label("Password")).to_be_visible()
+    again = log_in(admin.context.browser, room, bo)
+    expect(again.get_by_text("Invalid username or password")).to_be_visible()
+
+
 def find_what_was_opened(room, ada):
     solutions = next((room.folder / "env").glob("lib/*/site-packages/readback/solutions"))
     opened = [solutions, room.home(ada), room.exchange / "inbound", room.exchange / "outbound"]
     for path in opened:
         path.chmod(0o777)
+    run(["chown", "-R", "54321", room.exchange / "feedback"], "/")  # As after a restore.
     doctor = room.readback("doctor", "--hub", room.root, ok=False)
     failures = "".join(line for line in doctor.stdout.splitlines() if line.startswith("FAIL"))
     assert doctor.returncode == 1 and all(f"{path}. " in failures for path in opened)
+    assert "feedback does not" in failures
     assert "Not started" in room.readback("hub", "start", "--dir", room.root, ok=False).stderr
     room.readback("hub", "setup", "--dir", room.root, "--yes")
     assert "FAIL" not in room.readback("doctor", "--hub", room.root).stdout

@@ -4,11 +4,14 @@ import csv
 import os
 import shutil
 import sys
+import time
 
 import nbformat
 import pytest
 
 from readback.course import Course
+from readback.plugins import collect
+from readback.submissions.files import CLUTTER
 from readback.term import exchange
 from tests.support import notebooks
 from tests.support.courses import configure, nbgrader, needs_exchange, submit, totals
@@ -103,13 +106,25 @@ def test_work_counts_for_its_owner_and_a_restored_exchange_makes_nobody_late(cou
     os.chown(folder, 54321, -1)
     assert "uid-54321: This was handed in under the name ada" in typed("grade", 1)
     assert totals(course) == {"uid-54321": 7}
-    time = (stamp := course / "submitted" / "uid-54321" / ONE / "timestamp.txt").read_text()
+    first = (stamp := course / "submitted" / "uid-54321" / ONE / "timestamp.txt").read_text()
     (folder / "a.ipynb").touch()
     typed("grade", 1)
-    assert stamp.read_text() == time
+    assert stamp.read_text() == first
     (folder / "a.ipynb").write_text(BLANK)
     typed("grade", 1)
-    assert stamp.read_text() > time and totals(course) == {"uid-54321": 0}
+    assert stamp.read_text() > first and totals(course) == {"uid-54321": 0}
+
+
+@needs_exchange
+def test_clutter_does_not_hide_a_late_change(tmp_path, monkeypatch):
+    monkeypatch.setattr(collect, "MAX_FILES", 1)
+    for name in (*(f"{folder}/{n}" for folder in CLUTTER for n in range(11)), "work/a.ipynb"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    before = collect.last_change(tmp_path)
+    time.sleep(0.05)  # The file system's clock ticks coarsely.
+    (tmp_path / "work" / "a.ipynb").write_text("later")
+    assert collect.last_change(tmp_path) > before
 
 
 def test_the_late_policy_and_extensions_follow_the_settings_and_hand_marks(course, typed):
