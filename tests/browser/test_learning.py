@@ -85,6 +85,7 @@ def test_the_terminal_has_the_readback_command(lab, tmp_path):
     assert "readback, version" in (tmp_path / "work" / "done").read_text()
 
 
+@pytest.mark.slow
 def test_every_kind_of_control_works_by_keyboard(lab):
     keys = lab.page.keyboard
 

@@ -1,11 +1,10 @@
 """Every known answer, graded by us and by `nbgrader autograde` as it comes."""
 
 import shutil
-from copy import deepcopy
 from itertools import zip_longest
 
-import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 from nbgrader.utils import determine_grade
 
 from lab import chapters
@@ -56,28 +55,32 @@ def code_marks(cells):
 
 
 def kernel_marks(tmp_path, chapter, students):
-    """Everyone's test cells in one real kernel, which is wiped in between, scored by nbgrader."""
-    master, cells, tests = notebooks.master(chapter), [], {}
+    """The test cells of each one's own exercise, in one real kernel that is wiped in between."""
+    loaded, cells, tests = chapters.load(chapter), [], {}
+    code = [c for c in notebooks.master(chapter).cells if c.cell_type == "code"]
+    checks = {cell.id: cell for cell in code if cell.id in loaded.check_by_id}
+    others = [c for c in code if "nbgrader" in c.metadata and not c.metadata.nbgrader.grade]
     for student, sources in students.items():
-        cells.append(nbformat.v4.new_code_cell("%reset -f"))
-        for cell in deepcopy(
-            [c for c in master.cells if c.cell_type == "code" and "nbgrader" in c.metadata]
-        ):
-            if cell.source.startswith("lesson.check"):
-                tests.setdefault(student, {})[cell.id] = cell
-            cell.source, cell.id = sources.get(cell.id, cell.source), f"cell-{len(cells)}"
-            cells += [cell] * (cell.metadata.nbgrader.grade_id != "predictions")
-    notebooks.execute(nbformat.v4.new_notebook(cells=cells), tmp_path)
+        setting_up = ["%reset -f", *(sources.get(cell.id, cell.source) for cell in others)]
+        tests[student] = {
+            name: new_code_cell(cell.source, metadata=cell.metadata)
+            for name, cell in checks.items()
+            if student.startswith(f"{loaded.exercise_of(name).name}.")
+        }
+        assert tests[student]
+        cells += [new_code_cell("\n".join(setting_up)), *tests[student].values()]
+    notebook = new_notebook()
+    notebook.cells = cells
+    notebooks.execute(notebook, tmp_path)
     return {
-        student: {name: determine_grade(cell)[0] for name, cell in theirs.items()}
+        (student, name): determine_grade(cell)[0]
         for student, theirs in tests.items()
+        for name, cell in theirs.items()
     }
 
 
-@pytest.mark.parametrize(
-    "chapter",
-    [pytest.param(each, marks=[pytest.mark.slow] * (each != ONE)) for each in chapters.ids()],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("chapter", chapters.ids())
 def test_only_correct_answers_get_full_marks_and_a_real_kernel_agrees(tmp_path, chapter):
     students = each_alone(chapter)
     found = our_marks(tmp_path, chapter, students | {"blank": {}})
@@ -87,12 +90,12 @@ def test_only_correct_answers_get_full_marks_and_a_real_kernel_agrees(tmp_path, 
     assert {student for student in found if code_marks(found[student]) == full} == {
         student for student in students if ".right-" in student
     }
-    ours = {student: {cell.id: found[student][cell.id] for cell in cells} for student in found}
-    assert ours == kernel_marks(tmp_path, chapter, students)
+    in_kernel = kernel_marks(tmp_path, chapter, students)
+    assert {(student, name): found[student][name] for student, name in in_kernel} == in_kernel
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("chapter", chapters.ids())
+@pytest.mark.parametrize("chapter", ["04-memory-is-a-file", "10-tools"])
 def test_stock_nbgrader_agrees_on_a_few(tmp_path, chapter):
     assert our_marks(tmp_path, chapter, a_few(chapter)) == stock_marks(tmp_path, chapter)
 

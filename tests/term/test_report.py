@@ -83,6 +83,7 @@ def test_every_possible_answer_is_counted_once(chapter):
         assert counted.beliefs[0].count == sum(question.review(each).right for each in sound)
 
 
+@pytest.mark.slow
 def test_the_demo_takes_thirty_through_the_cycle(tmp_path):
     said = readback(tmp_path, "demo", "made-up", "--no-browser").stdout
     assert "28 graded, 0 unchanged, 3 late" in said and said.strip().endswith(f"report-{ONE}.html")
