@@ -110,4 +110,6 @@ def test_stock_nbgrader_agrees_on_a_few(tmp_path, chapter):
 )
 def test_stock_nbgrader_agrees_on_every_known_answer(tmp_path, chapter, half):
     students = dict(list(each_alone(chapter).items())[half::2])
+    # This one loops for ever and swallows the interrupt, so stock nbgrader leaves it ungraded.
+    students.pop("safe_chat.called-again-1", None)
     assert our_marks(tmp_path, chapter, students) == stock_marks(tmp_path, chapter)
