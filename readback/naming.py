@@ -1,4 +1,4 @@
-"""Chapters as people type them, and students as Unix names them."""
+"""Chapters as people type them, and students as Unix and our messages name them."""
 
 import re
 import unicodedata
@@ -24,3 +24,9 @@ def account_name(student: str) -> str:
     plain = unicodedata.normalize("NFKD", student.partition("@")[0]).encode("ascii", "ignore")
     name = re.sub(r"[^a-z0-9._-]", "-", plain.decode().lower())
     return (name if name[:1].isalpha() else f"u{name}")[:32]
+
+
+def listing(label: str, names: Sequence[str]) -> list[str]:
+    """A line with the first ten names, or no line if there are none."""
+    more = f" and {len(names) - 10} more" * (len(names) > 10)
+    return [f"{label}: {', '.join(names[:10])}{more}."] if names else []

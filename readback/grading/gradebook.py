@@ -57,6 +57,11 @@ class Marks:
     def total(self) -> float:
         return sum(self.scores.values()) - self.penalty
 
+    @property
+    def unmarked(self) -> set[str]:
+        """Of the cells that wait for a person, those with no earlier hand mark to stand in."""
+        return self.waiting - self.by_hand
+
     def add_grade(self, name: str, grade: Any) -> None:
         given = grade.auto_score if grade.manual_score is None else grade.manual_score
         self.scores[name] = 0.0 if given is None else given + (grade.extra_credit or 0)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from readback.grading.gradebook import Entry, Marks
 from readback.grading.master import Master
 from readback.grading.outcome import Outcome
+from readback.naming import listing
 from readback.submissions.files import printable
 from readback.submissions.origin import Origin
 
@@ -68,9 +69,7 @@ class Summary:
                 f"A download has no times, so {len(self.untimed)} get no late penalty here. "
                 "Use the LMS's late policy."
             )
-        if self.missing:
-            more = f" and {len(self.missing) - 10} more" * (len(self.missing) > 10)
-            lines.append(printable(f"Nothing from: {', '.join(self.missing[:10])}{more}."))
+        lines += map(printable, listing("Nothing from", self.missing))
         if self.waiting:
             lines.append(
                 f"To mark by hand in the formgrader: {len(self.waiting)}. "

@@ -25,7 +25,7 @@ from readback.roster.enrolling import enrolled
 from readback.submissions.files import CLUTTER, MAX_FILES, Files, Refused, printable, read_folder
 from readback.submissions.intake import take_in
 from readback.submissions.origin import read_origin
-from readback.submissions.submission import SECRET, TIMESTAMP, Submission, read_receipt, stamp
+from readback.submissions.submission import SECRET, TIMESTAMP, read_receipt, stamp, time_handed_in
 
 TIME_TO_COPY = timedelta(minutes=2)
 
@@ -112,7 +112,7 @@ class Collect(ExchangeCollect):
 
     def _replaces(self, place: Path, when: datetime) -> bool:
         origin = read_origin(place)
-        held = origin.time if origin else Submission("", read_receipt(place), []).timestamp
+        held = origin.time if origin else time_handed_in(place)
         newer = held is None or when > held
         return bool(
             (self.update and newer) or (self.before_duedate and not origin and held != when)

@@ -14,7 +14,7 @@ from readback.grading.summary import flags_of
 from readback.progress import with_bar
 from readback.report.beliefs import Tally, tally
 from readback.submissions.origin import read_origin
-from readback.submissions.submission import Submission, read_receipt
+from readback.submissions.submission import time_handed_in
 from readback.term.deadlines import in_words
 from readback.term.standing import Standing
 
@@ -75,7 +75,7 @@ class Facts:
         """Each graded cell's mean, over those who have a mark for it."""
         means = {}
         for name in (name for name, points in self.master.points.items() if points):
-            marked = [m for m in self.marks.values() if name not in m.waiting - m.by_hand]
+            marked = [m for m in self.marks.values() if name not in m.unmarked]
             if marked:
                 means[name] = statistics.mean(each.scores.get(name, 0) for each in marked)
         return means
@@ -92,7 +92,7 @@ def gather(standing: Standing, class_list: Sequence[str]) -> Facts:
     for student, marks in with_bar(standing.marks.items(), f"Reading {master.name}"):
         outcome = standing.outcome(student) or Outcome()
         folder = course.path("submitted", master.assignment, student)
-        origin, time = read_origin(folder), Submission(student, read_receipt(folder), []).timestamp
+        origin, time = read_origin(folder), time_handed_in(folder)
         for record in outcome.records:
             answers[record.question].append(record.answer)
         for made in _mistakes(master, outcome):

@@ -8,6 +8,7 @@ from nbgrader import api
 
 from readback.course import Course
 from readback.grading.gradebook import Recorder
+from readback.naming import listing
 from readback.roster.identities import with_ids
 from readback.roster.people import STUDENT, Person, read_roster
 
@@ -45,19 +46,14 @@ def enrol(course: Course, people: Sequence[Person]) -> list[str]:
         ]
         return [
             f"{len(settled)} students: {len(listed - known)} new, {changed} updated.",
-            *_some("Known already, and kept under their earlier ids", kept),
-            *_some("Not in this file, and kept", sorted(known - listed)),
+            *listing("Known already, and kept under their earlier ids", kept),
+            *listing("Not in this file, and kept", sorted(known - listed)),
         ]
 
     with Recorder(course) as recorder:
         lines = recorder.patiently(write)
     staff = [each.id or each.email for each in people if each.role != STUDENT]
-    return lines + _some("Staff, who are not graded", staff)
-
-
-def _some(label: str, names: Sequence[str]) -> list[str]:
-    more = f" and {len(names) - 10} more" * (len(names) > 10)
-    return [f"{label}: {', '.join(names[:10])}{more}."] if names else []
+    return lines + listing("Staff, who are not graded", staff)
 
 
 def import_roster(

@@ -80,3 +80,8 @@ def read_receipt(folder: Path) -> dict[str, bytes]:
                 with path.open("rb") as file:
                     found[path.name] = file.read(200)
     return found
+
+
+def time_handed_in(folder: Path) -> datetime | None:
+    """A submission's time, without reading the rest of it."""
+    return Submission("", read_receipt(folder), []).timestamp

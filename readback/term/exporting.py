@@ -88,7 +88,7 @@ def grade_sheet(course: Course, assignments: Sequence[str], *, zeros: bool) -> S
             marks = [part.marks[person.id] for part in parts if person.id in part.marks]
             scores.append(sum(each.total for each in marks) if marks or zeros else None)
             missing += not marks
-            waiting += any(each.waiting - each.by_hand for each in marks)
+            waiting += any(each.unmarked for each in marks)
         if missing:
             how = "get 0" if zeros else "are left blank (--zeros gives them 0)"
             sheet.remarks.append(f"{name}: {missing} with nothing graded {how}.")

@@ -78,7 +78,7 @@ def _fresh_pages(course: Course, assignment: str) -> tuple[dict[str, dict[str, P
                     replace_file(folder / name, content)
             if page.is_file() and student not in excluded:
                 pages.setdefault(student, {})[master.name] = page
-                waiting |= {student} if marks.waiting - marks.by_hand else set()
+                waiting |= {student} if marks.unmarked else set()
     return pages, len(waiting)
 
 
