@@ -142,3 +142,22 @@ def test_a_text_box_and_a_switch_redraw_their_pictures(lab):
     ways = lab.cell("ways_to_forget")
     ways.get_by_role("button", name="Edit both sides").click()
     expect(ways).to_contain_text("[redacted]")
+
+
+SLOW_SESSIONS = """
+const send = window.fetch;
+window.fetch = async (request, ...rest) => {
+    if (request.url?.includes("/api/sessions")) await new Promise(go => setTimeout(go, 2000));
+    return send(request, ...rest);
+};
+"""
+
+
+@pytest.mark.slow
+def test_a_chapter_runs_when_its_kernel_is_slow_to_start(lab):
+    """As on a busy Hub. Cells that are run between asking for a kernel and getting it are lost."""
+    lab.page.add_init_script(SLOW_SESSIONS)
+    lab.open(f"{ONE}.ipynb")
+    expect(lab.notebook.locator(".jp-Toolbar-kernelName")).to_contain_text("Python")  # Asked for.
+    lab.run_all()
+    expect(lab.cell('check("memory"')).to_contain_text("Not tried yet")

@@ -115,6 +115,12 @@ class Lab:
         self.wait()
 
     def wait(self):
+        """Until this notebook has a kernel, with nothing left to run.
+
+        The indicator alone will not do: it starts as idle, before a kernel has been asked for.
+        """
+        expect(self.notebook.locator(".jp-Toolbar-kernelName")).to_contain_text("Python")
+        expect(self.page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
         idle = self.notebook.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")
         expect(idle.last).to_be_attached()
         expect(self.notebook.locator(".jp-InputPrompt", has_text="[*]")).to_have_count(0)
