@@ -2,7 +2,6 @@
 
 import ipaddress
 import os
-import re
 from pathlib import Path
 
 import click
@@ -76,7 +75,7 @@ def setup(
 
     machine.require_root()
     from readback.hub import plan
-    from readback.hub.layout import RECORD, Hub, read_hub
+    from readback.hub.layout import RECORD, read_hub, with_options
     from readback.hub.members import with_people
     from readback.hub.probing import broken_promises
     from readback.progress import with_bar
@@ -85,16 +84,7 @@ def setup(
     machine.require_software()
     plan.require_own_folder(root)
     before = read_hub(root) if (root / "private" / RECORD).exists() else None
-    wanted = read_hub(root) if before else Hub(root, name or Hub.name)
-    if name and name != wanted.name:
-        raise Problem(f"This Hub is called {wanted.name}. For another course, give another --dir.")
-    if not re.fullmatch(r"[a-z][a-z0-9-]{0,23}[a-z0-9]", wanted.name):
-        raise Problem("--name takes 2 to 25 lower-case letters, digits and inner hyphens.")
-    try:
-        address = ipaddress.ip_address(ip or wanted.ip)
-    except ValueError:
-        raise Problem(f"--ip {ip!r} is not an address. 0.0.0.0 means every network.") from None
-    wanted.ip, wanted.port = str(address), port or wanted.port
+    wanted = with_options(root, before, name, ip, port)
     listed = people.read_roster(roster, id_column, encoding) if roster else people.Roster([], [])
     named = {people.STUDENT: student, people.ASSISTANT: ta, people.INSTRUCTOR: instructor}
     roles = {each: role for role, some in named.items() for each in some}
@@ -104,7 +94,7 @@ def setup(
     steps = [change.make for change in changes if change.make]
     tell([*listed.remarks, "This will:" if steps else "There is nothing to change."])
     tell(f"  {change.words}" for change in changes)
-    if not address.is_loopback:
+    if not ipaddress.ip_address(wanted.ip).is_loopback:
         click.echo(
             "Warning: without TLS, passwords cross the network unencrypted. Set it up first."
         )

@@ -1,6 +1,9 @@
 """A Hub's folder, and the record of what was set up in it."""
 
+import ipaddress
 import json
+import re
+from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -74,6 +77,23 @@ class Hub:
         return json.dumps(
             {"format": FORMAT, "address": self.address, **staff, **data}, indent=1
         ).encode()
+
+
+def with_options(
+    root: Path, before: Hub | None, name: str | None, ip: str | None, port: int | None
+) -> Hub:
+    """The Hub that is asked for. What is not given stays as it was, or takes its default."""
+    hub = deepcopy(before) or Hub(root, name or Hub.name)
+    if name and name != hub.name:
+        raise Problem(f"This Hub is called {hub.name}. For another course, give another --dir.")
+    if not re.fullmatch(r"[a-z][a-z0-9-]{0,23}[a-z0-9]", hub.name):
+        raise Problem("--name takes 2 to 25 lower-case letters, digits and inner hyphens.")
+    try:
+        hub.ip = str(ipaddress.ip_address(ip or hub.ip))
+    except ValueError:
+        raise Problem(f"--ip {ip!r} is not an address. 0.0.0.0 means every network.") from None
+    hub.port = port or hub.port
+    return hub
 
 
 def is_hub(root: Path) -> bool:
