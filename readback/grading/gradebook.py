@@ -6,7 +6,7 @@ Only automatic columns are written. Marks, extra credit and comments given by ha
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import product
 from typing import Any, Self, TypeVar
 
@@ -184,6 +184,21 @@ class Recorder:
         query: Any = select(api.Assignment.duedate).filter_by(name=assignment)
         found: datetime | None = self.patiently(lambda gradebook: gradebook.db.scalar(query))
         return found
+
+    def on_time_until(self, assignment: str, student: str) -> datetime | None:
+        """One student's deadline, with their extension and the minutes of grace."""
+        if not (deadline := self.deadline(assignment)):
+            return None
+        if (extension := self.extensions(assignment).get(student.casefold())) is None:
+            stored: Any = (
+                select(api.SubmittedAssignment.extension)
+                .filter_by(student_id=student)
+                .join(api.Assignment)
+                .filter(api.Assignment.name == assignment)
+            )
+            extension = self.patiently(lambda gradebook: gradebook.db.scalar(stored)) or timedelta()
+        grace = timedelta(minutes=self._course.settings.late_grace_minutes)
+        return deadline + extra_time(extension, deadline) + grace
 
     def _judge_lateness(self, submission: Any, book: Any, marks: Marks) -> None:
         assignment, student = submission.assignment, submission.student_id

@@ -160,6 +160,34 @@ def test_the_late_policy_and_extensions_follow_the_settings_and_hand_marks(cours
     assert "should be written c.Readback" in typed("grade", 1, ok=False)
 
 
+@needs_exchange
+def test_the_last_work_on_time_is_judged_by_each_students_own_deadline(course, typed):
+    configure(
+        course,
+        "c.ExchangeCollect.before_duedate = True",
+        "c.Readback.late_grace_minutes = 15",
+        'c.Readback.extensions = {"1": {"Bo": "1 day", "cy": "1 hour"}}',
+    )
+    typed("release", 1, "--due", "2020-03-01 12:00 UTC")
+
+    def hand_in_at(student, clock, text):
+        (inbound,) = course.glob("exchange/*/inbound")
+        (folder := inbound / f"{student}+{ONE}+2020-03-01 {clock}:00.000000 UTC+x").mkdir()
+        (folder / f"{ONE}.ipynb").write_text(text)
+
+    for student, clock in {"ada": "18:00", "bo": "18:00", "cy": "18:00", "di": "12:10"}.items():
+        hand_in_at(student, "11:00", BLANK)
+        hand_in_at(student, clock, SOLVED)
+    hand_in_at("ed", "17:00", BLANK)
+    hand_in_at("ed", "18:00", SOLVED)
+    assert "1 late" in typed("grade", 1)
+    assert totals(course) == {"ada": 0, "bo": 7, "cy": 0, "di": 7, "ed": 7}
+
+    configure(course, 'c.Readback.extensions = {"1": {"ada": "2020-03-02 12:00 UTC"}}')
+    assert "1 late" in typed("grade", 1)  # Bo's extension is in the gradebook.
+    assert totals(course) == {"ada": 7, "bo": 7, "cy": 0, "di": 7, "ed": 7}
+
+
 def test_exports_keep_text_as_text_and_follow_each_import_format(course, typed):
     typed("roster", saved(course, CLEAN))
     typed("roster", saved(course, "id,lms_user_id\n007,4101\n"))
