@@ -97,6 +97,7 @@ def test_the_guide_has_the_chapters_belief_exercises_points_and_minutes(chapter)
     reading = len(text(notebook).split()) / 200
     estimate = reading + len(loaded.questions) + 3 * len(loaded.check_by_id) + 5
     assert abs(int(minutes) - estimate) < 5
+    assert re.findall(r"(\d+)\s+minutes", notebook.cells[0].source) == [minutes]
 
 
 def test_the_guide_says_which_handouts_hold_earlier_solutions():
