@@ -33,8 +33,11 @@ def install(extra: str) -> None:
             "This Python cannot make an environment. On Debian or Ubuntu: apt install python3-venv"
         )
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "-c", "constraints.txt", "-e", f".{extra}"], cwd=ROOT):
-        sys.exit("The install failed; pip's reason is above. Check the network and try again.")
+    # The pip that comes with Python can be twice as slow, and any pip compiles on one core.
+    for packages in (["pip"], ["-e", f".{extra}"]):
+        if subprocess.call([*pip, "--no-compile", "-c", "constraints.txt", *packages], cwd=ROOT):
+            sys.exit("The install failed; pip's reason is above. Check the network and try again.")
+    subprocess.call([str(PYTHON), "-W", "ignore", "-m", "compileall", "-qq", "-j", "0", str(VENV)])
     stamp.write_text(wanted)
 
 
