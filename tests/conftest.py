@@ -12,6 +12,11 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The Hub's test is the longest. Begun last, it would end with the other cores idle."""
+    items.sort(key=lambda item: item.path.parent.name != "hub")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """`.ci/run` installs all that any test needs, so there a skip is a failure."""

@@ -16,6 +16,13 @@ from tests.support.browser import (
 from tests.support.notebooks import ONE, solution
 
 pytestmark = needs_browser
+SLOW_SESSIONS = """
+const send = window.fetch;
+window.fetch = async (request, ...rest) => {
+    if (request.url?.includes("/api/sessions")) await new Promise(go => setTimeout(go, 2000));
+    return send(request, ...rest);
+};
+"""
 
 
 @pytest.fixture
@@ -133,8 +140,11 @@ def test_every_kind_of_control_works_by_keyboard(lab):
 
 
 @pytest.mark.slow
-def test_a_text_box_and_a_switch_redraw_their_pictures(lab):
+def test_a_text_box_and_a_switch_redraw_their_pictures_after_a_slow_start(lab):
+    """As on a busy Hub. Cells that are run between asking for a kernel and getting it are lost."""
+    lab.page.add_init_script(SLOW_SESSIONS)
     lab.open("05-forgetting-and-failing.ipynb")
+    expect(lab.notebook.locator(".jp-Toolbar-kernelName")).to_contain_text("Python")  # Asked for.
     lab.run_all()
     draft = lab.cell("notice_box")
     draft.get_by_label("Draft").press_sequentially("We send it all.")
@@ -142,22 +152,3 @@ def test_a_text_box_and_a_switch_redraw_their_pictures(lab):
     ways = lab.cell("ways_to_forget")
     ways.get_by_role("button", name="Edit both sides").click()
     expect(ways).to_contain_text("[redacted]")
-
-
-SLOW_SESSIONS = """
-const send = window.fetch;
-window.fetch = async (request, ...rest) => {
-    if (request.url?.includes("/api/sessions")) await new Promise(go => setTimeout(go, 2000));
-    return send(request, ...rest);
-};
-"""
-
-
-@pytest.mark.slow
-def test_a_chapter_runs_when_its_kernel_is_slow_to_start(lab):
-    """As on a busy Hub. Cells that are run between asking for a kernel and getting it are lost."""
-    lab.page.add_init_script(SLOW_SESSIONS)
-    lab.open(f"{ONE}.ipynb")
-    expect(lab.notebook.locator(".jp-Toolbar-kernelName")).to_contain_text("Python")  # Asked for.
-    lab.run_all()
-    expect(lab.cell('check("memory"')).to_contain_text("Not tried yet")

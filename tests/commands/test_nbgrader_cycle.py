@@ -16,6 +16,7 @@ OWN_WORK = [f"{ONE}.answers.jsonl", "04-my-chat.json", DRAFT.name, "harness.py"]
 
 
 @needs_exchange
+@pytest.mark.slow
 def test_the_cycle_in_a_new_course(tmp_path):
     readback(tmp_path, "init", "Spring term")
     assert "Passed" in whole_cycle(nbgrader, tmp_path / "Spring term", tmp_path / "home")

@@ -13,12 +13,35 @@ from tests.support.cases import right_answers, wrong_answers
 from tests.support.courses import grade, make_stock, marks, nbgrader, new_course, submit
 from tests.support.notebooks import ONE, handout
 
+# Without the freeze, each reset would search every imported module for garbage.
+WIPE = "__import__('gc').freeze()\n%reset -f"
 
-def each_alone(chapter):
-    """A class in which everyone has solved the chapter, and one exercise in their own way."""
-    solved = notebooks.solutions(chapter)
-    answers = right_answers(chapter) + wrong_answers(chapter)
+
+def each_alone(chapter, part):
+    """A class in which everyone has solved the chapter, and one exercise in their own way.
+
+    The part "first" has every correct answer and the first version of every mistake.
+    """
+    solved, wrong = notebooks.solutions(chapter), wrong_answers(chapter)
+    first = [each for each in wrong if each[1].endswith("-0")]
+    rest = [each for each in wrong if each not in first]
+    answers = {"first": right_answers(chapter) + first, "rest": rest}[part]
     return {f"{name}.{label}": solved | {name: source} for name, label, source in answers}
+
+
+def over_known_answers(in_ci):
+    """Both parts of every chapter. CI has time for the first part of those in `in_ci`."""
+    slow, on_request = pytest.mark.slow, pytest.mark.on_request
+    return pytest.mark.parametrize(
+        ("chapter", "part"),
+        [
+            pytest.param(
+                each, part, marks=slow if each in in_ci and part == "first" else on_request
+            )
+            for each in chapters.ids()
+            for part in ("first", "rest")
+        ],
+    )
 
 
 def a_few(chapter):
@@ -61,7 +84,7 @@ def kernel_marks(tmp_path, chapter, students):
     checks = {cell.id: cell for cell in code if cell.id in loaded.check_by_id}
     others = [c for c in code if "nbgrader" in c.metadata and not c.metadata.nbgrader.grade]
     for student, sources in students.items():
-        setting_up = ["%reset -f", *(sources.get(cell.id, cell.source) for cell in others)]
+        setting_up = [WIPE, *(sources.get(cell.id, cell.source) for cell in others)]
         tests[student] = {
             name: new_code_cell(cell.source, metadata=cell.metadata)
             for name, cell in checks.items()
@@ -79,10 +102,9 @@ def kernel_marks(tmp_path, chapter, students):
     }
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("chapter", chapters.ids())
-def test_only_correct_answers_get_full_marks_and_a_real_kernel_agrees(tmp_path, chapter):
-    students = each_alone(chapter)
+@over_known_answers(in_ci=chapters.ids())
+def test_only_correct_answers_get_full_marks_and_a_real_kernel_agrees(tmp_path, chapter, part):
+    students = each_alone(chapter, part)
     found = our_marks(tmp_path, chapter, students | {"blank": {}})
     cells = [c for c in notebooks.master(chapter).cells if c.source.startswith("lesson.check")]
     full = sum(cell.metadata.nbgrader.points for cell in cells)
@@ -100,16 +122,9 @@ def test_stock_nbgrader_agrees_on_a_few(tmp_path, chapter):
     assert our_marks(tmp_path, chapter, a_few(chapter)) == stock_marks(tmp_path, chapter)
 
 
-@pytest.mark.parametrize("half", range(2))
-@pytest.mark.parametrize(
-    "chapter",
-    [
-        pytest.param(each, marks=pytest.mark.slow if each == ONE else pytest.mark.on_request)
-        for each in chapters.ids()
-    ],
-)
-def test_stock_nbgrader_agrees_on_every_known_answer(tmp_path, chapter, half):
-    students = dict(list(each_alone(chapter).items())[half::2])
+@over_known_answers(in_ci=[ONE])
+def test_stock_nbgrader_agrees_on_every_known_answer(tmp_path, chapter, part):
+    students = each_alone(chapter, part)
     # This one loops for ever and swallows the interrupt, so stock nbgrader leaves it ungraded.
     students.pop("safe_chat.called-again-1", None)
     assert our_marks(tmp_path, chapter, students) == stock_marks(tmp_path, chapter)

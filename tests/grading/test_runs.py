@@ -17,6 +17,7 @@ import pytest
 
 from readback.course import Course
 from readback.errors import Problem
+from readback.grading.run import BATCH
 from tests.grading.faults import FILE, PARTLY, RIGHT
 from tests.support import notebooks
 from tests.support.browser import free_port
@@ -181,8 +182,8 @@ def test_a_run_that_cannot_start_says_why(course, line, said):
         grade(course)
 
 
-def big_class(course):
-    due = {f"s{number:03}": 4 if number % 2 else 7 for number in range(160)}
+def big_class(course, size=BATCH + 10):
+    due = {f"s{number:03}": 4 if number % 2 else 7 for number in range(size)}
     for student, score in due.items():
         submit(course, student, handout(chat=RIGHT if score == 7 else PARTLY))
     return due
@@ -200,7 +201,8 @@ def start_grading(course):
 )
 def test_a_killed_run_leaves_a_sound_gradebook_and_the_next_finishes(course, sign):
     (course / "gradebook.db").unlink()
-    due, doomed = big_class(course), start_grading(course)
+    due = big_class(course, 2 * BATCH + 10) if sign.startswith("autograded") else big_class(course)
+    doomed = start_grading(course)
     while not (course / sign).exists() and doomed.poll() is None:
         time.sleep(0.0005)
     doomed.kill()
@@ -218,7 +220,8 @@ def test_a_killed_run_leaves_a_sound_gradebook_and_the_next_finishes(course, sig
 def test_two_runs_at_once_grade_everyone_once(course):
     due = big_class(course)
     said = [each.communicate()[0] for each in [start_grading(course), start_grading(course)]]
-    assert sorted(text.split(": ")[1].split(",")[0] for text in said) == ["0 graded", "160 graded"]
+    counts = sorted(text.split(": ")[1].split(",")[0] for text in said)
+    assert counts == ["0 graded", f"{len(due)} graded"]
     assert totals(course) == due
 
 
