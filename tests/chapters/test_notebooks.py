@@ -70,6 +70,7 @@ def test_the_master_runs_and_passes_and_its_figures_hold(chapter, tmp_path):
 
 
 @every_chapter
+@pytest.mark.slow
 def test_the_blank_copy_runs_to_the_end(chapter, tmp_path):
     notebook = execute(handout(chapter), tmp_path)
     checks = chapters.load(chapter).check_by_id

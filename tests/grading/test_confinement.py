@@ -117,6 +117,7 @@ def test_a_kernel_can_fork_only_so_far_and_leaves_nothing_running():
 
 
 @needs_confinement
+@pytest.mark.slow
 def test_what_an_ordinary_user_confines_is_the_same():
     """Root becomes `nobody` for this, keeping only the right to read Python under /root."""
     if os.geteuid() != 0:

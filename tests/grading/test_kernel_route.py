@@ -51,6 +51,7 @@ def test_a_setting_sends_our_checks_through_a_kernel(course):
     assert totals(course) == {"right": 7, "partly": 4, "loop": 0, "cheat": 0}
 
 
+@pytest.mark.slow
 def test_an_instructors_own_test_in_our_chapter(course):
     master = notebooks.master()
     master.cells.append(

@@ -29,6 +29,7 @@ def test_an_exercise_uses_the_last_definition_of_another(scores):
 @pytest.mark.parametrize(
     "body", ["__import__('time').sleep(99)", "__import__('os')._exit(0)", "1 +"]
 )
+@pytest.mark.slow
 def test_one_broken_exercise_leaves_the_others_graded(scores, body):
     solved = notebooks.solutions(BILL) | {"total_bill": f"def total_bill(*given):\n    {body}"}
     assert scores(handout(BILL, **solved)) == {
