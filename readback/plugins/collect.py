@@ -50,26 +50,20 @@ class Collect(ExchangeCollect):
         directory = self._course.directory
         wanted, directory.student_id = directory.student_id, "*"  # Names prove nothing.
         try:
-            super().init_src()  # type: ignore[no-untyped-call]
+            with Recorder(self._course) as self._recorder:
+                super().init_src()  # type: ignore[no-untyped-call]
         finally:
             directory.student_id = wanted
-        chosen = self._latest_on_time() if self.before_duedate else self.src_records
         self.src_records: list[dict[str, Any]] = [
-            each for each in chosen if wanted in ("", "*", each["username"])
+            each for each in self.src_records if wanted in ("", "*", each["username"])
         ]
 
-    def _latest_on_time(self) -> Iterator[dict[str, Any]]:
-        """Or the latest, if none is. nbgrader's own choice knows only the class's deadline."""
-        assignment = self._course.directory.assignment_id
-        handed: dict[str, list[dict[str, Any]]] = {}
-        for path in Path(self.inbound_path).glob(f"*+{assignment}+*"):
-            record = self._path_to_record(str(path))
-            handed.setdefault(record["username"], []).append(record)
-        with Recorder(self._course) as recorder:
-            for student, records in handed.items():
-                limit = recorder.on_time_until(assignment, student)
-                on_time = [each for each in records if limit and each["timestamp"] <= limit]
-                yield max(on_time or records, key=itemgetter("timestamp"))
+    def _sort_by_timestamp(self, records: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        """Leaves one of a student's to choose from, as nbgrader knows only the class's deadline."""
+        assignment, student = self._course.directory.assignment_id, records[0]["username"]
+        limit = self._recorder.on_time_until(assignment, student) if self.before_duedate else None
+        on_time = [each for each in records if limit and each["timestamp"] <= limit]
+        return [max(on_time or records, key=itemgetter("timestamp"))]
 
     def _path_to_record(self, path: str) -> dict[str, Any]:
         folder = Path(path)
