@@ -33,3 +33,8 @@ class Chapter:
     def exercise_of(self, check: str) -> Exercise:
         """The exercise that a check belongs to."""
         return next(each for each in self.exercises if any(c.id == check for c in each.checks))
+
+
+def versions_differ(first: int | None, second: int | None) -> bool:
+    """Whether two versions of a chapter disagree. A notebook that names none fits any."""
+    return None not in (first, second) and first != second
