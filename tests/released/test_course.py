@@ -1,0 +1,106 @@
+"""A course that the first release graded, under today's code."""
+
+import csv
+import io
+import re
+import shutil
+import sys
+
+import pytest
+
+from readback.course import Course
+from readback.grading.outcome import read_outcome
+from readback.grading.run import grade_class
+from readback.hub.layout import read_hub
+from readback.report.page import write_report
+from readback.submissions.origin import read_origin
+from readback.submissions.submission import read_submission
+from tests.released import program
+from tests.released.fixtures import HERE, ONE, hand_ins, recorded, unpack
+from tests.support.courses import nbgrader, needs_confinement
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the course has an exchange")
+CHAPTERS = sorted({key.split()[0] for key in recorded("gradebook")})
+
+
+def state_of(course):
+    """The gradebook, with what each stored outcome adds to it."""
+    state = hand_ins(course)
+    for key, each in state.items():
+        chapter, student = key.split()
+        outcome = read_outcome(course / "autograded" / student / chapter / f"{chapter}.ipynb")
+        assert outcome.scores == each["automatic"], key
+        each.update(flags=list(map(str, outcome.flags)), predictions=len(outcome.records))
+    return state
+
+
+def test_it_opens_with_every_mark_comment_and_flag(old_course):
+    Course(old_course).gradebook().close()
+    assert state_of(old_course) == recorded("gradebook")
+
+
+def test_what_collection_noted_is_still_read(old_course):
+    def folder(student):
+        return old_course / "submitted" / student / ONE
+
+    origin = read_origin(folder("made-up-zoe"))
+    assert (origin.system, origin.late) == ("canvas", True)
+    assert origin.name == f"rowanzoë_LATE_4108_90017_{ONE}-2.ipynb"
+    (flag,) = read_submission(folder("made-up-flo"), "made-up-flo", 50).flags
+    assert "notes.txt" in str(flag)
+    renamed = read_submission(folder("made-up-ed"), "made-up-ed", 50).files
+    assert [name for name in renamed if name.endswith(".ipynb")] == ["my chapter.ipynb"]
+
+
+@needs_confinement
+@pytest.mark.parametrize("act", program.ACTS, ids=lambda act: act.__name__)
+def test_an_old_program_gets_the_same_results_and_no_mark_changes(act, old_course):
+    assert program.run(act, old_course.parent) == recorded("program")[act.__name__]
+    assert recorded("gradebook").items() <= state_of(old_course).items()
+
+
+def test_the_report_has_the_totals_that_were_exported(old_course):
+    page = write_report(Course(old_course), ONE).read_text(encoding="utf-8")
+    rows = [re.sub(r"<.*?>", " ", row).split() for row in re.findall(r"(?s)<tr.*?</tr>", page)]
+    exported = csv.DictReader(io.StringIO(recorded("program")["exporting"][1]))
+    shown = {row[0]: row[-1] for row in rows}
+    totals = {each["first_name"]: each[ONE] for each in exported if each[ONE]}
+    assert len(totals) == 7 and totals.items() <= shown.items()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("masters", ["the course's own", "today's"])
+def test_every_old_notebook_is_graded_the_same(masters, old_course):
+    if masters == "today's":
+        shutil.copytree(HERE.parents[1] / "source", old_course / "source", dirs_exist_ok=True)
+    shutil.rmtree(old_course / "autograded")
+    for chapter in CHAPTERS:
+        grade_class(Course(old_course), chapter)
+    assert state_of(old_course) == recorded("gradebook")
+
+
+@pytest.mark.slow
+def test_plain_nbgrader_runs_the_plugins_that_the_config_names(old_course):
+    for folder in old_course.glob(f"*/made-up-[abd]?/{ONE}"):
+        shutil.rmtree(folder)
+    nbgrader(old_course, "collect", ONE)
+    for step in ("autograde", "generate_feedback", "release_feedback"):
+        nbgrader(old_course, step, ONE)
+    assert state_of(old_course) == recorded("gradebook")
+    page = old_course / "feedback" / "made-up-bo" / ONE / f"{ONE}.html"
+    assert "Nearly: look at what the list holds" in page.read_text(encoding="utf-8")
+    nbgrader(old_course, "export", "--to", "long.csv")
+    with (old_course / "long.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["assignment"] == ONE]
+    assert {row["student_id"]: row["score"] for row in rows}["made-up-ada"] == "12.5"
+
+
+def test_a_hubs_record_opens(tmp_path):
+    hub = read_hub(unpack("hub", tmp_path))
+    assert (hub.name, hub.address) == ("made-up-class", "http://127.0.0.1:8123")
+    assert {account: (each.name, each.role) for account, each in hub.people.items()} == {
+        "made-up-ada": ("Ada Alder", "student"),
+        "made-up-jo": ("Jo Yew", "assistant"),
+        "made-up-max": ("Max Pine", "instructor"),
+    }
+    assert len(hub.written) == 7

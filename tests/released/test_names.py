@@ -1,0 +1,94 @@
+"""What a program could import, call or type at the first release, it still can."""
+
+import inspect
+import sys
+from functools import reduce
+from importlib import import_module
+
+import pytest
+
+from readback.cli import commands
+from tests.released.fixtures import HERE, command_line, recorded
+
+
+def released_names():
+    modules = {}
+    for line in (HERE / "names.txt").read_text(encoding="utf-8").splitlines():
+        if not line.startswith(" "):
+            names = modules[line] = []
+        else:
+            names.append(line.strip())
+    return modules
+
+
+def call_problem(parameters, now):
+    """Why some call that fitted `parameters`, such as `(a, *, b=...)`, would not fit `now`."""
+    old = inspect.signature(eval(f"lambda {parameters[1:-1]}: None")).parameters.values()
+    new = inspect.signature(now)
+    by_place = [p for p in old if p.kind <= p.POSITIONAL_OR_KEYWORD]
+    fixed = [p for p in old if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    more = ["more"] * 9 * any(p.kind == p.VAR_POSITIONAL for p in old)
+    others = {p.name: p.name for p in old if p.kind == p.VAR_KEYWORD}
+
+    def call(given, placed, *args, **kwargs):
+        named = {p.name: p.name for p in given if p not in placed}
+        return new.bind(*(p.name for p in placed), *args, **named, **kwargs).arguments
+
+    unnamed = [p for p in by_place if p.kind == p.POSITIONAL_ONLY]
+    try:
+        call(fixed, unnamed)
+        call([p for p in fixed if p.default is p.empty], unnamed)
+        landed = call(fixed, by_place, *more, **others)
+    except TypeError as error:
+        return str(error)
+    moved = [p.name for p in by_place if p not in unnamed and landed.get(p.name) != p.name]
+    return f"{', '.join(moved)} moved" if moved else None
+
+
+@pytest.mark.parametrize(
+    ("now", "fits"),
+    [
+        (lambda a, b=1, *, c=1: 0, True),
+        (lambda a=1, b=1, c=1, d=1: 0, True),
+        (lambda x, b=1, *, c=1: 0, False),
+        (lambda b=1, a=1, *, c=1: 0, False),
+        (lambda a, b, *, c=1: 0, False),
+        (lambda a, *, b=1, c=1: 0, False),
+        (lambda a, b=1: 0, False),
+        (lambda a, b=1, *, c=1, d: 0, False),
+    ],
+)
+def test_a_changed_signature_is_told_from_a_widened_one(now, fits):
+    assert (call_problem("(a, b=..., *, c=...)", now) is None) == fits
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="some modules import only on Linux")
+def test_every_name_imports_from_its_old_module_and_takes_its_old_arguments():
+    broken = []
+    for module, names in released_names().items():
+        try:
+            home = import_module(module)
+        except ImportError as error:
+            broken.append(f"{module}: {error}")
+            continue
+        for line in names:
+            name = line.partition("(")[0]
+            try:
+                now = reduce(getattr, name.split("."), home)
+            except AttributeError:
+                broken.append(f"{module}: {name} is gone")
+                continue
+            if name != line and (problem := call_problem(line.removeprefix(name), now)):
+                broken.append(f"{module}: {line}: {problem}")
+    assert not broken, "\n".join(broken)
+
+
+@pytest.mark.parametrize("command", recorded("commands"))
+def test_every_command_takes_what_it_took(command):
+    took, takes = recorded("commands")[command], command_line(commands)[command]
+    for name, old in took.items():
+        new = takes[name]
+        assert new["values"] in (old["values"], -1), name
+        assert not new["choices"] or set() < set(old["choices"]) <= set(new["choices"]), name
+    needed = [{name for name in each if each[name]["required"]} for each in (takes, took)]
+    assert needed[0] <= needed[1]
