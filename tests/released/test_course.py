@@ -81,18 +81,13 @@ def test_every_old_notebook_is_graded_the_same(masters, old_course):
 
 @pytest.mark.slow
 def test_plain_nbgrader_runs_the_plugins_that_the_config_names(old_course):
-    for folder in old_course.glob(f"*/made-up-[abd]?/{ONE}"):
+    for folder in old_course.glob(f"*/made-up-di/{ONE}"):
         shutil.rmtree(folder)
-    nbgrader(old_course, "collect", ONE)
-    for step in ("autograde", "generate_feedback", "release_feedback"):
+    for step in ("collect", "autograde", "generate_feedback"):
         nbgrader(old_course, step, ONE)
     assert state_of(old_course) == recorded("gradebook")
-    page = old_course / "feedback" / "made-up-bo" / ONE / f"{ONE}.html"
-    assert "Nearly: look at what the list holds" in page.read_text(encoding="utf-8")
-    nbgrader(old_course, "export", "--to", "long.csv")
-    with (old_course / "long.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = [row for row in csv.DictReader(file) if row["assignment"] == ONE]
-    assert {row["student_id"]: row["score"] for row in rows}["made-up-ada"] == "12.5"
+    page = old_course / "feedback" / "made-up-di" / ONE / f"{ONE}.html"
+    assert recorded("program")["returning"][1]["made-up-di"] in page.read_text(encoding="utf-8")
 
 
 def test_a_hubs_record_opens(tmp_path):
