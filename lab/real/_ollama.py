@@ -1,7 +1,11 @@
-"""Ollama, through its SDK."""
+"""Ollama, with its SDK's types and the HTTP library that the SDK brings.
+
+The SDK's `chat` has no way to send `truncate` and `shift`, which stop the silent cut.
+"""
 
 from typing import Any
 
+import httpx
 import ollama
 
 from lab.messages import tool_request
@@ -17,24 +21,26 @@ class _Response(ollama.ChatResponse):
     prompt_eval_cached_count: int | None = None
 
 
-class _Client(ollama.Client):
-    def chat_uncut(self, body: Wire) -> _Response:
-        """`chat` has no way to send `truncate` and `shift`, which stop the silent cut."""
-        return self._request(_Response, "POST", "/api/chat", json=body, stream=False)
-
-
 class Adapter:
     def __init__(self, access: Access, options: Options) -> None:
         headers = {"authorization": f"Bearer {access.key}"} if access.key else {}
-        self._client = _Client(access.url, timeout=options.timeout, headers=headers)
+        self._client = httpx.Client(
+            base_url=access.url, timeout=options.timeout, headers=headers, follow_redirects=True
+        )
         self._options = options
+
+    def _chat(self, body: Wire) -> _Response:
+        response = self._client.post("/api/chat", json=body)
+        if not response.is_success:
+            raise ollama.ResponseError(response.text, response.status_code)
+        return _Response(**response.json())
 
     def send(self, request: Request) -> Answer:
         options = self._options
         chosen: dict[str, Any] = {"num_predict": options.max_tokens, **options.sampling}
         if options.window:
             chosen["num_ctx"] = options.window
-        response = self._client.chat_uncut(chat_body(request, options.name, chosen))
+        response = self._chat(chat_body(request, options.name, chosen))
         asked = [each.function for each in response.message.tool_calls or ()]
         stop_reason = STOP_REASONS.get(response.done_reason or "", "end_turn")
         if stop_reason == "max_tokens" and (response.eval_count or 0) < options.max_tokens:
