@@ -8,7 +8,22 @@ from pathlib import Path
 from typing import Any
 
 from lab.questions import Question
-from lab.records import MAX_FILE_BYTES, SUFFIX, Record, earliest, records_in_cells, records_in_file
+from lab.records import (
+    MAX_FILE_BYTES,
+    SUFFIX,
+    Record,
+    earliest,
+    newer_in_cells,
+    newer_in_file,
+    records_in_cells,
+    records_in_file,
+)
+
+NEWER = (
+    "Some of your answers were saved by a newer Readback, and this one cannot read them. They "
+    "were left as they are. Upgrade Readback to see them. Save this notebook as usual: it keeps "
+    "what you commit until then."
+)
 
 
 def saved_cells(notebook: Path) -> Any:
@@ -32,14 +47,26 @@ def counted(
 
 
 class Answers:
-    """Answers from the side file, the saved notebook and this kernel, taken together."""
+    """Answers from the side file, the saved notebook and this kernel, taken together.
+
+    A file with a newer Readback's records in it is not written to. Those in the notebook are in
+    `newer_in_notebook`, to be put back in its outputs, since running a cell replaces them.
+    """
 
     def __init__(self, chapter: str, notebook: Path, questions: Mapping[str, Question]) -> None:
         self.chapter = chapter
         self.path = notebook.with_name(chapter + SUFFIX)
         self.problem = ""
         self._questions = questions
-        self._held = records_in_cells(saved_cells(notebook))
+        cells = saved_cells(notebook)
+        self._held = records_in_cells(cells)
+        self.newer_in_notebook = newer_in_cells(cells)
+        self._file_is_newer = False
+
+    @property
+    def has_newer(self) -> bool:
+        """Whether, when last read, any answers were of a format too new for this Readback."""
+        return self._file_is_newer or bool(self.newer_in_notebook)
 
     def all(self) -> dict[str, Record]:
         """The answer that counts for each question. Sets `problem` if the file is unsound."""
@@ -48,7 +75,7 @@ class Answers:
     def get(self, question: str) -> Record | None:
         """The answer that counts. One that only the notebook held goes back into the file."""
         record = self.all().get(question)
-        if record and record not in self._read():
+        if record and record not in self._read() and not self._file_is_newer:
             self._append(record)
         return record
 
@@ -63,7 +90,8 @@ class Answers:
         return self.get(question.id) or record
 
     def _read(self) -> list[Record]:
-        self.problem = ""
+        self._file_is_newer = False
+        self.problem = NEWER if self.newer_in_notebook else ""
         try:
             with self.path.open("rb") as file:
                 raw = file.read(MAX_FILE_BYTES + 1)
@@ -73,7 +101,9 @@ class Answers:
             self._report(f"could not be opened ({error.strerror})")
             return []
         records, damaged = records_in_file(raw)
-        if len(raw) > MAX_FILE_BYTES:
+        if damaged and newer_in_file(raw):
+            self._file_is_newer, self.problem = True, NEWER
+        elif len(raw) > MAX_FILE_BYTES:
             self._report("is over the limit of 1 MB, so only its start was read")
         elif damaged:
             self._report("has a part that cannot be read. That part was left as it is")

@@ -12,12 +12,12 @@ from typing import Any, TypeVar
 from IPython.display import DisplayHandle, display
 
 from lab import chapters
-from lab.answers import Answers
-from lab.chapter import Chapter
+from lab.answers import NEWER, Answers
+from lab.chapter import Chapter, versions_differ
 from lab.checking import Check, judge, not_tried, observe
 from lab.checking.stubs import is_untouched
 from lab.questions import Question, taking_part
-from lab.records import CHECK_MIME, FORMAT
+from lab.records import ANSWERS_MIME, CHECK_MIME, CHECK_STATE
 from lab.ui import cards
 from lab.ui.view import View
 
@@ -28,7 +28,7 @@ def lesson(chapter: str, *, version: int | None = None) -> "Lesson":
     """Open a chapter. `version` is that of the questions and checks that the notebook expects."""
     opened = Lesson(chapters.load(chapter), _this_notebook(chapter))
     installed = opened.chapter.version
-    if version in (None, installed):
+    if not versions_differ(version, installed):
         banner = cards.notice(f"Chapter {opened.chapter.number} is ready.")
     else:
         banner = cards.notice(
@@ -38,6 +38,9 @@ def lesson(chapter: str, *, version: int | None = None) -> "Lesson":
             warning=True,
         )
     display(replace(banner, styles=("widgets",)))
+    if newer := opened.answers.newer_in_notebook:
+        kept = {ANSWERS_MIME: {"records": newer}}
+        display(replace(cards.notice(NEWER, warning=True), data=kept))
     return opened
 
 
@@ -82,7 +85,7 @@ class Lesson:
             result = not_tried(chosen)
         else:
             result = judge(chosen, observe(chosen, code, merged), merged)
-        saved = {"format": FORMAT, "check": chosen.id, "state": result.state}
+        saved = CHECK_STATE.stamp({"check": chosen.id, "state": result.state})
         aside = "on other values" if values else ""
         card = cards.check_card(result, aside=aside, data={CHECK_MIME: saved})
         display(card)

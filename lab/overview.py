@@ -6,7 +6,8 @@ from pathlib import Path
 from lab import chapters
 from lab.answers import Answers, saved_cells
 from lab.chapter import Chapter
-from lab.records import CHECK_MIME, payloads
+from lab.formats import NewerFormat
+from lab.records import CHECK_MIME, CHECK_STATE, payloads
 from lab.ui.view import View, view
 
 
@@ -16,6 +17,7 @@ class Standing:
     committed: int
     passed: int
     tried: bool
+    has_newer: bool = False
 
     @property
     def state(self) -> str:
@@ -34,15 +36,21 @@ class Standing:
 
 def standing(chapter: Chapter, notebook: Path) -> Standing:
     """Progress in one chapter, read from the answers file and the notebook as last saved."""
-    answers = Answers(chapter.id, notebook, chapter.question_by_id).all()
-    seen = {
-        str(c.get("check")): c.get("state") for c in payloads(saved_cells(notebook), CHECK_MIME)
-    }
+    answers = Answers(chapter.id, notebook, chapter.question_by_id)
+    committed = len(answers.all().keys() & chapter.question_by_id.keys())
+    seen, has_newer = {}, answers.has_newer
+    for stored in payloads(saved_cells(notebook), CHECK_MIME):
+        try:
+            card = CHECK_STATE.read(stored)
+        except NewerFormat:
+            has_newer = True
+        except ValueError:
+            continue
+        else:
+            seen[str(card.get("check"))] = card.get("state")
     states = [seen.get(check) for check in chapter.check_by_id]
-    committed = len(answers.keys() & chapter.question_by_id.keys())
-    return Standing(
-        chapter, committed, states.count("passed"), bool({"passed", "failed"} & {*states})
-    )
+    tried = "passed" in states or "failed" in states
+    return Standing(chapter, committed, states.count("passed"), tried, has_newer)
 
 
 def progress(folder: str | Path = ".") -> View:
@@ -52,4 +60,10 @@ def progress(folder: str | Path = ".") -> View:
         standing(chapters.load(name), path) for name, path in notebooks.items() if path.exists()
     ]
     text = "\n".join(map(str, rows)) or "There are no chapters in this folder."
-    return view("progress.html", text, rows=rows)
+    warnings = [
+        f"Some of your work in chapter {row.chapter.number} was saved by a newer Readback, and is "
+        "not counted here. Upgrade Readback to see it."
+        for row in rows
+        if row.has_newer
+    ]
+    return view("progress.html", "\n".join([text, *warnings]), rows=rows, warnings=warnings)

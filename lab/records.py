@@ -6,7 +6,11 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-FORMAT = 1
+from lab.formats import Data, Format, NewerFormat
+
+ANSWER = Format("answer")
+CHECK_STATE = Format("check's state")
+FORMAT = ANSWER.version
 ANSWERS_MIME = "application/vnd.readback.answers+json"
 CHECK_MIME = "application/vnd.readback.check+json"
 SUFFIX = ".answers.jsonl"
@@ -29,42 +33,64 @@ class Record:
         return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
     def stored(self) -> dict[str, Any]:
-        return {"format": FORMAT, **asdict(self)}
+        return ANSWER.stamp(asdict(self))
 
 
 def record_from(data: Any) -> Record | None:
-    """The record that `data` holds, or None if it is damaged or of an unknown format."""
+    """The record that `data` holds, or None if it is damaged or of a newer format."""
     try:
+        data = ANSWER.read(data)
         record = Record(data["chapter"], data["question"], data["answer"], data["text"], data["at"])
         words = (record.chapter, record.question, record.text)
         parts = record.answer if isinstance(record.answer, list) else [record.answer]
-        sound = data["format"] == FORMAT and all(isinstance(word, str) for word in words)
+        sound = all(isinstance(word, str) for word in words)
         sound = sound and all(isinstance(part, str | int | float) for part in parts)
         return record if sound and record.time else None
-    except (KeyError, TypeError, ValueError):
+    except (KeyError, TypeError, ValueError, NewerFormat):
         return None
 
 
-def records_in_file(raw: bytes) -> tuple[list[Record], bool]:
-    """Every record that can be read from an answers file, and whether anything could not be.
+def _is_newer(data: Any) -> bool:
+    """A record of any version names its chapter, which tells it from stray JSON."""
+    try:
+        ANSWER.read(data)
+    except NewerFormat:
+        return "chapter" in data
+    except (KeyError, TypeError, ValueError):
+        pass
+    return False
+
+
+def _objects_in(raw: bytes) -> tuple[list[Data], bool]:
+    """The JSON objects in an answers file, and whether it holds anything else.
 
     Records are written in ASCII, so dropping zero bytes also undoes a save as UTF-16.
     """
     unmarked = raw.removeprefix(b"\xef\xbb\xbf").removeprefix(b"\xff\xfe").removeprefix(b"\xfe\xff")
     rest = unmarked.replace(b"\0", b"").decode("utf-8", "replace")
-    records, damaged, at = [], False, 0
+    objects, stray, at = [], False, 0
     decoder = json.JSONDecoder()
     while (start := rest.find("{", at)) >= 0:
+        stray = stray or bool(rest[at:start].strip())
         try:
             data, length = decoder.raw_decode(rest[start : start + 4000])
+            objects.append(data)
         except (ValueError, RecursionError):
-            data, length = None, 1
-        record = record_from(data)
-        damaged = damaged or record is None or bool(rest[at:start].strip())
-        if record:
-            records.append(record)
+            stray, length = True, 1
         at = start + length
-    return records, damaged or bool(rest[at:].strip())
+    return objects, stray or bool(rest[at:].strip())
+
+
+def records_in_file(raw: bytes) -> tuple[list[Record], bool]:
+    """Every record that can be read from an answers file, and whether anything could not be."""
+    objects, stray = _objects_in(raw)
+    records = [record for record in map(record_from, objects) if record]
+    return records, stray or len(records) < len(objects)
+
+
+def newer_in_file(raw: bytes) -> list[Data]:
+    """The records in an answers file that a later Readback wrote, as they are stored."""
+    return list(filter(_is_newer, _objects_in(raw)[0]))
 
 
 def payloads(cells: Any, mime: str) -> Iterator[Any]:
@@ -77,11 +103,20 @@ def payloads(cells: Any, mime: str) -> Iterator[Any]:
                 yield data[mime]
 
 
+def _stored_in(cells: Any) -> Iterator[Any]:
+    lists = (payload.get("records") for payload in payloads(cells, ANSWERS_MIME))
+    return (each for some in lists if isinstance(some, list) for each in some)
+
+
 def records_in_cells(cells: Any) -> list[Record]:
     """The records in a notebook's saved outputs."""
-    lists = [payload.get("records") for payload in payloads(cells, ANSWERS_MIME)]
-    found = (record_from(each) for some in lists if isinstance(some, list) for each in some)
-    return [record for record in found if record]
+    return [record for record in map(record_from, _stored_in(cells)) if record]
+
+
+def newer_in_cells(cells: Any) -> list[Data]:
+    """The records in a notebook's outputs that a later Readback wrote, once each, as stored."""
+    newer = filter(_is_newer, _stored_in(cells))
+    return list({json.dumps(each, sort_keys=True): each for each in newer}.values())
 
 
 def bundle(records: Iterable[Record]) -> dict[str, Any]:

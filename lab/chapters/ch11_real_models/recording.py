@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from lab.formats import Format, NewerFormat
 from lab.messages import Message
 from lab.model import Call, RecordingModel, Request
 from lab.rendering import as_json, render_request
 
-FORMAT = 1
+RECORDING = Format("recording")
+FORMAT = RECORDING.version
 FILE = Path(__file__).with_name("recording.json")
 
 
@@ -34,9 +36,11 @@ class Recording:
     """A request that was made several times gets its recorded answers in turn, round and round."""
 
     def __init__(self, file: Path = FILE) -> None:
-        saved = json.loads(file.read_text(encoding="utf-8"))
-        if saved.get("format") != FORMAT:
-            raise ValueError(f"{file.name} has format {saved.get('format')}, and not {FORMAT}.")
+        stored = json.loads(file.read_text(encoding="utf-8"))
+        try:
+            saved = RECORDING.read(stored)
+        except (NewerFormat, ValueError) as error:
+            raise ValueError(f"{file.name}, format {stored.get('format')}: {error}.") from None
         self.name: str = saved["name"]
         self.label = f"{saved['model']} on {saved['server']}, {saved['date']}"
         self._takes: dict[str, list[dict[str, Any]]] = defaultdict(list)
