@@ -1,1 +1,5 @@
-"""The `readback` command and the teaching side of the course: building, checking and grading."""
+"""The `readback` command and the teaching side of the course. Programs start at `readback.api`."""
+
+from readback import moved
+
+moved.install()

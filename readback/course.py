@@ -3,26 +3,26 @@
 import glob
 import os
 import shutil
-import sys
 import sysconfig
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from jupyter_core.paths import jupyter_config_path
-from nbgrader.api import Gradebook
+from nbgrader.api import Base, Gradebook
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
 from nbgrader.utils import find_all_files
-from sqlalchemy import make_url
+from sqlalchemy import create_engine, make_url
 from traitlets import TraitError
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from lab.records import SUFFIX
+from readback.deadlines import zone_named
 from readback.errors import Problem
+from readback.locking import locked
+from readback.monitor import UNWATCHED, Monitor
 from readback.naming import chapter_named
 from readback.settings import Readback
-from readback.term.deadlines import zone_named
 
 CONFIG = "nbgrader_config.py"
 LEFT_BEHIND = (
@@ -45,7 +45,8 @@ def load_config(root: Path) -> Config:
     """nbgrader's settings for the course in `root`: the machine's, then the folder's own."""
     if not (root / CONFIG).is_file():
         raise Problem(
-            f"There is no {CONFIG} here. Change to a course folder, or make one: readback init DIR"
+            f"There is no {CONFIG} {'here' if root == Path.cwd() else f'in {root}'}. "
+            "Change to a course folder, or make one: readback init DIR"
         )
     config = Config({"CourseDirectory": {"root": str(root)}})
     for folder in [*map(Path, reversed(jupyter_config_path())), root]:
@@ -60,10 +61,10 @@ def load_config(root: Path) -> Config:
 class Course:
     """Paths and the gradebook. Give it a folder, or the CourseDirectory of a running nbgrader."""
 
-    def __init__(self, where: Path | CourseDirectory) -> None:
-        self.directory = (
-            CourseDirectory(config=load_config(where)) if isinstance(where, Path) else where
-        )
+    def __init__(self, where: Path | str | CourseDirectory) -> None:
+        if isinstance(where, Path | str):
+            where = CourseDirectory(config=load_config(Path(where).absolute()))
+        self.directory = where
         self.config: Config = self.directory.config
         for section in (name for name in self.config if name.lower() == "readback"):
             if section != "Readback":
@@ -113,28 +114,45 @@ class Course:
         url = make_url(self.directory.db_url)
         return Path(url.database) if url.get_backend_name() == "sqlite" and url.database else None
 
+    @property
+    def has_gradebook(self) -> bool:
+        """Whatever only reads asks this first, since opening a gradebook makes it."""
+        return self.database_file is None or self.database_file.exists()
+
+    @property
+    def excluded(self) -> set[str]:
+        """Those whom nbgrader's `student_id_exclude` leaves out of grading and feedback."""
+        return set(self.directory.student_id_exclude.split(","))
+
     def gradebook(self) -> Gradebook:
         put_scripts_on_path()
         course_id, file = self.directory.course_id or "default_course", self.database_file
-        if file and not file.exists():  # Made aside, so that a killed run leaves no half of one.
-            partial = file.with_name(f"{file.name}.{os.getpid()}.partial")
-            Gradebook(f"sqlite:///{partial}", course_id).close()
-            partial.unlink() if file.exists() else partial.rename(file)
+        if not self.has_gradebook and file:
+            _create_gradebook(file)
         try:
             return Gradebook(self.directory.db_url, course_id)
         except ImportError as error:
             raise Problem(f"The gradebook's db_url needs a driver. Install {error.name}.") from None
 
-    @contextmanager
-    def lock(self) -> Iterator[None]:
-        """One run at a time in a course. The system frees the lock if its holder is killed."""
-        lock = FileLock(self.root / ".readback.lock")
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            print("Another run is using this course. Waiting for it to end.", file=sys.stderr)
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
+    def lock(
+        self, act: str = "another run", monitor: Monitor = UNWATCHED
+    ) -> AbstractContextManager[None]:
+        """`act` is what whoever has to wait is told that this run is doing."""
+        return locked(self.root, act, self.settings.lock_seconds, monitor)
+
+
+def _create_gradebook(file: Path) -> None:
+    """As nbgrader would, but without the seconds that it takes to start `alembic`.
+
+    It is made aside, so that a killed run leaves no half of one.
+    """
+    from alembic.runtime.migration import MigrationContext
+    from alembic.script import ScriptDirectory
+
+    partial = file.with_name(f"{file.name}.{os.getpid()}.partial")
+    engine = create_engine(f"sqlite:///{partial}")
+    with engine.begin() as connection:
+        Base.metadata.create_all(connection)
+        MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+    engine.dispose()
+    partial.unlink() if file.exists() else partial.rename(file)

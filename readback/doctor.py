@@ -1,5 +1,6 @@
 """`readback doctor`: what is wrong with an install, a course folder or a Hub, and the remedy."""
 
+import json
 import os
 import subprocess
 import sys
@@ -10,17 +11,21 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
 
+from lab.formats import Format
 from readback.course import CONFIG, Course
 from readback.errors import Problem
-from readback.grading.gradebook import Recorder
+from readback.gradebook.enrolling import enrolled
+from readback.gradebook.recorder import Recorder
 from readback.grading.grader import Grader
-from readback.grading.master import masters_of
-from readback.grading.run import version_warning
+from readback.masters.master import masters_of, version_warning
 from readback.plugins.collect import Collect
-from readback.roster.enrolling import enrolled
 from readback.term import exchange
+from readback.text import printable
 
 EXTENSIONS = ("@jupyter-widgets/jupyterlab-manager", "@jupyter/nbgrader")
+
+
+FORMAT = Format("list of findings")
 
 
 class Caution(Exception):
@@ -33,7 +38,7 @@ class Finding:
     words: str
 
     def __str__(self) -> str:
-        return f"{self.state:5}{self.words}"
+        return f"{printable(self.state):5}{self.words}"
 
 
 def _tried(label: str, check: Callable[[], str]) -> Finding:
@@ -107,7 +112,7 @@ def _settings(course: Course) -> str:
 
 
 def _gradebook(course: Course) -> str:
-    if course.database_file and not course.database_file.exists():
+    if not course.has_gradebook:
         return "none yet"
     with Recorder(course) as recorder:
         return f"opens, with {len(recorder.patiently(enrolled))} students"
@@ -157,10 +162,11 @@ def examine_hub(root: Path) -> Iterator[Finding]:
             Finding("ok", promise)
         ]
     if hub.grader not in gone and hub.course.is_dir():
-        done = accounts.attempt(*accounts.READBACK, "doctor", account=hub.grader, cwd=hub.course)
-        for line in done.stdout.splitlines():
-            words = "".join(each for each in line[5:] if each.isprintable())
-            if line[:5] in ("ok   ", "note ", "FAIL "):
-                yield Finding(line[:4].strip(), words)  # type: ignore[arg-type]
-        if done.returncode and "FAIL " not in done.stdout:
+        done = accounts.attempt(
+            *accounts.READBACK, "doctor", "--json", account=hub.grader, cwd=hub.course
+        )
+        try:
+            theirs = FORMAT.read(json.loads(done.stdout))["findings"]
+            yield from [Finding(each["state"], printable(each["words"])) for each in theirs]
+        except (ValueError, KeyError, TypeError):
             yield Finding("FAIL", f"`readback doctor` did not run as {hub.grader}. Try it by hand.")

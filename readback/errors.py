@@ -1,5 +1,35 @@
-"""The one error that the command shows without a traceback."""
+"""The errors that the command shows without a traceback."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 
 class Problem(Exception):
     """Something that the user can put right. The message names the cause and the remedy."""
+
+
+class Cancelled(Problem):
+    """An act was asked to stop. What it finished is kept, and running it again does the rest."""
+
+
+class Busy(Problem):
+    """Another run kept the course's lock for too long. `holder` says which."""
+
+    def __init__(self, holder: str, seconds: float) -> None:
+        super().__init__(
+            f"This course is in use by {holder}, and was not free within {seconds:g} seconds. "
+            "Try again when that has ended, or raise c.Readback.lock_seconds."
+        )
+        self.holder = holder
+
+
+@contextmanager
+def refusing_newer(path: Path) -> Iterator[None]:
+    """Turns a format from a later Readback into a Problem that names its file."""
+    from lab.formats import NewerFormat
+
+    try:
+        yield
+    except NewerFormat as error:
+        raise Problem(f"{path}: {error}.") from None

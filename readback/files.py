@@ -1,7 +1,9 @@
 """Writing files so that an interrupted run never leaves half of one."""
 
+import io
 import json
 import os
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -25,3 +27,11 @@ def notebook_bytes(notebook: Any) -> bytes:
     cells = [{**cell, "source": cell["source"].splitlines(True)} for cell in notebook["cells"]]
     text = json.dumps({**notebook, "cells": cells}, indent=1, sort_keys=True, ensure_ascii=False)
     return (text + "\n").encode()
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in sorted(files.items()):
+            archive.writestr(name, content)
+    return buffer.getvalue()

@@ -5,6 +5,8 @@ import os
 from traitlets import Bool, Dict, Float, Integer, List, Unicode
 from traitlets.config.configurable import Configurable
 
+from readback import limits
+
 
 class Readback(Configurable):
     use_kernel = Bool(False, help="Run Readback's own checks in a real kernel too.").tag(
@@ -13,16 +15,23 @@ class Readback(Configurable):
     require_confinement = Bool(
         False, help="Refuse to grade where student code cannot be confined."
     ).tag(config=True)
-    seconds = Float(2.5, min=0.1, help="Time for one check or statement.").tag(config=True)
-    memory_mb = Integer(512, min=128, help="Memory for one exercise.").tag(config=True)
+    seconds = Float(limits.SECONDS, min=0.1, help="Time for one check or statement.").tag(
+        config=True
+    )
+    memory_mb = Integer(limits.MEMORY_MB, min=128, help="Memory for one exercise.").tag(config=True)
     kernel_seconds = Integer(30, min=1, help="Time for one cell in a kernel.").tag(config=True)
     kernel_memory_mb = Integer(2048, min=512, help="Memory for one kernel.").tag(config=True)
-    processes = Integer(64, min=32, help="Processes and threads for one student.").tag(config=True)
-    submission_mb = Integer(50, min=1, help="Size of one submission, unpacked.").tag(config=True)
+    processes = Integer(
+        limits.PROCESSES, min=32, help="Processes and threads for one student."
+    ).tag(config=True)
+    submission_mb = Integer(
+        limits.SUBMISSION_MB, min=1, help="Size of one submission, unpacked."
+    ).tag(config=True)
     readable = List(Unicode(), help="More paths that graded code may read.").tag(config=True)
     workers = Integer(min(os.cpu_count() or 1, 4), min=1, help="Submissions graded at once.").tag(
         config=True
     )
+    lock_seconds = Float(600, min=0, help="Time to wait for another run to end.").tag(config=True)
     timezone = Unicode(help="For deadlines typed without one, and to show them.").tag(config=True)
     late_percent_per_day = Float(0, min=0, max=100, help="Off the score.").tag(config=True)
     late_percent_most = Float(100, min=0, max=100, help="The largest penalty.").tag(config=True)

@@ -74,18 +74,19 @@ def setup(
     from readback.hub import machine
 
     machine.require_root()
+    from readback.cli.progress import bars
+    from readback.gradebook import people
     from readback.hub import plan
     from readback.hub.layout import RECORD, read_hub, with_options
     from readback.hub.members import with_people
     from readback.hub.probing import broken_promises
-    from readback.progress import with_bar
-    from readback.roster import people
+    from readback.lms.rosters import Roster, read_roster
 
     machine.require_software()
     plan.require_own_folder(root)
     before = read_hub(root) if (root / "private" / RECORD).exists() else None
     wanted = with_options(root, before, name, ip, port)
-    listed = people.read_roster(roster, id_column, encoding) if roster else people.Roster([], [])
+    listed = read_roster(roster, id_column, encoding) if roster else Roster([], [])
     named = {people.STUDENT: student, people.ASSISTANT: ta, people.INSTRUCTOR: instructor}
     roles = {each: role for role, some in named.items() for each in some}
     wanted.people = with_people(wanted, listed.people, roles, use_existing=use_existing)
@@ -102,8 +103,9 @@ def setup(
         click.echo("Nothing was changed.")
         return
     os.umask(0o022)
-    for step in with_bar(steps, "Setting up"):
-        step()
+    with bars() as monitor:
+        for step in monitor.each(steps, "setting up"):
+            step()
     tell(f"Warning: {each}" for some in broken_promises(wanted).values() for each in some)
     if wanted.passwords.exists():
         click.echo(f"Logins and passwords are in {wanted.passwords}")
@@ -160,7 +162,8 @@ def password(login: str, root: Path) -> None:
 @click.option(
     "--hub", "root", type=click.Path(path_type=Path, resolve_path=True), help="A Hub's folder."
 )
-def doctor(root: Path | None) -> None:
+@click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
+def doctor(root: Path | None, as_json: bool = False) -> None:
     """Check the install, the course in this folder, and a Hub's permissions.
 
     With --hub, or as root outside a course folder on a machine with a Hub in /srv/readback, it
@@ -172,6 +175,8 @@ def doctor(root: Path | None) -> None:
       readback doctor
       sudo readback doctor --hub /srv/readback
     """
+    import json
+    from dataclasses import asdict
     from itertools import chain
 
     from readback import doctor as examining
@@ -188,6 +193,10 @@ def doctor(root: Path | None) -> None:
     else:
         course = examining.examine_course(Path.cwd()) if in_course else ()
         findings = chain(examining.examine_install(), course)
+    if as_json:
+        found = [asdict(each) for each in findings]
+        click.echo(json.dumps(examining.FORMAT.stamp({"findings": found}), indent=2))
+        raise SystemExit(any(each["state"] == "FAIL" for each in found))
     failures = 0
     for finding in findings:
         click.echo(finding)

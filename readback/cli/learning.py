@@ -24,7 +24,7 @@ def start(folder: Path, no_browser: bool, port: int | None, copy_only: bool) -> 
     Example:
       readback start my-notebooks
     """
-    from readback import workfolder
+    from readback.learner import workfolder
 
     folder = folder.expanduser().resolve()
     for line in workfolder.prepare(folder):
@@ -49,7 +49,7 @@ def check(file: Path, chapter: str | None, as_json: bool) -> None:
       readback check 01-no-memory.ipynb
       readback check chat.py --chapter 1 --json
     """
-    from readback.check import check_file
+    from readback.learner.check import check_file
 
     report = check_file(file, chapter)
     click.echo(json.dumps(report.as_data(), indent=2) if as_json else report.as_text())
@@ -70,7 +70,7 @@ def harness(folder: Path | None, to: Path | None) -> None:
       readback harness
       readback check harness.py --chapter 3
     """
-    from readback.harness.gathering import gather
+    from readback.learner.gathering import gather
 
     if folder is None:
         folder = Path() if any(Path().glob("[0-9][0-9]-*")) else Path(DEFAULT_WORK).expanduser()
@@ -99,9 +99,9 @@ def chat(spec: str | None, file: Path | None, **options: Any) -> None:
     import sys
 
     import lab
-    from readback.chat.harness import Harness
-    from readback.chat.terminal import Terminal, tell
+    from readback.cli.terminal import Terminal, tell
     from readback.errors import Problem
+    from readback.learner.harness import Harness
 
     chosen = {name: value for name, value in options.items() if value is not None}
     if chosen and spec is None:

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from readback.cli.progress import bars
+
 if TYPE_CHECKING:
     from readback.course import Course
 
@@ -52,10 +54,11 @@ def build(check: bool) -> None:
     Example:
       readback build
     """
-    from readback.editions.build import rebuild
     from readback.errors import Problem
+    from readback.masters.build import rebuild
 
-    changed = rebuild(Path.cwd(), write=not check)
+    with bars() as monitor:
+        changed = rebuild(Path.cwd(), write=not check, monitor=monitor)
     if check and changed:
         raise Problem(f"Out of date: {', '.join(changed)}. Run `readback build`.")
     click.echo("\n".join(f"Wrote {name}" for name in changed) or "Everything is up to date.")
@@ -75,9 +78,9 @@ def roster(file: Path, id_column: str | None, encoding: str | None) -> None:
     Example:
       readback roster class.csv
     """
-    from readback.roster.enrolling import import_roster
+    from readback import api, words
 
-    tell(import_roster(here(), file, id_column, encoding))
+    tell(words.enrolled(api.roster(here(), file, id_column=id_column, encoding=encoding)))
 
 
 @click.command()
@@ -93,10 +96,11 @@ def release(chapter: str, due: str | None) -> None:
     Example:
       readback release 1 --due "2027-03-01 23:59 Europe/Oslo"
     """
-    from readback.term import releasing
+    from readback import api, words
 
-    course = here()
-    tell(releasing.release(course, course.assignment(chapter), due))
+    with bars() as monitor:
+        done = api.release(here(), chapter, due, monitor=monitor)
+    tell(words.released(done))
 
 
 @click.command()
@@ -119,13 +123,15 @@ def grade(chapter: str, download: Path | None, worksheet: Path | None, force: bo
       readback grade 1
       readback grade 1 --from submissions.zip
     """
-    from readback.grading.run import grade_class
+    from readback import api, words
 
     if worksheet and not download:
         raise click.ClickException("--worksheet explains a download. Give that with --from.")
-    course = here()
-    name = course.assignment(chapter)
-    click.echo(grade_class(course, name, force=force, download=download, worksheet=worksheet))
+    with bars() as monitor:
+        done = api.grade(
+            here(), chapter, force=force, download=download, worksheet=worksheet, monitor=monitor
+        )
+    tell(words.graded(done))
 
 
 @click.command("return")
@@ -139,10 +145,11 @@ def return_(chapter: str) -> None:
     Example:
       readback return 1
     """
-    from readback.term.returning import return_feedback
+    from readback import api, words
 
-    course = here()
-    tell(return_feedback(course, course.assignment(chapter)))
+    with bars() as monitor:
+        done = api.return_feedback(here(), chapter, monitor=monitor)
+    tell(words.returned(done))
 
 
 @click.command()
@@ -158,9 +165,13 @@ def report(chapter: str | None, no_names: bool, to: Path | None, show: bool) -> 
       readback report 1 --no-names --open
       readback report
     """
-    from readback.report.page import write_report
+    from readback import api
+    from readback.term.report import usual_place
 
-    path = write_report(here(), chapter, to, names=not no_names)
+    course = here()
+    path = to or usual_place(course, chapter, names=not no_names)
+    with bars() as monitor:
+        api.report(course, chapter, to=path, names=not no_names, monitor=monitor)
     click.echo(f"Wrote {path}")
     if show:
         _open(path)
@@ -178,10 +189,12 @@ def export(chapters: tuple[str, ...], form: str, to: Path | None, zeros: bool) -
     Example:
       readback export --format canvas --to for-canvas.csv
     """
-    from readback.term import exporting
+    from readback import api, words
 
     to = to or Path("grades.csv" if form == "csv" else f"grades-{form}.csv")
-    tell(exporting.export(here(), form, to, chapters, zeros=zeros))
+    with bars() as monitor:
+        done = api.export(here(), chapters, to=to, form=form, zeros=zeros, monitor=monitor)
+    tell(words.exported(done))
 
 
 @click.command()

@@ -6,20 +6,15 @@ from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any
 
+from readback import api, words
 from readback.course import CONFIG, Course
 from readback.demo.students import CHAPTER, Work, made_up_people, made_up_work
 from readback.errors import Problem
 from readback.files import replace_file
-from readback.grading.run import grade_class
+from readback.lms.spreadsheets import as_csv
 from readback.newcourse import create
-from readback.report.page import write_report
-from readback.roster.enrolling import import_roster
 from readback.submissions.submission import TIMESTAMP, stamp
 from readback.term import exchange
-from readback.term.exporting import export
-from readback.term.releasing import release
-from readback.term.returning import return_feedback
-from readback.term.spreadsheets import as_csv
 
 REPORT = f"report-{CHAPTER}.html"
 LEFT_TO_MARK = 5
@@ -43,11 +38,17 @@ def steps(folder: Path) -> Iterator[tuple[str, list[str]]]:
 
     rows = [[each.id, each.first_name, each.last_name, each.email] for each in made_up_people()]
     replace_file(folder / "roster.csv", as_csv([["id", "first_name", "last_name", "email"], *rows]))
-    yield "$ readback roster roster.csv", import_roster(course, folder / "roster.csv")[:1]
+    yield (
+        "$ readback roster roster.csv",
+        words.enrolled(api.roster(course, folder / "roster.csv"))[:1],
+    )
 
     deadline = datetime.combine(date.today() - timedelta(days=3), time(23, 59), UTC)
     due = f"{deadline:%Y-%m-%d %H:%M} UTC"
-    yield f'$ readback release 1 --due "{due}"', release(course, CHAPTER, due)[:2]
+    yield (
+        f'$ readback release 1 --due "{due}"',
+        words.released(api.release(course, CHAPTER, due))[:2],
+    )
 
     handout = (course.path("release", CHAPTER) / f"{CHAPTER}.ipynb").read_text(encoding="utf-8")
     everyone = made_up_work(handout, (deadline - timedelta(days=3)).isoformat())
@@ -55,12 +56,12 @@ def steps(folder: Path) -> Iterator[tuple[str, list[str]]]:
         _hand_in(course, student, work, deadline + timedelta(hours=work.hours_late))
     yield f"{len(everyone)} of the made-up students hand in.", []
 
-    yield "$ readback grade 1", [str(grade_class(course, CHAPTER))]
+    yield "$ readback grade 1", words.graded(api.grade(course, CHAPTER))
     marked = _mark_by_hand(course, everyone)
     yield f"A made-up instructor marks {marked} written answers, and leaves the rest to you.", []
-    yield "$ readback return 1", return_feedback(course, CHAPTER)
-    yield "$ readback export", export(course, "csv", folder / "grades.csv")
-    yield "$ readback report 1", [f"Wrote {write_report(course, CHAPTER, folder / REPORT)}"]
+    yield "$ readback return 1", words.returned(api.return_feedback(course, CHAPTER))
+    yield "$ readback export", words.exported(api.export(course, to=folder / "grades.csv"))
+    yield "$ readback report 1", [f"Wrote {api.report(course, CHAPTER, to=folder / REPORT).path}"]
 
 
 def _hand_in(course: Course, student: str, work: Work, when: datetime) -> None:

@@ -10,7 +10,7 @@ from lab import chapters
 from lab.questions import Choice, Estimate, Question
 from lab.records import SUFFIX, Record
 from readback import shipped
-from readback.roster.people import Person
+from readback.gradebook.people import Person
 
 CHAPTER = "01-no-memory"
 FIRST_NAMES = (

@@ -1,1 +1,1 @@
-"""From a submission to marks, a graded notebook and feedback."""
+"""From a submission to its outcome, a graded notebook and feedback. No database."""

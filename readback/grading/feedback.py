@@ -11,9 +11,9 @@ from pygments.lexers.python import PythonLexer
 from lab.ui import cards
 from lab.ui.view import environment, stylesheet
 from readback import shipped
-from readback.grading.gradebook import Marks
-from readback.grading.master import Master
+from readback.grading.marks import Marks
 from readback.grading.outcome import Outcome
+from readback.masters.master import Master
 
 TEMPLATES = environment(shipped.PACKAGE / "templates")
 MAX_HIGHLIGHTED = 10_000
@@ -44,9 +44,8 @@ def feedback_page(master: Master, student: str, outcome: Outcome, marks: Marks) 
         for name in master.roles
         if name in master.stubs or name in master.points
     ]
-    chapter = master.chapter
     return TEMPLATES.get_template("feedback.html").render(
-        title=f"{chapter.number}. {chapter.title}" if chapter else master.name,
+        title=master.title,
         student=student,
         styles=page_styles("page.css"),
         parts=parts,

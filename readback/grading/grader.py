@@ -1,8 +1,8 @@
 """From one submission to its outcome. `readback grade` and `nbgrader autograde` both use this."""
 
 import hashlib
-from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from dataclasses import replace
+from typing import Self
 
 from lab.answers import counted
 from lab.checking import Result
@@ -10,9 +10,12 @@ from lab.questions import taking_part
 from lab.ui.cards import check_text
 from readback.course import Course
 from readback.errors import Problem
-from readback.grading.master import Master
+from readback.flags import NO_FLAG, Flag, flag
+from readback.grading.graded_notebook import Graded, stream
 from readback.grading.outcome import Outcome, for_student
-from readback.grading.scenarios import STOPS, Case, Sessions, Trial
+from readback.grading.scenarios import STOPS, Sessions, Trial
+from readback.masters.cases import Case
+from readback.masters.master import Master
 from readback.reading.notebook import Notebook
 from readback.sandbox.policy import Policy
 from readback.sandbox.workers import Workers
@@ -21,17 +24,7 @@ from readback.submissions.answers import Answers, answers_in
 from readback.submissions.finding import Work, find_work
 from readback.submissions.submission import Submission
 
-Outputs = dict[str, list[dict[str, Any]]]
 _REACH = {"files": "read and change your files", "network": "use the network"}
-
-
-@dataclass
-class Graded:
-    """`outputs` are for the instructor's copy, by cell id. They may show hidden values."""
-
-    outcome: Outcome
-    outputs: Outputs = field(default_factory=dict)
-    extra_cells: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
 
 
 class Grader:
@@ -58,7 +51,7 @@ class Grader:
             programs=True,
         )
         self._students_own = course.config.Autograde.get("exclude_overwriting", {})
-        names = sorted(set(Readback.class_trait_names(config=True)) - {"workers"})
+        names = sorted(set(Readback.class_trait_names(config=True)) - {"workers", "lock_seconds"})
         self._settings_key = repr([getattr(settings, name) for name in names])
 
     def __enter__(self) -> Self:
@@ -67,16 +60,16 @@ class Grader:
     def __exit__(self, *error: object) -> None:
         self._workers.__exit__(*error)
 
-    def confinement_warning(self) -> str:
+    def confinement_warning(self) -> Flag:
         """Empty when student code is confined. Raises Problem if it must be, and is not."""
         if not (reach := " and ".join(_REACH[name] for name in self._workers.unguarded)):
-            return ""
-        warning = f"This system cannot confine student code, which can therefore {reach}."
+            return NO_FLAG
         if self.settings.require_confinement:
             raise Problem(
-                f"{warning} Grade on Linux 5.13 or newer, or unset c.Readback.require_confinement."
+                f"This system cannot confine student code, which can therefore {reach}. "
+                "Grade on Linux 5.13 or newer, or unset c.Readback.require_confinement."
             )
-        return f"{warning} Limits on time, memory and output still apply."
+        return flag("unconfined", reach=reach)
 
     def key(self, submission: Submission, master: Master) -> str:
         parts = (submission.digest, master.fingerprint, self._settings_key)
@@ -91,8 +84,8 @@ class Grader:
         except (Problem, OSError):
             raise
         except Exception as error:
-            flag = f"The grader failed on this submission, so it has 0 for now: {error!r:.200}"
-            graded = self._grade(submission, master, replace(nothing, flags=[flag]))
+            failed = flag("grader-failed", error=f"{error!r:.200}")
+            graded = self._grade(submission, master, replace(nothing, flags=[failed]))
             graded.outcome.key = ""  # Try again next time.
             return graded
 
@@ -139,17 +132,13 @@ class Grader:
                 *STOPS.values()
             }:
                 stopped.add(exercise.name)
-                outcome.flags.append(f"{exercise.name} was stopped. Feedback says: {stop.title}")
+                outcome.flags.append(flag("stopped", exercise=exercise.name, why=stop.title))
             if pick.overridden:
-                outcome.flags.append(
-                    f"{exercise.name} is written, but an untouched stub comes later and so counts."
-                )
+                outcome.flags.append(flag("overridden", exercise=exercise.name))
         outcome.notes += trial.notes
         errors = [result.failure.error for result in results.values() if result.failure]
         if trial.notes and any(error.startswith("NameError") for error in errors):
-            outcome.flags.append(
-                f"A failing answer leans on a line that did not run. {trial.notes[0]}"
-            )
+            outcome.flags.append(flag("skipped-line", note=trial.notes[0]))
         for test in (test for test in master.tests if test.cases):
             failing = [case for case in test.cases if results[case].state != "passed"]
             outcome.scores[test.name] = 0.0 if failing else test.points
@@ -160,10 +149,6 @@ class Grader:
                 stream(text + "\n", "stderr" if bad else "stdout") for text, bad in texts.items()
             ]
         return stopped
-
-
-def stream(text: str, name: str = "stdout") -> dict[str, Any]:
-    return {"output_type": "stream", "name": name, "text": text}
 
 
 def _mark_predictions(master: Master, work: Work, graded: Graded) -> None:

@@ -10,9 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from lab.checking import Comparison, Failure, Mistake, Result
+from lab.formats import Format
 from lab.records import Record, record_from
+from readback.errors import refusing_newer
+from readback.flags import Flag, flag_from, stored_flags, with_kinds
 
-FORMAT = 1
+FORMAT = Format("grading outcome", (with_kinds,))
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Outcome:
     checks: dict[str, list[Shown]] = field(default_factory=dict)
     records: list[Record] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    flags: list[str] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
 
     @property
     def automatic(self) -> float:
@@ -53,15 +56,16 @@ class Outcome:
 
     def stored(self) -> dict[str, Any]:
         records = [record.stored() for record in self.records]
-        return {"format": FORMAT, **asdict(self), "records": records}
+        return FORMAT.stamp({**asdict(self), "records": records, "flags": stored_flags(self.flags)})
 
 
 def read_outcome(graded_notebook: Path) -> Outcome | None:
     """None if the notebook is missing or damaged, or was graded by something else."""
     try:
         data = json.loads(graded_notebook.read_bytes())["metadata"]["readback"]["outcome"]
-        if data.pop("format") != FORMAT:
-            return None
+        with refusing_newer(graded_notebook):
+            data = FORMAT.read(data)
+        data["flags"] = list(map(flag_from, data["flags"]))
         data["checks"] = {name: list(map(_shown, some)) for name, some in data["checks"].items()}
         data["records"] = list(filter(None, map(record_from, data["records"])))
         return Outcome(**data)

@@ -11,10 +11,11 @@ from nbformat import NotebookNode
 
 from lab.checking import Failure, Mistake, Result
 from lab.records import CHECK_MIME, payloads
-from readback.grading.grader import Graded, stream
-from readback.grading.master import Master, Test, grade_id
+from readback.flags import flag
+from readback.grading.graded_notebook import Graded, stream
 from readback.grading.outcome import Shown
 from readback.grading.scenarios import STOPS
+from readback.masters.master import Master, Test, grade_id
 from readback.reading.notebook import Cell
 from readback.reading.statements import parse_cell
 from readback.sandbox.kernels import OWN_PYTHON, Ran, confined_kernel
@@ -92,7 +93,7 @@ class OwnTests:
         ][:5]
         for step, why in fatal.items():
             cell_name = "A cell of the student's" if step.added else f"Cell {step.place}"
-            outcome.flags.append(f"{cell_name} was stopped and left out: {why.title}")
+            outcome.flags.append(flag("cell-stopped", cell=cell_name, why=why.title))
 
     def _execute(
         self,

@@ -1,13 +1,13 @@
 """Run an exercise's scenarios in a child, and reach their verdicts out here."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from lab.chapter import Chapter
-from lab.checking import Check, Exercise, Failure, Mistake, Result, crashed, judge, not_tried
+from lab.checking import Exercise, Failure, Mistake, Result, crashed, judge, not_tried
+from readback.masters.cases import Case
 from readback.reading.selection import Pick, Placed
 from readback.sandbox.policy import Policy
 from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, Stopped
@@ -47,15 +47,6 @@ class Sessions(Protocol):
     policy: Policy
 
     def session(self) -> AbstractContextManager[Session]: ...
-
-
-@dataclass(frozen=True, eq=False)
-class Case:
-    """One call of `lesson.check`: a check, and the values that replace its visible ones."""
-
-    check: Check
-    values: Mapping[str, Any] = field(default_factory=dict)
-    hidden: bool = False
 
 
 def failed(case: Case, mistake: Mistake, error: str = "") -> Result:

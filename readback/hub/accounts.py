@@ -13,7 +13,7 @@ from pathlib import Path
 from readback.errors import Problem
 from readback.files import replace_file
 from readback.hub.layout import Hub
-from readback.term.spreadsheets import as_csv
+from readback.lms.spreadsheets import as_csv
 
 FIRST_ORDINARY_UID, NOBODY = 1000, 65534
 PATH = os.pathsep.join(

@@ -7,11 +7,12 @@ from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from readback.errors import Problem
-from readback.roster.people import ASSISTANT, INSTRUCTOR, STUDENT, Person
+from lab.formats import Format
+from readback.errors import Problem, refusing_newer
+from readback.gradebook.people import ASSISTANT, INSTRUCTOR, STUDENT, Person
 
 RECORD = "hub.json"
-FORMAT = 1
+FORMAT = Format("record of a Hub")
 
 
 @dataclass
@@ -75,7 +76,7 @@ class Hub:
         data = {name: value for name, value in asdict(self).items() if name != "root"}
         staff = {"instructors": self.accounts(INSTRUCTOR), "assistants": self.accounts(ASSISTANT)}
         return json.dumps(
-            {"format": FORMAT, "address": self.address, **staff, **data}, indent=1
+            FORMAT.stamp({"address": self.address, **staff, **data}), indent=1
         ).encode()
 
 
@@ -103,9 +104,8 @@ def is_hub(root: Path) -> bool:
 def read_hub(root: Path) -> Hub:
     path = root / "private" / RECORD
     try:
-        data = json.loads(path.read_bytes())
-        if data["format"] != FORMAT:
-            raise Problem(f"{path} is from a later Readback. Upgrade this one.")
+        with refusing_newer(path):
+            data = FORMAT.read(json.loads(path.read_bytes()))
         people = {account: Person(**each) for account, each in data["people"].items()}
         return Hub(root, data["name"], data["ip"], data["port"], people, data["written"])
     except FileNotFoundError:

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from readback.errors import Problem
+from readback.gradebook.identities import with_ids
+from readback.gradebook.people import INSTRUCTOR, STUDENT, Person, id_problem
 from readback.hub import accounts
 from readback.hub.layout import Hub
 from readback.naming import account_name
-from readback.roster.identities import with_ids
-from readback.roster.people import INSTRUCTOR, STUDENT, Person, id_problem
 
 MAX_SOCKET_PATH = 107
 KERNEL_SOCKET = len("/.run/kernel-01234567-0123-0123-0123-0123456789ab-ipc-1")

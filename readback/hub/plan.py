@@ -19,7 +19,7 @@ from readback.errors import Problem
 from readback.files import replace_file
 from readback.hub import accounts
 from readback.hub.layout import RECORD, Hub
-from readback.term.spreadsheets import as_csv
+from readback.lms.spreadsheets import as_csv
 
 TEMPLATES = shipped.PACKAGE / "templates" / "hub"
 SOLUTIONS_GROUP = "readback-solutions"

@@ -9,7 +9,7 @@ from traitlets.config import Config
 def configure(c: Config, root: Path) -> None:
     """Call this from nbgrader_config.py. Any setting after the call overrides it."""
     from readback.course import put_scripts_on_path
-    from readback.editions.handout import STEPS
+    from readback.gradebook.registering import STEPS
 
     put_scripts_on_path()
     root = root.resolve()
@@ -22,6 +22,6 @@ def configure(c: Config, root: Path) -> None:
     c.GenerateFeedback.exporter_class = "readback.plugins.exporters.Feedback"
     c.ExchangeFactory.collect = "readback.plugins.collect.Collect"
     c.ExchangeFactory.release_feedback = "readback.plugins.feedback.ReleaseFeedback"
-    c.AssignLatePenalties.plugin_class = "readback.term.lateness.LatePolicy"
+    c.AssignLatePenalties.plugin_class = "readback.gradebook.lateness.LatePolicy"
     c.ExportApp.plugin_class = "readback.plugins.export.Export"
     c.HTMLExporter.preprocessors = ["readback.plugins.names.EscapeNames"]

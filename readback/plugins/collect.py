@@ -15,18 +15,21 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
+from nbgrader.exchange import ExchangeError
 from nbgrader.exchange.default import ExchangeCollect
 from nbgrader.utils import parse_utc
 
 from readback.course import Course
-from readback.grading.gradebook import Recorder
-from readback.grading.master import masters_of
+from readback.flags import Flag, flag
+from readback.gradebook.enrolling import enrolled
+from readback.gradebook.recorder import Recorder
+from readback.masters.master import masters_of
 from readback.naming import account_name
-from readback.roster.enrolling import enrolled
-from readback.submissions.files import CLUTTER, MAX_FILES, Files, Refused, printable, read_folder
+from readback.submissions.files import CLUTTER, MAX_FILES, Files, Refused, read_folder
 from readback.submissions.intake import take_in
 from readback.submissions.origin import read_origin
 from readback.submissions.submission import SECRET, TIMESTAMP, read_receipt, stamp, time_handed_in
+from readback.text import printable
 
 TIME_TO_COPY = timedelta(minutes=2)
 
@@ -47,26 +50,28 @@ class Collect(ExchangeCollect):
         return {spelt(each): each for spelt in (account_name, str.casefold, str) for each in ids}
 
     def init_src(self) -> None:
+        """Chooses one hand-in for each student. A folder's name proves nothing, so all are read."""
         directory = self._course.directory
-        wanted, directory.student_id = directory.student_id, "*"  # Names prove nothing.
-        try:
-            with Recorder(self._course) as self._recorder:
-                super().init_src()  # type: ignore[no-untyped-call]
-        finally:
-            directory.student_id = wanted
-        self.src_records: list[dict[str, Any]] = [
-            each for each in self.src_records if wanted in ("", "*", each["username"])
-        ]
+        inbound = Path(self.root, directory.course_id, "inbound")
+        self.course_path, self.inbound_path = str(inbound.parent), str(inbound)
+        if not directory.course_id or not os.access(inbound, os.R_OK | os.X_OK):
+            raise ExchangeError(f"{inbound} is missing, or cannot be read. Check the course's id")
+        everyone: dict[str, list[dict[str, Any]]] = {}
+        for folder in inbound.glob(f"[!.]*+{directory.assignment_id}+*"):
+            record = self._record_of(folder)
+            if directory.student_id in ("", "*", record["username"]):
+                everyone.setdefault(record["username"], []).append(record)
+        with Recorder(self._course) as recorder:
+            self.src_records = [self._chosen(theirs, recorder) for theirs in everyone.values()]
 
-    def _sort_by_timestamp(self, records: list[dict[str, Any]]) -> list[dict[str, Any]]:
-        """Leaves one of a student's to choose from, as nbgrader knows only the class's deadline."""
+    def _chosen(self, records: list[dict[str, Any]], recorder: Recorder) -> dict[str, Any]:
+        """The latest, or with `before_duedate` the latest that met the student's own deadline."""
         assignment, student = self._course.directory.assignment_id, records[0]["username"]
-        limit = self._recorder.on_time_until(assignment, student) if self.before_duedate else None
+        limit = recorder.on_time_until(assignment, student) if self.before_duedate else None
         on_time = [each for each in records if limit and each["timestamp"] <= limit]
-        return [max(on_time or records, key=itemgetter("timestamp"))]
+        return max(on_time or records, key=itemgetter("timestamp"))
 
-    def _path_to_record(self, path: str) -> dict[str, Any]:
-        folder = Path(path)
+    def _record_of(self, folder: Path) -> dict[str, Any]:
         named, _, rest = folder.name.partition(f"+{self._course.directory.assignment_id}+")
         try:
             claimed = parse_utc(rest.split("+")[0])
@@ -107,7 +112,7 @@ class Collect(ExchangeCollect):
                     when = max(when, last_change(source))
                     handed.flags += _untruths(record, when)
                     if self._students and student not in self._students:
-                        handed.flags.append("This came from an account that is not on the roster.")
+                        handed.flags.append(flag("unknown-account"))
             except Refused as reason:
                 handed = reason
             receipt = {SECRET: read_receipt(source).get(SECRET, b""), TIMESTAMP: stamp(when)}
@@ -154,16 +159,11 @@ def _what_is_read(folder: Path) -> Iterator[Path]:
         yield from (Path(where, name) for name in folders + files)
 
 
-def _untruths(record: dict[str, Any], when: datetime) -> list[str]:
-    flags = []
+def _untruths(record: dict[str, Any], when: datetime) -> list[Flag]:
+    flags, clock = [], "%Y-%m-%d %H:%M"
     if record["named"] not in (record["account"], record["username"]):
-        flags.append(
-            f"This was handed in under the name {printable(record['named'])[:60]}, and counts for "
-            "the account that it came from."
-        )
+        flags.append(flag("other-name", name=printable(record["named"])[:60]))
     if when - record["claimed"] > TIME_TO_COPY:
-        flags.append(
-            f"This is dated {record['claimed']:%Y-%m-%d %H:%M} UTC, but was last changed at "
-            f"{when:%Y-%m-%d %H:%M} UTC. The later time counts."
-        )
+        claimed = record["claimed"].strftime(clock)
+        flags.append(flag("backdated", claimed=claimed, changed=when.strftime(clock)))
     return flags

@@ -8,7 +8,7 @@ from nbgrader.api import Gradebook
 from nbgrader.plugins import CsvExportPlugin
 
 from readback.files import replace_file
-from readback.term.spreadsheets import Cell, as_csv
+from readback.lms.spreadsheets import Cell, as_csv
 
 COLUMNS = (
     *("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email"),

@@ -14,22 +14,20 @@ from traitlets import default
 
 from readback.course import Course
 from readback.errors import Problem
+from readback.gradebook.recorder import Entry, Recorder
 from readback.grading.feedback import feedback_page
-from readback.grading.gradebook import Entry, Recorder
 from readback.grading.graded_notebook import graded_notebook
 from readback.grading.grader import Grader
-from readback.grading.master import Master
 from readback.grading.outcome import Outcome, read_outcome
-from readback.grading.run import version_warning
+from readback.masters.master import Master, version_warning
 from readback.reading.notebook import read_notebook
 from readback.submissions.answers import answers_in
-from readback.submissions.submission import read_submission
+from readback.submissions.submission import from_later_readback, read_submission
 
 
 class _ForCourse(Exporter):
     def __init__(self, *, parent: Any, **options: Any) -> None:
         super().__init__(parent=parent, **options)  # type: ignore[no-untyped-call]
-        self._converter = parent
         self._course = Course(parent.coursedir)
         self._masters: dict[Path, Master] = {}
 
@@ -72,8 +70,11 @@ class Autograder(_ForCourse):
             self.log.warning("%s", warning)
 
     def _export(self, file: Path, master: Master, student: str) -> str:
-        if not self._converter._sanitizing:  # nbgrader's second pass, over what the first wrote.
+        graded_before = self._course.path("autograded", master.assignment, student) / file.name
+        if file.resolve() == graded_before.resolve():  # nbgrader's second pass, over our first.
             return file.read_text(encoding="utf-8")
+        if later := from_later_readback(file.parent):
+            raise Problem(later)
         submission = read_submission(file.parent, student, self._course.settings.submission_mb)
         with Grader(self._course) as grader, Recorder(self._course) as recorder:
             graded = grader.grade(submission, master)

@@ -17,7 +17,7 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
     def copy_files(self) -> None:
         assert self.coursedir
         course, assignment = Course(self.coursedir), self.coursedir.assignment_id
-        excluded = self.coursedir.student_id_exclude.split(",")
+        excluded = course.excluded
         for student in course.students("feedback", assignment):
             if student not in excluded and self.coursedir.student_id in ("", "*", student):
                 self._release(course, assignment, student)

@@ -1,15 +1,16 @@
 """A notebook's cells, recovered from whatever bytes were handed in."""
 
-import codecs
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lab.records import Record, records_in_cells
+from readback.text import decode
 
 MAX_CELLS = 2_000
+_ROLES = {"solution": "solution", "grade": "test", "locked": "given"}
 _LESSON = re.compile(
     r"""(?m)^\w+ ?= ?(?:lab\.)?lesson\(\s*["'](\d\d-[\w-]+)["'](?:, ?version ?= ?(\d{1,6}))?"""
 )
@@ -30,11 +31,29 @@ def chapter_mark(sources: Iterable[str]) -> Mark | None:
 
 @dataclass(frozen=True)
 class Cell:
-    """`names` are its nbgrader id and its Jupyter id, as far as it still has them."""
+    """`names` are its nbgrader id and its Jupyter id, as far as it still has them.
+
+    `role` is `solution`, `test`, `given` or nothing, by its nbgrader metadata.
+    """
 
     kind: str
     source: str
     names: tuple[str, ...] = ()
+    role: str = ""
+
+
+class Given(NamedTuple):
+    """The code that a master supplies, and the ids of the cells that a learner cannot change."""
+
+    sources: list[str]
+    locked: set[str]
+
+
+def given_in(cells: Sequence[Cell]) -> Given:
+    return Given(
+        [cell.source for cell in cells if cell.role == "given" and cell.kind == "code"],
+        {cell.names[0] for cell in cells if cell.role in ("given", "test")},
+    )
 
 
 @dataclass(frozen=True)
@@ -48,16 +67,6 @@ class Notebook:
     @property
     def mark(self) -> Mark | None:
         return chapter_mark(cell.source for cell in self.cells if cell.kind == "code")
-
-
-def decode(raw: bytes) -> str:
-    """Text from a file that any editor may have saved."""
-    encoding = json.detect_encoding(raw)
-    try:  # An incremental decoder forgives a file that is cut in the middle of a character.
-        return codecs.getincrementaldecoder(encoding)().decode(raw)
-    except UnicodeError:
-        mixed = re.search(rb"[\xc2-\xf4][\x80-\xbf]", raw)
-        return raw.decode("cp1252" if encoding == "utf-8" and not mixed else encoding, "replace")
 
 
 def read_notebook(raw: bytes) -> Notebook:
@@ -75,7 +84,7 @@ def read_notebook(raw: bytes) -> Notebook:
         return Notebook(damage="is not a notebook, or has no complete cell")
     if len(found) > MAX_CELLS:
         return Notebook(damage=f"has {len(found):,} cells, and the limit is {MAX_CELLS:,}")
-    cells = [_cell(each) for each in found if isinstance(each, dict)]
+    cells = [cell_from(each) for each in found if isinstance(each, dict)]
     return Notebook(cells, records_in_cells(found), damage)
 
 
@@ -95,17 +104,20 @@ def _salvage(text: str) -> list[Any]:
     return cells
 
 
-def _cell(data: dict[str, Any]) -> Cell:
+def cell_from(data: dict[str, Any]) -> Cell:
     source = data.get("source")
     parts = source if isinstance(source, list) else [source]
     text = "".join(part for part in parts if isinstance(part, str))
     text = text.encode("utf-8", "replace").decode().replace("\r\n", "\n")
     metadata = data.get("metadata")
     nbgrader = metadata.get("nbgrader") if isinstance(metadata, dict) else None
-    names = (nbgrader.get("grade_id") if isinstance(nbgrader, dict) else None, data.get("id"))
+    about = nbgrader if isinstance(nbgrader, dict) else {}
+    names = (about.get("grade_id"), data.get("id"))
+    roles = (role for key, role in _ROLES.items() if about.get(key) and isinstance(names[0], str))
     kind = data.get("cell_type")
     return Cell(
         kind if kind in ("markdown", "raw") else "code",
         text,
         tuple(name for name in names if isinstance(name, str)),
+        next(roles, ""),
     )

@@ -8,9 +8,10 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from readback.limits import MB
 from readback.sandbox import landlock, seccomp
 from readback.sandbox.linux import call, prctl
-from readback.sandbox.policy import MB, Policy
+from readback.sandbox.policy import Policy
 
 _READ_ANY_FILE = 2  # CAP_DAC_READ_SEARCH
 _NOBODY = 65534

@@ -14,11 +14,13 @@ from typing import Any
 import nbformat
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager, NoSuchKernel
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 
 from readback.errors import Problem
-from readback.sandbox.policy import MB, Policy, environment, python_running
+from readback.limits import MB
+from readback.sandbox.policy import Policy, environment, python_running
 from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, Stopped, Watched
 from readback.sandbox.workers import kill_group
 
@@ -197,9 +199,12 @@ def confined_kernel(
         if watched:
             kill_group(pid)
             watched.kill()
-        if kernel.km:
-            kernel.shutdown_kernel = "immediate"
-            kernel._cleanup_kernel()
+        if kernel.kc:
+            kernel.kc.stop_channels()
+        if manager.has_kernel:
+            run_sync(manager.shutdown_kernel)(now=True)
+        else:
+            run_sync(manager.cleanup_resources)()
         with suppress(RecursionError):
             shutil.rmtree(scratch, ignore_errors=True)
 

@@ -10,10 +10,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import lab
-from readback import shipped
+from readback import limits, shipped
 
 LAB = Path(lab.__file__).resolve().parent
-MB = 1024 * 1024
 _LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom")
 _DATA = ("/etc/localtime", "/usr/share/zoneinfo")
 _FOR_PROGRAMS = (
@@ -26,9 +25,9 @@ _FOR_PROGRAMS = (
 class Policy:
     """`programs` lets the code start processes and serve on local sockets, as a kernel must."""
 
-    seconds: float = 2.5
-    memory_mb: int = 512
-    processes: int = 64
+    seconds: float = limits.SECONDS
+    memory_mb: int = limits.MEMORY_MB
+    processes: int = limits.PROCESSES
     file_mb: int = 16
     programs: bool = False
     readable: tuple[str, ...] = ()

@@ -12,7 +12,8 @@ from typing import Any
 
 import psutil
 
-from readback.sandbox.policy import MB, Policy
+from readback.limits import MB
+from readback.sandbox.policy import Policy
 
 MAX_REPLY = 4 * MB
 TOO_SLOW, CRASHED, TOO_MUCH = "too-slow", "crashed", "too-much"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from readback.grading.master import Master
+from readback.masters.master import Master
 from readback.reading.notebook import Cell, Notebook
 from readback.reading.selection import Code, Pick
 from readback.reading.statements import parse_cell

@@ -10,7 +10,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from readback.sandbox.policy import MB
+from readback.flags import Flag, flag
+from readback.limits import MB
+from readback.text import printable
 
 MAX_FILES = 1_000
 MAX_DEPTH = 20
@@ -30,7 +32,7 @@ class Files:
 
     limit_mb: int
     contents: dict[str, bytes] = field(default_factory=dict)
-    flags: list[str] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
     _size: int = 0
     _count: int = 0
 
@@ -54,13 +56,13 @@ def read_folder(folder: Path, limit_mb: int) -> Files:
         try:
             if not stat.S_ISREG(os.stat(path, dir_fd=parent, follow_symlinks=False).st_mode):
                 files.make_room(0)
-                files.flags.append(f"{name} is a link or a device, and was ignored.")
+                files.flags.append(flag("link", file=name))
                 continue
             with os.fdopen(os.open(path, _OPEN, dir_fd=parent), "rb") as file:
                 files.make_room(size := os.fstat(file.fileno()).st_size)
                 files.contents[name] = file.read(size) or b""
         except OSError as error:
-            files.flags.append(f"{name} could not be read ({error.strerror}).")
+            files.flags.append(flag("unreadable", file=name, reason=str(error.strerror)))
     unpack_zips(files)
     return files
 
@@ -88,11 +90,6 @@ def _walk(folder: Path, files: Files) -> Iterator[tuple[str, str, int | None]]:
         for name in sorted([*names, *links]):
             path = name if parent is not None else str(Path(where) / name)
             yield printable((inside / name).as_posix()), path, parent
-
-
-def printable(text: str) -> str:
-    """Text that a terminal, a page or a file name can take."""
-    return "".join(each if each.isprintable() else "?" for each in text)
 
 
 def member_path(member: zipfile.ZipInfo) -> PurePosixPath:
@@ -125,7 +122,7 @@ def _unpack(name: str, files: Files) -> None:
             for member in members:
                 files.contents[f"{name}/{member_path(member)}"] = read_member(archive, member)
     except ZIP_ERRORS:
-        files.flags.append(f"{name} is damaged or locked, and could not be unpacked.")
+        files.flags.append(flag("bad-zip", file=name))
 
 
 def on_disk(contents: dict[str, bytes]) -> dict[str, bytes]:

@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
+from lab.chapter import versions_differ
 from lab.records import MAX_FILE_BYTES, Record, records_in_file
-from readback.grading.master import Master
+from readback.flags import NO_FLAG, Flag, flag
+from readback.masters.master import Master
 from readback.reading.notebook import Notebook, read_notebook
 from readback.submissions.answers import Answers, answers_in
 
 MAX_NOTEBOOKS = 20
-OTHER_CHAPTER = "is the notebook of another chapter"
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Work:
     file: str
     answers: Answers
     records: list[Record] = field(default_factory=list)
-    flags: list[str] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
 
 
 def find_work(files: dict[str, bytes], master: Master) -> Work:
@@ -40,12 +41,12 @@ def find_work(files: dict[str, bytes], master: Master) -> Work:
         notebook = read_notebook(files[name])
         answers = answers_in(notebook, master)
         if reason := _why_unusable(name, notebook, answers, master):
-            unusable.append(f"{name} {reason}.")
+            unusable.append(reason)
         else:
             usable[name] = answers
             records += notebook.records
     if not usable:
-        reasons = unusable or [f"There is no notebook for {master.name}."]
+        reasons = unusable or [flag("no-notebook", notebook=master.name)]
         return Work("", answers_in(Notebook(), master), records, reasons)
 
     def worth(name: str) -> tuple[int, int, bool]:
@@ -58,28 +59,26 @@ def find_work(files: dict[str, bytes], master: Master) -> Work:
         name for name in usable if name != chosen and (usable[name].given or name == master.file)
     ]
     if rivals:
-        flags.append(f"There is more than one copy. Graded {chosen}, and not {', '.join(rivals)}.")
-    flags += [reason for reason in unusable if reason.startswith(f"{master.file} ")]
+        flags.append(flag("several-copies", file=chosen, others=", ".join(rivals)))
+    flags += [reason for reason in unusable if reason.facts["file"] == master.file]
     if notebook.damage:
-        flags.append(f"{chosen} {notebook.damage}.")
-    if master.mark and notebook.mark and notebook.mark != master.mark:
-        flags.append(
-            f"{chosen} is for version {notebook.mark.version} of the chapter, "
-            f"and the master for version {master.mark.version}."
-        )
+        flags.append(flag("damaged", file=chosen, damage=notebook.damage))
+    theirs, ours = notebook.mark and notebook.mark.version, master.mark and master.mark.version
+    if versions_differ(theirs, ours):
+        flags.append(flag("other-version", file=chosen, version=theirs or 0, master=ours or 0))
     return Work(chosen, usable[chosen], records, flags)
 
 
-def _why_unusable(name: str, notebook: Notebook, answers: Answers, master: Master) -> str:
+def _why_unusable(name: str, notebook: Notebook, answers: Answers, master: Master) -> Flag:
     if not notebook.cells:
-        return notebook.damage
+        return flag("damaged", file=name, damage=notebook.damage)
     mark = notebook.mark
     if mark and (master.mark is None or mark.chapter != master.mark.chapter):
-        return f"{OTHER_CHAPTER}, {mark.chapter}"
+        return flag("other-chapter", file=name, chapter=mark.chapter)
     if mark or answers.given or name == master.file:
-        return ""
+        return NO_FLAG
     shared = any(master.roles.keys() & set(cell.names) for cell in notebook.cells)
-    return "" if shared else f"has nothing of {master.name} in it"
+    return NO_FLAG if shared else flag("other-notebook", file=name, notebook=master.name)
 
 
 def _side_records(files: dict[str, bytes]) -> list[Record]:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from readback.grading.master import Master
+from readback.flags import flag, stored_flags
+from readback.masters.master import Master
 from readback.submissions.files import Files, Refused, on_disk
 from readback.submissions.finding import find_work
 from readback.submissions.origin import ORIGIN, read_origin
@@ -48,9 +49,9 @@ def take_in(
             (staged / name).parent.mkdir(parents=True, exist_ok=True)
             (staged / name).write_bytes(content)
         except (NotADirectoryError, FileExistsError, IsADirectoryError):
-            flags.append(f"{name} is the name of both a file and a folder.")
+            flags.append(flag("name-clash", file=name))
     if flags or added:
-        note = {"format": FORMAT, "flags": flags, "refused": refused, "added": added}
+        note = FORMAT.stamp({"flags": stored_flags(flags), "refused": refused, "added": added})
         (staged / COLLECTED).write_text(json.dumps(note))
     if folder.exists() and _is_same(staged, folder):
         shutil.rmtree(staged)

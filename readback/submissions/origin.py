@@ -5,8 +5,10 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
 
+from lab.formats import Format, NewerFormat
+
 ORIGIN = ".origin.json"
-FORMAT = 1
+FORMAT = Format("origin")
 
 
 @dataclass(frozen=True)
@@ -23,15 +25,16 @@ class Origin:
         return datetime.fromisoformat(self.imported)
 
     def stored(self) -> bytes:
-        return json.dumps({"format": FORMAT, **asdict(self)}).encode()
+        return json.dumps(FORMAT.stamp(asdict(self))).encode()
 
 
 def read_origin(folder: Path) -> Origin | None:
+    """None for work from the exchange. `from_later_readback` tells of a newer format."""
     try:
         with (folder / ORIGIN).open("rb") as file:
-            data = json.loads(file.read(10_000))
+            data = FORMAT.read(json.loads(file.read(10_000)))
         origin = Origin(data["system"], str(data["name"]), bool(data["late"]), data["imported"])
-        sound = data["format"] == FORMAT and origin.system in ("canvas", "moodle", "folder")
+        sound = origin.system in ("canvas", "moodle", "folder")
         return origin if sound and origin.time.tzinfo is None else None
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+    except (OSError, ValueError, KeyError, TypeError, RecursionError, NewerFormat):
         return None

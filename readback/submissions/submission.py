@@ -10,21 +10,24 @@ from pathlib import Path
 
 from nbgrader.utils import parse_utc
 
-from readback.reading.notebook import decode
-from readback.submissions.files import Refused, printable, read_folder
+from lab.formats import Format, NewerFormat
+from readback.flags import NO_FLAG, Flag, flag, flag_from, with_kinds
+from readback.submissions import origin
+from readback.submissions.files import Refused, read_folder
+from readback.text import decode
 
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"
 COLLECTED = ".collected.json"
 """What collection had to flag, such as a link that it left behind."""
-FORMAT = 1
+FORMAT = Format("note of collection", (with_kinds,))
 
 
 @dataclass(frozen=True)
 class Submission:
     student: str
     files: dict[str, bytes]
-    flags: list[str]
+    flags: list[Flag]
     refused: bool = False
 
     @cached_property
@@ -50,8 +53,8 @@ def stamp(moment: datetime | None) -> bytes:
     return f"{moment.isoformat(' ', 'microseconds')} UTC".encode() if moment else b""
 
 
-def refusal(reason: Refused) -> str:
-    return f"Not graded: {reason}."
+def refusal(reason: Refused) -> Flag:
+    return flag("refused", reason=str(reason))
 
 
 def read_submission(folder: Path, student: str, limit_mb: int) -> Submission:
@@ -60,9 +63,9 @@ def read_submission(folder: Path, student: str, limit_mb: int) -> Submission:
     except Refused as reason:
         return Submission(student, read_receipt(folder), [refusal(reason)], refused=True)
     flags, refused = files.flags, False
-    with suppress(KeyError, ValueError, TypeError, RecursionError):
-        collected = json.loads(files.contents.pop(COLLECTED))
-        flags = [*(printable(str(flag))[:300] for flag in collected["flags"]), *flags]
+    with suppress(KeyError, ValueError, TypeError, RecursionError, NewerFormat):
+        collected = FORMAT.read(json.loads(files.contents.pop(COLLECTED)))
+        flags = [*(flag_from(each, 300) for each in collected["flags"]), *flags]
         refused = collected["refused"] is True
         for name in collected.get("added", []):  # Our copy, unless the instructor has mended it.
             others = [content for each, content in files.contents.items() if each != name]
@@ -71,14 +74,32 @@ def read_submission(folder: Path, student: str, limit_mb: int) -> Submission:
     return Submission(student, files.contents, flags[:20], refused)
 
 
+def from_later_readback(folder: Path) -> Flag:
+    """Empty unless a later Readback took this work in. If one did, the work is left as it is."""
+    for name, form in ((COLLECTED, FORMAT), (origin.ORIGIN, origin.FORMAT)):
+        try:
+            form.read(json.loads(_start_of(folder / name, 100_000)))
+        except NewerFormat:
+            return flag("newer-format", file=name)
+        except (OSError, ValueError, KeyError, TypeError, RecursionError):
+            continue
+    return NO_FLAG
+
+
+def _start_of(path: Path, size: int) -> bytes:
+    """The first bytes of a plain file. Anything else is an OSError."""
+    if path.parent.is_symlink() or path.is_symlink() or not path.is_file():
+        raise FileNotFoundError(path)
+    with path.open("rb") as file:
+        return file.read(size)
+
+
 def read_receipt(folder: Path) -> dict[str, bytes]:
     """The two small files that feedback needs to find its way back, even after a refusal."""
     found = {}
     for path in (folder / TIMESTAMP, folder / SECRET):
         with suppress(OSError):
-            if not folder.is_symlink() and not path.is_symlink() and path.is_file():
-                with path.open("rb") as file:
-                    found[path.name] = file.read(200)
+            found[path.name] = _start_of(path, 200)
     return found
 
 

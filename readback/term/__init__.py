@@ -1,1 +1,1 @@
-"""A term around the grader: deadlines, releases, downloads, returns and exports."""
+"""A term's acts: roster, release, grade, return, report and export. See `readback.api`."""

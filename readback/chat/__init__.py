@@ -1,1 +1,0 @@
-"""`readback chat`: a terminal chat through the learner's own harness."""

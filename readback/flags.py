@@ -1,0 +1,121 @@
+"""What an instructor should look at. A program goes by a flag's `kind`, and a person reads it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from readback.text import printable
+
+Fact = str | int | float
+WORDS = {
+    # A hand-in's files.
+    "refused": "Not graded: {reason}.",
+    "link": "{file} is a link or a device, and was ignored.",
+    "unreadable": "{file} could not be read ({reason}).",
+    "bad-zip": "{file} is damaged or locked, and could not be unpacked.",
+    "bad-download": "{file} is damaged in the download, and could not be read.",
+    "name-clash": "{file} is the name of both a file and a folder.",
+    "newer-format": "Not graded: {file} is from a later Readback. Upgrade this one.",
+    # Its notebook.
+    "no-notebook": "There is no notebook for {notebook}.",
+    "damaged": "{file} {damage}.",
+    "other-chapter": "{file} is the notebook of another chapter, {chapter}.",
+    "other-notebook": "{file} has nothing of {notebook} in it.",
+    "several-copies": "There is more than one copy. Graded {file}, and not {others}.",
+    "other-version": (
+        "{file} is for version {version} of the chapter, and the master for version {master}."
+    ),
+    # Whose it is, and when it came.
+    "bad-id": "Not graded: rename the folder to a student's id.",
+    "not-enrolled": "Not graded: this id is not in the gradebook.",
+    "unknown-account": "This came from an account that is not on the roster.",
+    "other-name": (
+        "This was handed in under the name {name}, and counts for the account that it came from."
+    ),
+    "backdated": (
+        "This is dated {claimed} UTC, but was last changed at {changed} UTC. The later time counts."
+    ),
+    "unmatched": "Not graded: {reason}.",
+    "older-download": "This download is older than the work held, which stays.",
+    "no-time": "timestamp.txt is missing or unreadable, so lateness could not be judged.",
+    # Grading it.
+    "not-graded": "Not graded yet.",
+    "grader-failed": "The grader failed on this submission, so it has 0 for now: {error}",
+    "stopped": "{exercise} was stopped. Feedback says: {why}",
+    "cell-stopped": "{cell} was stopped and left out: {why}",
+    "overridden": "{exercise} is written, but an untouched stub comes later and so counts.",
+    "skipped-line": "A failing answer leans on a line that did not run. {note}",
+    "worse": (
+        "This resubmission earns {now:g} automatic points, and the one before it earned "
+        "{before:g}. The earlier work is kept."
+    ),
+    "stale-mark": "Your mark for {cell} stands, but the work has changed since.",
+    # The course as a whole.
+    "unconfined": (
+        "This system cannot confine student code, which can therefore {reach}. "
+        "Limits on time, memory and output still apply."
+    ),
+    "master-version": (
+        "{file} was written for version {version} of its questions and checks, but version "
+        "{installed} is installed and was used. Look over the marks."
+    ),
+    "stray-extension": "There is an extension for {student}, who is not in the class.",
+    "matched-by-name": (
+        "{count} had no Canvas id on the roster, and were matched by name. To be sure of "
+        "namesakes, import Canvas's gradebook as the roster."
+    ),
+    "deadline-passed": "that deadline has passed.",
+    "gives-away": "it hands out {exercises}, and {chapter} is not due yet.",
+    # Rosters and exports.
+    "id-column": "Ids come from the column {column!r}; --id-column chooses another.",
+    "encoding-assumed": (
+        "Read as Windows-1252. If accents look wrong, run this again with --encoding."
+    ),
+    "missing-zero": "{chapter}: {count} with nothing graded get 0.",
+    "missing-blank": (
+        "{chapter}: {count} with nothing graded are left blank (--zeros gives them 0)."
+    ),
+    "unmarked": "{chapter}: {count} have answers not marked yet, which count as 0.",
+    "no-email": "Left out, having no email address: {students}.",
+    "moodle-mapping": "In Moodle's grade import, map from and to {column}.",
+}
+
+
+class Flag(str):
+    """A `kind` from WORDS, with its `facts`. As text it is the sentence for them.
+
+    One that was stored as a bare sentence has the kind `other`.
+    """
+
+    kind: str
+    facts: Mapping[str, Fact]
+
+    def __new__(
+        cls, text: str, kind: str = "other", facts: Mapping[str, Fact] | None = None
+    ) -> "Flag":
+        made = super().__new__(cls, text)
+        made.kind, made.facts = kind, facts or {}
+        return made
+
+    def stored(self) -> dict[str, Any]:
+        return {"kind": self.kind, "facts": dict(self.facts), "text": str(self)}
+
+
+NO_FLAG = Flag("")
+
+
+def flag(kind: str, **facts: Fact) -> Flag:
+    return Flag(WORDS[kind].format(**facts), kind, facts)
+
+
+def stored_flags(flags: list[Flag]) -> list[dict[str, Any]]:
+    return [(each if isinstance(each, Flag) else Flag(each)).stored() for each in flags]
+
+
+def flag_from(data: dict[str, Any], most: int | None = None) -> Flag:
+    """A stored flag, of at `most` so many characters."""
+    return Flag(printable(str(data["text"]))[:most], str(data["kind"]), dict(data["facts"]))
+
+
+def with_kinds(data: dict[str, Any]) -> dict[str, Any]:
+    """The migration of a format whose `flags` were bare sentences."""
+    return {**data, "flags": [Flag(str(text)).stored() for text in data["flags"]]}

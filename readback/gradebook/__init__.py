@@ -1,0 +1,1 @@
+"""People, marks and lateness, in nbgrader's own gradebook."""

@@ -1,0 +1,65 @@
+"""People into nbgrader's gradebook, all or none. Nobody is ever removed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from nbgrader import api
+
+from readback.course import Course
+from readback.flags import Flag
+from readback.gradebook.identities import with_ids
+from readback.gradebook.people import STUDENT, Person
+from readback.gradebook.recorder import Recorder
+
+DETAILS = ("first_name", "last_name", "email", "lms_user_id")
+
+
+def enrolled(gradebook: api.Gradebook) -> list[Person]:
+    rows: list[Any] = gradebook.db.query(api.Student).order_by(api.Student.id).all()
+    return [Person(row.id, *(getattr(row, name) or "" for name in DETAILS)) for row in rows]
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    """Students are given by id. `matched` has the id that each was known by, under the file's."""
+
+    students: list[str]
+    new: list[str]
+    updated: list[str]
+    matched: dict[str, str]
+    unlisted: list[str]
+    staff: list[str]
+    flags: list[Flag] = field(default_factory=list)
+
+
+def enrol(course: Course, people: Sequence[Person]) -> Enrolment:
+    """Add and update the students among `people`."""
+    students = [each for each in people if each.role == STUDENT]
+    staff = [each.id or each.email for each in people if each.role != STUDENT]
+
+    def write(gradebook: api.Gradebook) -> Enrolment:
+        before = enrolled(gradebook)
+        settled, known = with_ids(students, before), {each.id for each in before}
+        changed = []
+        for person in settled:
+            row: Any = gradebook.db.get(api.Student, person.id) or api.Student(id=person.id)
+            news = {n: v for n in DETAILS if (v := getattr(person, n)) and v != getattr(row, n)}
+            changed += [person.id] if news and person.id in known else []
+            for name, value in news.items():
+                setattr(row, name, value)
+            gradebook.db.add(row)
+        gradebook.db.commit()
+        listed = {each.id for each in settled}
+        pairs = zip(students, settled, strict=True)
+        addresses = {each.email.casefold() for each in before}
+        kept = {
+            a.id or a.email: b.id
+            for a, b in pairs
+            if b.id in known and a.id != b.id and (a.id or a.email.casefold() not in addresses)
+        }
+        new, unlisted = sorted(listed - known), sorted(known - listed)
+        return Enrolment(sorted(listed), new, changed, kept, unlisted, staff)
+
+    with Recorder(course) as recorder:
+        return recorder.patiently(write)

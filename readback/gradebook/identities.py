@@ -1,0 +1,85 @@
+"""Which of a roster's people are students that we know already, since marks go by id."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from readback.errors import Problem
+from readback.gradebook.people import MAX_FIELD, Person, squash
+
+
+def letters(name: str) -> str:
+    """A name as it survives in a file name: no case, accents, spaces or punctuation."""
+    return squash("".join(c for c in unicodedata.normalize("NFKD", name) if c.isalnum()))
+
+
+def spellings(person: Person) -> set[str]:
+    return {letters(person.name), letters(f"{person.last_name} {person.first_name}")} - {""}
+
+
+def with_ids(people: Sequence[Person], known: Sequence[Person]) -> list[Person]:
+    """Each under the id that they have already, or their own, or one made from their address."""
+    by_id = {each.id.casefold(): each for each in known}
+    by_email = {name: each for name, each in by_id.items() if "@" in name}
+    by_email |= {each.email.casefold(): each for each in known if each.email}
+    by_lms = {each.lms_user_id: each for each in known if each.lms_user_id}
+    matches: list[Person | None] = []
+    for person in people:
+        holder = by_id.get(person.id.casefold())
+        same = by_lms.get(person.lms_user_id) or by_email.get(person.email.casefold())
+        if holder and _is_another(person, holder, same):
+            raise Problem(
+                f"The id {holder.id} belongs to {holder.name or holder.email or 'somebody else'}, "
+                f"but this file gives it to {person.name or person.email}. Ids must not change "
+                "hands: mend the file, or use --id-column. Nothing was imported."
+            )
+        matches.append(holder or same)
+    _match_by_name(people, matches, sorted(set(known) - set(matches), key=lambda each: each.id))
+
+    settled: dict[str, tuple[Person, Person]] = {}
+    for person, match in zip(people, matches, strict=True):
+        found = replace(person, id=match.id if match else person.id or _id_from(person, by_id))
+        by_id.setdefault(found.id.casefold(), found)
+        if (other := settled.setdefault(found.id.casefold(), (person, found))[0]) is not person:
+            raise Problem(
+                f"{other.id or other.email} and {person.id or person.email} both match the "
+                f"student {found.id}, by id or email address. Mend the file. Nothing was imported."
+            )
+    return [found for _, found in settled.values()]
+
+
+def _is_another(person: Person, holder: Person, same: Person | None) -> bool:
+    """One detail may change. If all do, or the address is another student's, it is not them."""
+    fields = ("first_name", "last_name", "email", "lms_user_id")
+    pairs = [(letters(getattr(person, name)), letters(getattr(holder, name))) for name in fields]
+    agreeing = [new == old for new, old in pairs if new and old]
+    if same not in (None, holder) and not any(new and new == old for new, old in pairs[2:]):
+        return True
+    return len(agreeing) > 1 and not any(agreeing)
+
+
+def _match_by_name(
+    people: Sequence[Person], matches: list[Person | None], unlisted: Sequence[Person]
+) -> None:
+    """Finds a student whose id came from a download's file name, or whose address has changed."""
+    by_name: dict[str, list[Person]] = {}
+    for each in unlisted:
+        from_file = not (each.name or each.email)
+        for name in {letters(re.sub(r"-\d+$", "", each.id))} if from_file else spellings(each):
+            by_name.setdefault(name, []).append(each)
+    namesakes = Counter(name for person in people for name in spellings(person))
+    for at, person in enumerate(people):
+        names = [name for name in spellings(person) if namesakes[name] == 1]
+        fitting = {each for name in names for each in by_name.get(name, [])}
+        if matches[at] is None and len(fitting) == 1:
+            (other,) = fitting
+            if not (person.id and other.name) and not (person.lms_user_id and other.lms_user_id):
+                matches[at] = other
+
+
+def _id_from(person: Person, taken: dict[str, Person]) -> str:
+    whole = re.sub(r"[^\w.@-]+|\.\.+", "-", person.email.casefold()).strip(".-@")[:MAX_FIELD]
+    short = whole.partition("@")[0].rstrip(".")
+    return whole if not short or (short in taken and taken[short].email) else short

@@ -1,0 +1,105 @@
+"""The late policy and extensions, from the course's settings."""
+
+import math
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from nbgrader.plugins import LateSubmissionPlugin
+
+from readback.deadlines import EXAMPLE, parse_moment, stored
+from readback.errors import Problem
+from readback.naming import chapter_named
+from readback.settings import Readback
+
+DAY = 24 * 60 * 60
+EVERY_CHAPTER = "*"
+Extension = timedelta | datetime
+
+
+class LatePolicy(LateSubmissionPlugin):
+    """A share of the score for each day begun. Without that setting, nbgrader's own policy."""
+
+    def late_submission_penalty(
+        self, student_id: str, score: float, total_seconds_late: float
+    ) -> float | None:
+        settings = Readback(config=self.config)
+        if total_seconds_late <= _grace(settings).total_seconds():
+            return None
+        if not settings.late_percent_per_day:
+            return super().late_submission_penalty(student_id, score, total_seconds_late)
+        percent = math.ceil(total_seconds_late / DAY) * settings.late_percent_per_day
+        return round(score * min(percent, settings.late_percent_most) / 100, 2)
+
+
+def _grace(settings: Readback) -> timedelta:
+    return timedelta(minutes=settings.late_grace_minutes)
+
+
+@dataclass(frozen=True)
+class Due:
+    """When one student's work is due: the class's deadline, their extra time, and the grace."""
+
+    deadline: datetime
+    extra: timedelta | None
+    grace: timedelta
+
+    @property
+    def own_deadline(self) -> datetime:
+        return self.deadline + (self.extra or timedelta())
+
+    @property
+    def on_time_until(self) -> datetime:
+        return self.own_deadline + self.grace
+
+    def seconds_late(self, handed_in: datetime | None) -> float:
+        """Past the grace, lateness counts from the deadline itself."""
+        if handed_in is None or handed_in <= self.on_time_until:
+            return 0.0
+        return (handed_in - self.own_deadline).total_seconds()
+
+
+def due_for(
+    settings: Readback, deadline: datetime, granted: Extension | None, held: timedelta | None
+) -> Due:
+    """An extension `granted` in the settings goes before one that is `held` in the gradebook."""
+    extra = held if granted is None else extra_time(granted, deadline)
+    return Due(deadline, extra, _grace(settings))
+
+
+def extensions_for(settings: Readback, assignment: str, known: list[str]) -> dict[str, Extension]:
+    """More time, or a deadline of their own, by student id in lower case."""
+    found: dict[str, Extension] = {}
+    for chapter in sorted(settings.extensions, key=lambda each: each != EVERY_CHAPTER):
+        theirs = settings.extensions[chapter]
+        if not isinstance(theirs, dict) or {*map(type, [chapter, *theirs, *theirs.values()])} != {
+            str
+        }:
+            raise Problem(
+                'c.Readback.extensions must look like {"01-no-memory": {"ada": "2 days"}}, '
+                "with quotes around every chapter, id and length."
+            )
+        try:
+            applies = chapter == EVERY_CHAPTER or chapter_named(chapter, known) == assignment
+        except Problem as problem:
+            raise Problem(f"c.Readback.extensions: {problem}") from None
+        for student, text in theirs.items() if applies else ():
+            try:
+                found[student.casefold()] = _extension(text, settings.timezone)
+            except ValueError as error:
+                raise Problem(
+                    f"c.Readback.extensions, for {student}: {text!r} cannot be used, as {error}. "
+                    f'Write "2 days", "36 hours" or {EXAMPLE}.'
+                ) from None
+    return found
+
+
+def _extension(text: str, zone: str) -> Extension:
+    if length := re.fullmatch(r"\+?(\d{1,4}(?:\.\d+)?) ?(minute|hour|day|week)s?", text.strip()):
+        return timedelta(**{f"{length[2]}s": float(length[1])})
+    return stored(parse_moment(text, zone))
+
+
+def extra_time(extension: Extension, deadline: datetime) -> timedelta:
+    """An extension never brings a deadline forward, even if the class's is later moved past it."""
+    return extension if isinstance(extension, timedelta) else max(extension - deadline, timedelta())

@@ -1,0 +1,38 @@
+"""A person in a class, and what may be their id."""
+
+import re
+from dataclasses import dataclass
+
+MAX_FIELD = 128
+STUDENT, ASSISTANT, INSTRUCTOR = "student", "assistant", "instructor"
+MANGLED = r"\d([.,]\d+)?[Ee]\+\d+|\d+[.,]0+|\d{1,3}([.,]\d{3})+|NaN|NULL|inf|Infinity"
+
+
+@dataclass(frozen=True)
+class Person:
+    """The first five fields are nbgrader's. `id` is empty if the file has only an address."""
+
+    id: str = ""
+    first_name: str = ""
+    last_name: str = ""
+    email: str = ""
+    lms_user_id: str = ""
+    role: str = STUDENT
+
+    @property
+    def name(self) -> str:
+        return f"{self.first_name} {self.last_name}".strip()
+
+
+def squash(text: str) -> str:
+    """Text without case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", text.casefold())
+
+
+def id_problem(text: str) -> str:
+    """Why this cannot be a student's id, which names their folders. Empty if it can."""
+    if re.fullmatch(MANGLED, text):
+        return "was changed by a spreadsheet; format that column as text"
+    if not re.fullmatch(r"\w([\w.@-]*[\w-])?", text) or ".." in text or len(text) > MAX_FIELD:
+        return "must be letters and digits, with nothing but . _ - or @ between them"
+    return ""

@@ -1,0 +1,255 @@
+"""Outcomes into nbgrader's own gradebook, many in one transaction.
+
+Only automatic columns are written. Marks, extra credit and comments given by hand are only read.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from itertools import product
+from typing import Any, Self, TypeVar
+
+from nbgrader import api
+from nbgrader.preprocessors import AssignLatePenalties
+from sqlalchemy import select
+from sqlalchemy.exc import IntegrityError, OperationalError
+from sqlalchemy.orm import selectinload
+
+from readback.course import Course
+from readback.errors import Problem
+from readback.gradebook.lateness import Due, Extension, due_for, extensions_for
+from readback.gradebook.registering import SaveCellsKeepingMarks
+from readback.grading.marks import Marks
+from readback.grading.outcome import Outcome
+from readback.masters.build import convert
+from readback.masters.master import Master
+
+PATIENCE_SECONDS = 60
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`changed` are the cells whose hand marks were given for an earlier answer.
+
+    Work with no timestamp keeps the time in the gradebook, unless it was `imported` in its place.
+    """
+
+    student: str
+    timestamp: datetime | None
+    outcome: Outcome
+    changed: frozenset[str] = frozenset()
+    imported: bool = False
+
+
+class Recorder:
+    """An open gradebook. Use it from one thread."""
+
+    def __init__(self, course: Course) -> None:
+        self._course = course
+        self._gradebook: api.Gradebook | None = None
+        self._late = AssignLatePenalties(parent=course.directory)
+        self._late.init_plugin()
+        self._extensions: dict[str, dict[str, Extension]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._gradebook:
+            self._gradebook.close()
+
+    def patiently(self, action: Callable[[api.Gradebook], Value]) -> Value:
+        """Do something in one go, and again from the start if someone else had the gradebook."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            try:
+                self._gradebook = self._gradebook or self._course.gradebook()
+                return action(self._gradebook)
+            except (OperationalError, IntegrityError) as error:
+                reason = str(error.orig).strip().partition("\n")[0]
+                busy = isinstance(error, IntegrityError) or "lock" in reason
+                if not busy or time.monotonic() > deadline:
+                    raise Problem(
+                        f"The gradebook cannot be used ({reason}). Check it, then run this again."
+                    ) from None
+                time.sleep(0.3)
+            finally:
+                if self._gradebook:
+                    self._gradebook.db.rollback()
+
+    def register(self, master: Master) -> None:
+        """Bring the gradebook's cells into line with the master."""
+        wanted = {name: c.metadata.nbgrader.get("checksum") for name, c in master.roles.items()}
+
+        def bring_up_to_date(gradebook: api.Gradebook) -> None:
+            notebooks = gradebook.update_or_create_assignment(master.assignment).notebooks
+            known = [
+                ({c.name: c.checksum for c in each.source_cells}, each.max_score)
+                for each in notebooks
+                if each.name == master.name
+            ]
+            gradebook.db.rollback()
+            if known != [(wanted, sum(master.points.values()))]:
+                convert(self._course, master.path, master.blank, [SaveCellsKeepingMarks])
+
+        self.patiently(bring_up_to_date)
+
+    def record(self, master: Master, entries: Sequence[Entry]) -> list[Marks]:
+        return self.patiently(lambda gradebook: self._record(gradebook, master, entries))
+
+    def _record(
+        self, gradebook: api.Gradebook, master: Master, entries: Sequence[Entry]
+    ) -> list[Marks]:
+        db = gradebook.db
+        notebook: Any = gradebook.find_notebook(master.name, master.assignment)
+        assignment = notebook.assignment
+        graded = [*notebook.grade_cells, *notebook.task_cells]
+        commented = [*notebook.solution_cells, *notebook.task_cells]
+
+        students = [entry.student for entry in entries]
+        _rows(db, api.Student, id=students)
+        handed = _rows(
+            db, api.SubmittedAssignment, assignment_id=[assignment.id], student_id=students
+        )
+        handed_ids = [row.id for row in handed.values()]
+        books = _rows(
+            db, api.SubmittedNotebook, notebook_id=[notebook.id], assignment_id=handed_ids
+        )
+        book_ids = [row.id for row in books.values()]
+        grades = _rows(db, api.Grade, cell_id=[c.id for c in graded], notebook_id=book_ids)
+        comments = _rows(db, api.Comment, cell_id=[c.id for c in commented], notebook_id=book_ids)
+
+        everyone = []
+        for entry in entries:
+            submission, marks = handed[assignment.id, entry.student], Marks()
+            if entry.timestamp or entry.imported:
+                submission.timestamp = entry.timestamp
+            book = books[notebook.id, submission.id]
+            for cell in graded:
+                grade = grades[cell.id, book.id]
+                grade.auto_score = entry.outcome.scores.get(cell.name)
+                if grade.manual_score is None:
+                    grade.needs_manual_grade = grade.auto_score is None
+                elif cell.name in entry.changed:
+                    grade.needs_manual_grade = True
+                marks.add_grade(cell.name, grade)
+            for cell in commented:
+                comment = comments[cell.id, book.id]
+                blank = cell.name in master.stubs and cell.name not in entry.outcome.answers
+                comment.auto_comment = "No response." if blank else None
+                if comment.manual_comment:
+                    marks.comments[cell.name] = comment.manual_comment
+            self._judge_lateness(submission, book, marks, store=True)
+            everyone.append(marks)
+        db.commit()
+        return everyone
+
+    def extensions(self, assignment: str) -> dict[str, Extension]:
+        if assignment not in self._extensions:
+            known = self._course.assignments()
+            self._extensions[assignment] = extensions_for(self._course.settings, assignment, known)
+        return self._extensions[assignment]
+
+    def deadline(self, assignment: str) -> datetime | None:
+        query: Any = select(api.Assignment.duedate).filter_by(name=assignment)
+        found: datetime | None = self.patiently(lambda gradebook: gradebook.db.scalar(query))
+        return found
+
+    def on_time_until(self, assignment: str, student: str) -> datetime | None:
+        """One student's deadline, with their extension and the minutes of grace."""
+        if not (deadline := self.deadline(assignment)):
+            return None
+        held: Any = (
+            select(api.SubmittedAssignment.extension)
+            .filter_by(student_id=student)
+            .join(api.Assignment)
+            .filter(api.Assignment.name == assignment)
+        )
+        extension = self.patiently(lambda gradebook: gradebook.db.scalar(held))
+        return self._due(assignment, deadline, student, extension).on_time_until
+
+    def _due(
+        self, assignment: str, deadline: datetime, student: str, held: timedelta | None
+    ) -> Due:
+        granted = self.extensions(assignment).get(student.casefold())
+        return due_for(self._course.settings, deadline, granted, held)
+
+    def _judge_lateness(self, submission: Any, book: Any, marks: Marks, *, store: bool) -> None:
+        assignment, student = submission.assignment, submission.student_id
+        due = assignment.duedate and self._due(
+            assignment.name, assignment.duedate, student, submission.extension
+        )
+        marks.seconds_late = due.seconds_late(submission.timestamp) if due else 0.0
+        penalty = self._penalty(student, marks)
+        marks.penalty = penalty or 0.0
+        if store:
+            submission.extension = due and due.extra  # nbgrader cannot add one to no deadline.
+            book.late_submission_penalty = penalty
+
+    def _penalty(self, student: str, marks: Marks) -> float | None:
+        if not marks.seconds_late:
+            return None
+        plugin: Any = self._late.plugin_inst
+        penalty = plugin.late_submission_penalty(student, marks.total, marks.seconds_late)
+        return None if penalty is None else float(min(max(penalty, 0), marks.total))
+
+    def marks(self, master: Master, student: str) -> Marks:
+        """One student's marks, with nothing written."""
+
+        def read(gradebook: api.Gradebook) -> Marks:
+            book: Any = gradebook.find_submission_notebook(master.name, master.assignment, student)
+            return replace(_marks_in(book), penalty=book.late_submission_penalty or 0.0)
+
+        return self.patiently(read)
+
+    def settle(self, master: Master, *, store: bool = True) -> dict[str, Marks]:
+        """Everyone's marks. Hand marks and settings change penalties, so those are redone.
+
+        Without `store`, the gradebook is only read.
+        """
+
+        def redo(gradebook: api.Gradebook) -> dict[str, Marks]:
+            table: Any = api.SubmittedNotebook
+            books: Any = (
+                gradebook.db.query(table)
+                .join(api.Notebook)
+                .join(api.Assignment)
+                .filter(api.Notebook.name == master.name, api.Assignment.name == master.assignment)
+                .options(*map(selectinload, (table.grades, table.comments, table.assignment)))
+            )
+            everyone = {}
+            for book in books.all():
+                marks = everyone[book.assignment.student_id] = _marks_in(book)
+                self._judge_lateness(book.assignment, book, marks, store=store)
+            if store:
+                gradebook.db.commit()
+            return dict(sorted(everyone.items()))
+
+        return self.patiently(redo)
+
+
+def _marks_in(book: Any) -> Marks:
+    marks = Marks(comments={c.name: c.manual_comment for c in book.comments if c.manual_comment})
+    for grade in book.grades:
+        marks.add_grade(grade.name, grade)
+    return marks
+
+
+def _rows(db: Any, table: Any, **columns: list[str]) -> dict[tuple[str, ...], Any]:
+    """A row for every combination of these values, made if it is missing.
+
+    The columns are those of the table's unique index, which keeps a large class linear.
+    """
+    query = db.query(table).filter(
+        *(getattr(table, c).in_(values) for c, values in columns.items())
+    )
+    rows = {tuple(getattr(row, column) for column in columns): row for row in query}
+    for key in product(*columns.values()):
+        if key not in rows:
+            rows[key] = table(**{"id": api.new_uuid(), **dict(zip(columns, key, strict=True))})
+            db.add(rows[key])
+    if table is not api.Grade and table is not api.Comment:
+        db.flush()
+    return rows

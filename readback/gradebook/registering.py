@@ -1,0 +1,83 @@
+"""Telling the gradebook about a master, and about changes to it, without losing a hand mark."""
+
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.api import Comment, Grade, Gradebook, MissingEntry
+from nbgrader.preprocessors import SaveCells
+from nbgrader.utils import is_grade, is_locked, is_solution, is_task
+
+from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING, Converted
+from readback.masters.master import grade_id
+
+_KINDS = {
+    "grade": (is_grade,),
+    "solution": (is_solution,),
+    "task": (is_task,),
+    "source": (is_grade, is_solution, is_task, is_locked),
+}
+Cells = dict[str, dict[str, NotebookNode]]
+
+
+class SaveCellsKeepingMarks(SaveCells):
+    """nbgrader refuses to add or remove a cell once there are submissions. This allows it.
+
+    The rows for a new cell are made when a submission is next graded.
+    """
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Converted:
+        about = resources["nbgrader"]
+        gradebook: Any = Gradebook(about["db_url"])
+        with gradebook:
+            try:
+                notebook = gradebook.find_notebook(about["notebook"], about["assignment"])
+            except MissingEntry:
+                notebook = None
+            if notebook and notebook.submissions:
+                cells = {
+                    kind: {grade_id(c): c for c in nb.cells if any(test(c) for test in tests)}
+                    for kind, tests in _KINDS.items()
+                }
+                _remove_old_cells(gradebook.db, notebook, cells)
+                _add_new_cells(gradebook, notebook, cells)
+        return super().preprocess(nb, resources)
+
+
+def _add_new_cells(gradebook: Any, notebook: Any, cells: Cells) -> None:
+    """With no more than a row must have. nbgrader's own step fills in the rest."""
+    for kind, wanted in cells.items():
+        known = {cell.name for cell in getattr(notebook, f"{kind}_cells")}
+        for name, cell in ((name, cell) for name, cell in wanted.items() if name not in known):
+            details = {} if kind == "solution" else {"cell_type": cell.cell_type}
+            if kind in ("grade", "task"):
+                details["max_score"] = float(cell.metadata.nbgrader["points"])
+            add = getattr(gradebook, f"add_{kind}_cell")
+            add(name, notebook.name, notebook.assignment.name, **details)
+
+
+def _remove_old_cells(db: Any, notebook: Any, cells: Cells) -> None:
+    old = [
+        cell
+        for kind, wanted in cells.items()
+        for cell in getattr(notebook, f"{kind}_cells")
+        if cell.name not in wanted
+    ]
+    rows: list[Any] = []
+    for cell in old:
+        grades = db.query(Grade).filter_by(cell_id=cell.id).all()
+        comments = db.query(Comment).filter_by(cell_id=cell.id).all()
+        if any(g.manual_score is not None or g.extra_credit for g in grades) or any(
+            comment.manual_comment for comment in comments
+        ):
+            raise RuntimeError(
+                f"cell {cell.name!r} has marks or comments given by hand, so it cannot be "
+                "removed or renamed. Put its id back, with 0 points if need be"
+            )
+        rows += [*grades, *comments, cell]
+    for row in rows:
+        db.delete(row)
+    db.commit()
+
+
+STEPS = [*BEFORE_SAVING, SaveCellsKeepingMarks, *AFTER_SAVING]
+"""All that `nbgrader generate_assignment` does to a master."""

@@ -1,1 +1,0 @@
-"""`readback harness`: the learner's own solutions, gathered into one module."""

@@ -1,0 +1,1 @@
+"""What a learner does outside a notebook: the work folder, checks, the harness, saved chats."""

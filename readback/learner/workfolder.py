@@ -1,0 +1,102 @@
+"""`readback start`: a learner's own copy of the course, opened in JupyterLab."""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import nbformat
+from nbformat.sign import NotebookNotary
+
+from lab.formats import Format
+from lab.overview import progress
+from readback import shipped
+from readback.errors import Problem, refusing_newer
+from readback.files import notebook_bytes, replace_file
+from readback.reading.notebook import read_notebook
+
+START = "start.ipynb"
+LEDGER = ".readback.json"
+FORMAT = Format("ledger")
+
+
+def prepare(folder: Path) -> list[str]:
+    """Copy in new chapters, and update those never touched. Returns remarks for the learner."""
+    edition = shipped.folder("notebooks")
+    if folder.exists() and not folder.is_dir():
+        raise Problem(f"{folder} is a file. Name a folder, new or existing.")
+    if folder == edition:
+        raise Problem(f"{folder} is the course's own copy. Name another folder to work in.")
+    copied, remarks = _read_ledger(folder), []
+    # The start page goes last, since it reports on the others.
+    for original in sorted(edition.glob("*.ipynb"), key=lambda path: path.name == START):
+        copy, latest = folder / original.name, _fingerprint(original)
+        if not os.path.lexists(copy) or _fingerprint(copy) == copied.get(copy.name):
+            replace_file(
+                copy, _start_page(original, folder) if copy.name == START else original.read_bytes()
+            )
+            copied[copy.name] = latest
+        elif copied.get(copy.name, latest) != latest:
+            remarks.append(
+                f"{copy.name} has a newer edition. Yours is kept; rename it to get the new one too."
+            )
+    ledger = FORMAT.stamp({"copied": copied})
+    replace_file(folder / LEDGER, json.dumps(ledger, indent=1).encode())
+    return remarks
+
+
+def _fingerprint(path: Path) -> str:
+    """Changes with any work: a chapter's outputs count, as they hold answers."""
+    if path.name != START:
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+    sources = [cell.source for cell in read_notebook(path.read_bytes()).cells]
+    return hashlib.sha256(json.dumps(sources).encode()).hexdigest()
+
+
+def _read_ledger(folder: Path) -> dict[str, str]:
+    """What was copied in before. Without a ledger, every file counts as the learner's work."""
+    try:
+        with refusing_newer(folder / LEDGER):
+            return dict(FORMAT.read(json.loads((folder / LEDGER).read_bytes()))["copied"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+
+
+def _start_page(original: Path, folder: Path) -> bytes:
+    """The start page with today's progress already drawn, trusted so that its styles apply."""
+    page = nbformat.read(original, 4)
+    table = progress(folder)._repr_mimebundle_()
+    for cell in page.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [nbformat.v4.new_output("display_data", table)]
+    NotebookNotary().sign(page)
+    return notebook_bytes(page)
+
+
+def open_lab(folder: Path, *, browser: bool, port: int | None) -> None:
+    """Become JupyterLab, on the start page."""
+    command = [
+        *(sys.executable, "-m", "jupyterlab", START),
+        f"--ServerApp.root_dir={folder}",
+        *([] if browser else ["--no-browser"]),
+        *([f"--port={port}"] if port else []),
+        *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
+    ]
+    if os.name != "nt":  # A login shell would reset PATH, and lose the `readback` command.
+        shell = {"shell_command": [os.environ.get("SHELL") or "/bin/sh"]}
+        command.append(f"--ServerApp.terminado_settings={shell!r}")
+    config = [str(shipped.PACKAGE / "templates" / "learner"), os.environ.get("JUPYTER_CONFIG_PATH")]
+    environment = {
+        **os.environ,
+        "PATH": os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()]),
+        "JUPYTER_PREFER_ENV_PATH": "1",  # The user's own python3 kernel would not have `lab`.
+        "JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, config)),  # No instructors' menus.
+    }
+    os.chdir(folder)
+    if os.name == "nt":
+        raise SystemExit(subprocess.call(command, env=environment))
+    sys.stdout.flush()
+    os.execve(sys.executable, command, environment)

@@ -1,0 +1,122 @@
+"""Canvas's files: its zip of submissions, its gradebook, and what it takes back."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import nbformat
+
+from readback.files import zipped
+from readback.gradebook.people import squash
+from readback.lms import folder
+from readback.lms.handins import DATE, HandIn, Placed
+from readback.lms.spreadsheets import Rows, Sheet
+from readback.lms.tables import Table
+from readback.submissions.origin import Origin
+
+HOW_TO_RETURN = "On the assignment's page in Canvas, choose Re-Upload Submissions."
+FOR_NAMESAKES = "Import Canvas's gradebook as the roster"
+_CANVAS = re.compile(
+    r"(?P<who>[\w-]*?)(?P<late>_LATE|_late)?_(?P<key>[1-9]\d*)_"
+    r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
+)
+_ANONYMOUS = re.compile(r"(?:LATE_)?(?P<key>anon_[A-Za-z0-9]+)_\d+_(?P<file>.+)")
+
+
+def placed(parts: list[str]) -> Placed | None:
+    first, *rest = parts
+    if rest:
+        return None
+    if found := _ANONYMOUS.fullmatch(first):
+        return HandIn("canvas", "Anonymous", found["key"]), found["file"]
+    if found := _from_canvas(first):
+        hand_in = HandIn("canvas", found["who"], found["key"], bool(found["late"]))
+        return hand_in, found["file"] or first
+    return None
+
+
+def upload_number(name: str) -> int:
+    """Canvas numbers files in the order that they were uploaded. Any other name gives 0."""
+    found = _from_canvas(name)
+    return int(found["upload"] or 0) if found else 0
+
+
+def _from_canvas(name: str) -> re.Match[str] | None:
+    """`ada_2027_12_01.ipynb` has the shape of one of Canvas's names, but is not one."""
+    found = _CANVAS.fullmatch(name)
+    return None if found is None or re.match(DATE, name[found.start("key") :]) else found
+
+
+def is_anonymous(hand_in: HandIn) -> bool:
+    return hand_in.key.startswith("anon_")
+
+
+def is_older(hand_in: HandIn, held: Origin | None) -> bool:
+    newest = max(map(upload_number, hand_in.file_names))
+    return held is not None and held.system == "canvas" and 0 < newest < upload_number(held.name)
+
+
+def new_id(hand_in: HandIn) -> str:
+    return f"{hand_in.who}-{hand_in.key}".lstrip("-")
+
+
+def return_name(hand_in: HandIn) -> str:
+    """Feedback goes back under the name of one of the student's files: a notebook, if any."""
+    return min(hand_in.file_names, key=lambda name: not name.lower().endswith(".ipynb"))
+
+
+def feedback_files(name: str, pages: dict[str, Path]) -> dict[str, bytes]:
+    """Canvas attaches the file under the name of the student's own, so it must be of that kind."""
+    if name.lower().endswith(".zip"):
+        return {name: zipped(folder.feedback_files("feedback", pages))}
+    texts = [path.read_text(encoding="utf-8") for path in pages.values()]
+    return {
+        name: (_as_notebook(texts) if name.lower().endswith(".ipynb") else "".join(texts)).encode()
+    }
+
+
+def _as_notebook(pages: list[str]) -> str:
+    bodies = [
+        re.sub(r"(?s)\A.*?(<style>.*?</style>).*?<body>|</body>.*", r"\1", page) for page in pages
+    ]
+    outputs = [nbformat.v4.new_output("display_data", {"text/html": body}) for body in bodies]
+    cell = nbformat.v4.new_code_cell("# Your feedback. There is nothing to run.", outputs=outputs)
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    return str(nbformat.writes(nbformat.v4.new_notebook(cells=[cell], metadata=kernel)))
+
+
+def is_gradebook(header: Sequence[str]) -> bool:
+    return {"id", "sisloginid", "section"} <= set(map(squash, header))
+
+
+def people_only(table: Table) -> Table:
+    """Canvas adds rows for posting policy and points, and a test student with a random login."""
+    names = list(map(squash, table.header))
+
+    def is_person(cells: list[str]) -> bool:
+        row = dict(zip(names, cells, strict=False))
+        login = row.get("sisloginid", "")
+        test = re.fullmatch("[0-9a-f]{40}", login) and not row.get("sisuserid")
+        return bool((row.get("id") or login or row.get("sisuserid")) and not test)
+
+    return replace(table, rows=[row for row in table.rows if is_person(row[1])])
+
+
+def grade_rows(sheet: Sheet) -> Rows:
+    """Canvas needs these five columns first. It goes by ID, and failing that by login or name."""
+    return [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *sheet.points],
+        ["    Points Possible", "", "", "", "", *sheet.points.values()],
+        *(
+            [
+                ", ".join(filter(None, [p.last_name, p.first_name])) or p.id,
+                p.lms_user_id,
+                "",
+                p.id,
+                "",
+                *scores,
+            ]
+            for p, scores in sheet.scores.items()
+        ),
+    ]

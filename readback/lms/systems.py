@@ -1,0 +1,27 @@
+"""What every system's module offers, and the modules by name."""
+
+from pathlib import Path
+from typing import Protocol
+
+from readback.lms import canvas, folder, moodle
+from readback.lms.handins import HandIn
+from readback.lms.spreadsheets import Rows, Sheet
+
+
+class System(Protocol):
+    HOW_TO_RETURN: str
+
+    def new_id(self, hand_in: HandIn) -> str:
+        """An id for somebody whom no roster names."""
+
+    def return_name(self, hand_in: HandIn) -> str:
+        """What to remember of a hand-in, so that feedback can go back to it."""
+
+    def feedback_files(self, name: str, pages: dict[str, Path]) -> dict[str, bytes]:
+        """One student's part of the zip of feedback."""
+
+    def grade_rows(self, sheet: Sheet) -> Rows:
+        """The grades, as the system imports them."""
+
+
+SYSTEMS: dict[str, System] = {"canvas": canvas, "moodle": moodle, "folder": folder}

@@ -1,0 +1,1 @@
+"""A master, and the editions made from it: the handout and the self-study edition."""

@@ -1,0 +1,92 @@
+"""`readback build`: notebooks/ and release/, from source/."""
+
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.preprocessors import ClearOutput
+
+from readback.course import Course
+from readback.errors import Problem
+from readback.files import notebook_bytes, replace_file
+from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
+from readback.masters.selfstudy import self_study
+from readback.monitor import UNWATCHED, Monitor
+
+
+def read_master(path: Path) -> NotebookNode:
+    try:
+        master: NotebookNode = nbformat.read(path, 4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        reason = str(error).partition("\n")[0][:120]
+        raise Problem(f"{path} is not a sound notebook ({reason}). Restore it.") from None
+    for index, cell in enumerate(master.cells):
+        cell.setdefault("id", f"cell-{index}")
+    master.nbformat_minor = max(master.nbformat_minor, 5)
+    return master
+
+
+def convert(course: Course, path: Path, notebook: NotebookNode, steps: list[Any]) -> NotebookNode:
+    """A copy of a master, or of what earlier steps made of it, after some of nbgrader's steps."""
+    notebook = deepcopy(notebook)
+    resources = {
+        "metadata": {"path": str(path.parent), "name": path.stem},
+        "nbgrader": {
+            "assignment": path.parent.name,
+            "notebook": path.stem,
+            "student": ".",
+            "db_url": course.directory.db_url,
+        },
+    }
+    try:
+        for step in steps:
+            notebook, resources = step(parent=course.directory).preprocess(notebook, resources)
+    except (RuntimeError, ValueError, LookupError, nbformat.ValidationError) as error:
+        reason = str(error).partition("\n")[0].rstrip(".")
+        raise Problem(f"{path}: {reason}. Mend the master and try again.") from None
+    return notebook
+
+
+def _editions(course: Course, name: str) -> dict[Path, tuple[bytes, bytes]]:
+    """Each of an assignment's files, as it is handed out and as it is for self-study."""
+    files = {}
+    for path in course.masters(name):
+        master = read_master(path)
+        handout = convert(course, path, master, [*BEFORE_SAVING, *AFTER_SAVING])
+        files[Path(path.name)] = (
+            notebook_bytes(handout),
+            notebook_bytes(self_study(master, handout)),
+        )
+    for file in course.support_files(name):
+        files[file.relative_to(course.path("source", name))] = (file.read_bytes(),) * 2
+    return files
+
+
+def write_handout(course: Course, name: str) -> Path:
+    """Make an assignment's folder in release/ hold its handout and nothing else."""
+    folder, files = course.path("release", name), _editions(course, name)
+    for path in list(folder.rglob("*")):
+        if not path.is_dir() and path.relative_to(folder) not in files:
+            path.unlink()
+    for inside, (handout, _) in files.items():
+        replace_file(folder / inside, handout)
+    return folder
+
+
+def rebuild(root: Path, *, write: bool = True, monitor: Monitor = UNWATCHED) -> list[str]:
+    """Bring both editions up to date. Returns the files that were, or would be, changed."""
+    course = Course(root)
+    built: dict[Path, bytes] = {}
+    for page in course.source.glob("*.ipynb"):
+        cleared = convert(course, page, read_master(page), [ClearOutput])
+        built[root / "notebooks" / page.name] = notebook_bytes(cleared)
+    for name in monitor.each(course.assignments(), "building"):
+        for inside, (handout, own_study) in _editions(course, name).items():
+            built[course.path("release", name) / inside] = handout
+            built[root / "notebooks" / inside] = own_study
+    stale = [path for path, new in built.items() if not path.is_file() or path.read_bytes() != new]
+    for path in stale if write else []:
+        replace_file(path, built[path])
+    return sorted(path.relative_to(root).as_posix() for path in stale)

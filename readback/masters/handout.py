@@ -1,0 +1,77 @@
+"""The steps that nbgrader takes from a master to a handout, with ours among them."""
+
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.preprocessors import (
+    CheckCellMetadata,
+    ClearHiddenTests,
+    ClearMarkScheme,
+    ClearOutput,
+    ClearSolutions,
+    ComputeChecksums,
+    IncludeHeaderFooter,
+    InstantiateTests,
+    LockCells,
+    NbGraderPreprocessor,
+)
+
+from lab import chapters
+from lab.formats import Format
+from readback.course import LEFT_BEHIND
+from readback.reading.notebook import chapter_mark
+
+ANSWER_TAG = "answer"
+FORMAT = Format("handout")
+Converted = tuple[NotebookNode, Any]
+
+
+class InsertStubs(ClearSolutions):
+    """Like ClearSolutions, but each of our exercises gets a stub of its own."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Converted:
+        mark = chapter_mark(cell.source for cell in nb.cells)
+        exercises = chapters.load(mark.chapter).exercises if mark else ()
+        self._stubs = {exercise.name: exercise.stub for exercise in exercises}
+        if mark:
+            nb.metadata["readback"] = FORMAT.stamp(mark._asdict())
+        return super().preprocess(nb, resources)
+
+    def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> Converted:
+        usual = self.code_stub
+        if stub := self._stubs.get(cell.metadata.get("nbgrader", {}).get("grade_id")):
+            self.code_stub = {"python": stub}
+        try:
+            return super().preprocess_cell(cell, resources, cell_index)
+        finally:
+            self.code_stub = usual
+
+
+class DropAnswers(NbGraderPreprocessor):
+    """Removes cells tagged `answer`, and the files left by trying out the master."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Converted:
+        nb.cells = [cell for cell in nb.cells if ANSWER_TAG not in cell.metadata.get("tags", [])]
+        nb.metadata.pop("widgets", None)
+        converter = getattr(self.parent, "parent", None)
+        if course := getattr(converter, "coursedir", None):
+            name = resources["nbgrader"]["assignment"]
+            folder = Path(course.format_path(course.release_directory, ".", name))
+            for file in [each for pattern in LEFT_BEHIND for each in folder.rglob(pattern)]:
+                file.unlink()
+        return nb, resources
+
+
+# The gradebook's copy of each cell is taken between these two, while hidden tests are still in.
+BEFORE_SAVING = [
+    IncludeHeaderFooter,
+    InstantiateTests,
+    DropAnswers,
+    LockCells,
+    InsertStubs,
+    ClearOutput,
+    CheckCellMetadata,
+    ComputeChecksums,
+]
+AFTER_SAVING = [ClearHiddenTests, ClearMarkScheme, ComputeChecksums, CheckCellMetadata]

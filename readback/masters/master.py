@@ -1,0 +1,190 @@
+"""A master as the grader needs it, worked out once for a whole class."""
+
+import ast
+import hashlib
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader.utils import is_grade, is_solution, is_task
+
+from lab import chapters
+from lab.chapter import Chapter, versions_differ
+from lab.checking import Exercise
+from readback import shipped
+from readback.course import Course
+from readback.errors import Problem
+from readback.flags import NO_FLAG, Flag, flag
+from readback.masters.build import convert, read_master
+from readback.masters.cases import Case
+from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
+from readback.reading.notebook import Cell, cell_from, chapter_mark, given_in
+from readback.reading.statements import parse_cell
+from readback.sandbox.policy import LAB
+
+
+@dataclass(frozen=True)
+class Test:
+    """A test cell. One with neither `cases` nor `questions` is the instructor's own."""
+
+    name: str
+    points: float
+    cases: tuple[Case, ...] = ()
+    questions: tuple[str, ...] = ()
+
+    @property
+    def own(self) -> bool:
+        return not (self.cases or self.questions)
+
+
+class Master:
+    """`blank` has stubs and hidden tests, `handout` only the stubs, and `original` everything."""
+
+    def __init__(self, course: Course, path: Path) -> None:
+        self.path, self.file, self.name = path, path.name, path.stem
+        self.assignment = path.parent.name
+        self.siblings = {each.name for each in course.masters(self.assignment)} - {path.name}
+        self.original = read_master(path)
+        self.blank = convert(course, path, self.original, BEFORE_SAVING)
+        self.handout = convert(course, path, self.blank, AFTER_SAVING)
+        self.support = {
+            file.relative_to(path.parent).as_posix(): file.read_bytes()
+            for file in course.support_files(self.assignment)
+        }
+        self.mark = chapter_mark(cell.source for cell in self.blank.cells)
+        self.chapter: Chapter | None = chapters.load(self.mark.chapter) if self.mark else None
+
+        self.roles: dict[str, NotebookNode] = {
+            grade_id(cell): cell for cell in self.blank.cells if grade_id(cell)
+        }
+        self.ids = {*self.roles, *(cell.id for cell in self.blank.cells)}
+        self.given, self.locked = given_in([*map(cell_from, self.roles.values())])
+        self.stubs = {name: str(c.source) for name, c in self.roles.items() if is_solution(c)}
+        self.code_stubs = {name for name in self.stubs if self.roles[name].cell_type == "code"}
+        self.points = {
+            name: float(cell.metadata.nbgrader.get("points", 0))
+            for name, cell in self.roles.items()
+            if is_grade(cell) or is_task(cell)
+        }
+        self.tests = [
+            self._test(name)
+            for name, cell in self.roles.items()
+            if is_grade(cell) and not is_solution(cell) and cell.cell_type == "code"
+        ]
+        exercises = self.chapter.exercises if self.chapter else ()
+        self.exercises = [exercise for exercise in exercises if exercise.name in self.stubs]
+        self._sources = {c.source.strip() for c in (*self.handout.cells, *self.blank.cells)}
+        self.lines = {line.strip()[:80] for text in self._sources for line in text.split("\n")}
+
+    @property
+    def title(self) -> str:
+        return f"{self.chapter.number}. {self.chapter.title}" if self.chapter else self.name
+
+    def has(self, cell: Cell) -> bool:
+        """Whether a student's cell is one that was handed out, unchanged."""
+        return cell.source.strip() in self._sources
+
+    def cases_of(self, exercise: Exercise) -> list[Case]:
+        return [case for test in self.tests for case in test.cases if case.check in exercise.checks]
+
+    @cached_property
+    def lead_in(self) -> dict[str, str]:
+        """The source of the cell before each solution cell."""
+        pairs = zip(self.handout.cells, self.handout.cells[1:], strict=False)
+        before = {grade_id(cell): previous.source.strip() for previous, cell in pairs}
+        return {name: before.get(name, "") for name in self.stubs}
+
+    @cached_property
+    def solutions(self) -> dict[str, str]:
+        return {grade_id(cell): cell.source for cell in self.original.cells if is_solution(cell)}
+
+    @cached_property
+    def defines(self) -> dict[str, set[str]]:
+        """The names that each code solution binds, apart from imports."""
+        parsed = {name: parse_cell(self.solutions.get(name, "")) for name in self.code_stubs}
+        return {
+            name: {bound for each in cell.statements if not each.is_import for bound in each.binds}
+            for name, cell in parsed.items()
+        }
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes when the master, its files, the checks or the grader do."""
+        parts = [self.path.read_bytes(), repr(list(self.support)).encode(), *self.support.values()]
+        return hashlib.sha256(b"\0".join([*parts, _installed_code()])).hexdigest()
+
+    def _test(self, name: str) -> Test:
+        own = Test(name, self.points[name])
+        visible = next(cell.source for cell in self.handout.cells if grade_id(cell) == name)
+        try:
+            calls = [_lesson_call(node) for node in ast.parse(self.roles[name].source).body]
+            shown = [_lesson_call(node) for node in ast.parse(visible).body]
+        except (SyntaxError, ValueError):
+            return own
+        if self.chapter is None or not calls:
+            return own
+        if [method for method, _, _ in calls] == ["predictions"]:
+            asked = tuple(calls[0][1]) or tuple(self.chapter.question_by_id)
+            return Test(name, own.points, questions=asked)
+        cases = []
+        for call in calls:
+            method, arguments, values = call
+            check = self.chapter.check_by_id.get(arguments[0]) if arguments else None
+            if method != "check" or check is None:
+                return own
+            if arguments[1:] != [self.chapter.exercise_of(check.id).name] or (
+                arguments[1] not in self.stubs
+            ):
+                return own
+            try:
+                check.values_with(values)
+            except TypeError as error:
+                raise Problem(f"{self.path}, cell {name}: {error}") from None
+            cases.append(Case(check, values, hidden=call not in shown))
+        return Test(name, own.points, tuple(cases))
+
+
+def version_warning(master: Master) -> Flag:
+    """Empty unless the master was written for other questions and checks than are installed."""
+    mark, chapter = master.mark, master.chapter
+    if not (mark and chapter and versions_differ(mark.version, chapter.version)):
+        return NO_FLAG
+    versions = {"version": mark.version or 0, "installed": chapter.version}
+    return flag("master-version", file=master.file, **versions)
+
+
+def grade_id(cell: NotebookNode) -> str:
+    return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
+
+
+def _lesson_call(node: ast.stmt) -> tuple[str, list[str], dict[str, Any]]:
+    """`lesson.method(names or strings, key=literal)` in parts. Anything else is a ValueError."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name("lesson"), method), arguments, keywords)):
+            names = [
+                a.id if isinstance(a, ast.Name) else str(ast.literal_eval(a)) for a in arguments
+            ]
+            if all(keyword.arg for keyword in keywords):
+                return method, names, {str(k.arg): ast.literal_eval(k.value) for k in keywords}
+    raise ValueError("not a plain call on `lesson`")
+
+
+@cache
+def _installed_code() -> bytes:
+    files = sorted(path for package in (LAB, shipped.PACKAGE) for path in package.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()
+
+
+def masters_of(course: Course, assignment: str) -> list[Master]:
+    masters = [Master(course, path) for path in course.masters(assignment)]
+    ours = [each for each in masters if each.mark]
+    for first, second in combinations(ours, 2):
+        if first.mark == second.mark:
+            raise Problem(
+                f"{first.path.parent} holds the chapter twice, as {first.file} and {second.file}. "
+                "Move the copy out of that folder."
+            )
+    return masters

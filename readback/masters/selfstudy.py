@@ -1,0 +1,44 @@
+"""The edition for someone learning alone: blank exercises, with the answers folded away."""
+
+from copy import deepcopy
+
+import nbformat
+from nbformat import NotebookNode
+
+from lab.ui.view import prose
+from readback.masters.handout import ANSWER_TAG
+
+
+def self_study(master: NotebookNode, handout: NotebookNode) -> NotebookNode:
+    """The handout, with what it leaves out for a class put back under a fold."""
+    edition = deepcopy(handout)
+    handed_out = {cell.id: cell for cell in edition.cells}
+    edition.cells = []
+    for cell in master.cells:
+        written = cell.cell_type == "markdown" and cell.metadata.get("nbgrader", {}).get("solution")
+        if cell.id in handed_out:
+            edition.cells.append(handed_out[cell.id])
+        if written:
+            title = "Write yours first, then compare it with a model answer"
+            edition.cells.append(folded(f"{cell.id}-answer", title, cell.source))
+        elif ANSWER_TAG in cell.metadata.get("tags", []):
+            first, _, rest = cell.source.partition("\n")
+            titled = first.startswith("**") and first.endswith("**")
+            text = _as_markdown(cell, rest if titled else cell.source)
+            edition.cells.append(folded(cell.id, first.strip("*") if titled else "An answer", text))
+    return edition
+
+
+def _as_markdown(cell: NotebookNode, text: str) -> str:
+    return f"```python\n{text}\n```" if cell.cell_type == "code" else text
+
+
+def fold(title: str, markdown: str) -> str:
+    return (
+        f"<details>\n<summary><b>{prose(title)}</b></summary>\n\n{markdown.strip()}\n\n</details>"
+    )
+
+
+def folded(cell_id: str, title: str, markdown: str) -> NotebookNode:
+    cell: NotebookNode = nbformat.v4.new_markdown_cell(fold(title, markdown), id=cell_id)
+    return cell

@@ -1,1 +1,0 @@
-"""Class lists: from a file, to people, to the gradebook."""

@@ -1,0 +1,94 @@
+"""`readback export`: a row for each student and a column for each graded chapter."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from readback.course import Course
+from readback.errors import Problem
+from readback.files import replace_file
+from readback.flags import Flag, flag
+from readback.gradebook.enrolling import enrolled
+from readback.gradebook.recorder import Recorder
+from readback.lms import canvas, folder, moodle
+from readback.lms.spreadsheets import Rows, Sheet, as_csv
+from readback.monitor import UNWATCHED, Monitor
+from readback.submissions.intake import earlier_place
+from readback.term.standing import graded_assignments, standings
+
+FORMATS: dict[str, Callable[[Sheet], Rows]] = {
+    "csv": folder.grade_rows,
+    "canvas": canvas.grade_rows,
+    "moodle": moodle.grade_rows,
+}
+
+
+@dataclass(frozen=True)
+class Exported:
+    """`scores` is by student and then by chapter, with None where nothing is graded.
+
+    `kept` is where a different file that was at `path` has gone.
+    """
+
+    points: dict[str, float]
+    scores: dict[str, dict[str, float | None]]
+    flags: list[Flag]
+    path: Path | None = None
+    kept: Path | None = None
+
+
+def grade_sheet(
+    course: Course, assignments: Sequence[str], *, zeros: bool, monitor: Monitor = UNWATCHED
+) -> Sheet:
+    with Recorder(course) as recorder:
+        people = recorder.patiently(enrolled)
+    sheet = Sheet({}, {person: [] for person in people}, [])
+    for name in monitor.each(assignments, "adding up"):
+        parts = standings(course, name)
+        sheet.points[name] = sum(sum(part.master.points.values()) for part in parts)
+        missing = waiting = 0
+        for person, scores in sheet.scores.items():
+            marks = [part.marks[person.id] for part in parts if person.id in part.marks]
+            scores.append(sum(each.total for each in marks) if marks or zeros else None)
+            missing += not marks
+            waiting += any(each.unmarked for each in marks)
+        if missing:
+            kind = "missing-zero" if zeros else "missing-blank"
+            sheet.remarks.append(flag(kind, chapter=name, count=missing))
+        if waiting:
+            sheet.remarks.append(flag("unmarked", chapter=name, count=waiting))
+    return sheet
+
+
+def export(
+    course: Course,
+    chapters: Sequence[str] | str = (),
+    *,
+    to: Path | str | None = None,
+    form: str = "csv",
+    zeros: bool = False,
+    monitor: Monitor = UNWATCHED,
+) -> Exported:
+    """Everyone's totals, for some chapters or for all that are graded. No mark is changed.
+
+    With `to`, they are also written there, in the `form` csv, canvas or moodle. `zeros` gives 0
+    for missing work.
+    """
+    path, kept = Path(to) if to else None, None
+    if path and (path.suffix.lower() not in (".csv", ".txt") or path.is_dir()):
+        raise Problem(f"{path} is not the name of a CSV file. End it with .csv")
+    if form not in FORMATS:
+        raise Problem(f"There is no format {form!r}. Choose from: {', '.join(FORMATS)}.")
+    with course.lock("export", monitor):
+        typed = [chapters] if isinstance(chapters, str) else chapters
+        assignments = sorted(set(map(course.assignment, typed))) or graded_assignments(course)
+        if not assignments or not course.has_gradebook:
+            raise Problem("Nothing is graded yet. Run `readback grade` on a chapter first.")
+        sheet = grade_sheet(course, assignments, zeros=zeros, monitor=monitor)
+    if path:
+        content = as_csv(FORMATS[form](sheet))
+        if path.is_file() and path.read_bytes() != content:
+            replace_file(kept := earlier_place(path) / path.name, path.read_bytes())
+        replace_file(path, content)
+    scores = {p.id: dict(zip(sheet.points, row, strict=True)) for p, row in sheet.scores.items()}
+    return Exported(sheet.points, scores, sheet.remarks, path, kept)

@@ -1,0 +1,194 @@
+"""`readback grade`: a whole class, executed in parallel and recorded from one thread.
+
+Marks are committed before the graded notebook is written, and only that notebook marks a
+submission as done. So a run can be killed anywhere, and the next one finishes the job.
+"""
+
+import shutil
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from readback.course import Course
+from readback.errors import Problem
+from readback.files import replace_file
+from readback.flags import flag
+from readback.gradebook.enrolling import enrolled
+from readback.gradebook.people import MAX_FIELD
+from readback.gradebook.recorder import Entry, Recorder
+from readback.grading.graded_notebook import graded_notebook
+from readback.grading.grader import Grader
+from readback.grading.marks import Marks
+from readback.grading.outcome import Outcome, read_outcome
+from readback.masters.master import Master, masters_of, version_warning
+from readback.monitor import UNWATCHED, Monitor
+from readback.submissions.intake import earlier_place
+from readback.submissions.origin import ORIGIN, read_origin
+from readback.submissions.submission import (
+    SECRET,
+    TIMESTAMP,
+    from_later_readback,
+    read_submission,
+    stamp,
+)
+from readback.term import exchange
+from readback.term.download import import_download
+from readback.term.pages import write_feedback
+from readback.term.standing import missing
+from readback.term.summary import Summary
+from readback.text import printable
+
+BATCH = 50
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Done:
+    """One notebook of one student. `notebook` is None when the earlier result still holds."""
+
+    entry: Entry
+    notebook: str | None
+    secret: bytes | None
+    replaces_work: bool = False
+
+
+def grade(
+    course: Course,
+    chapter: str,
+    *,
+    force: bool = False,
+    download: Path | str | None = None,
+    worksheet: Path | str | None = None,
+    monitor: Monitor = UNWATCHED,
+) -> Summary:
+    """Collect what is new, grade what has changed, and write everyone's feedback.
+
+    `force` also regrades unchanged work. `download` is an LMS's zip of submissions, or a folder,
+    and `worksheet` is Moodle's grading worksheet for it. Hand marks are never changed.
+    """
+    assignment = course.assignment(chapter)
+    masters, summary = masters_of(course, assignment), Summary(assignment)
+    lock = course.lock(f"grade {assignment}", monitor)
+    with lock, Grader(course) as grader, Recorder(course) as recorder:
+        summary.warnings += filter(
+            None, [grader.confinement_warning(), *map(version_warning, masters)]
+        )
+        for master in masters:
+            recorder.register(master)
+        extended = recorder.extensions(assignment)
+        if exchange.in_use(course):
+            exchange.run(exchange.step(course, "collect", assignment, update=True), "Collecting")
+        if download:
+            sheet = Path(worksheet) if worksheet else None
+            import_download(course, masters, Path(download), sheet, summary, monitor)
+        known = {each.id for each in recorder.patiently(enrolled)}
+        students = _students(course, assignment, known, summary)
+        summary.missing = missing(course, assignment, known)
+        for nobody in sorted(extended.keys() - {each.casefold() for each in (*known, *students)}):
+            summary.warnings.append(flag("stray-extension", student=nobody))
+        summary.has_deadline = bool(recorder.deadline(assignment))
+        if not students and not summary.flags:
+            place = course.path("submitted", assignment, "<student>")
+            raise Problem(f"Nobody has handed in {assignment} yet. Work goes in {place}.")
+        for master in masters:
+            run = _Run(course, master, grader, force)
+            with closing(_in_parallel(run.grade, students, course.settings.workers)) as finished:
+                stream = monitor.each(finished, "grading", master.name, len(students))
+                while batch := list(islice(stream, BATCH)):
+                    run.record(batch, recorder, summary)
+    return summary
+
+
+def _students(course: Course, assignment: str, known: set[str], summary: Summary) -> list[str]:
+    """Those whose work is to be graded. Whoever is left out without being excluded is flagged."""
+    anybody = course.config.Autograde.get("create_student", True)
+    students = []
+    for student in sorted(set(course.students("submitted", assignment)) - course.excluded):
+        if student != printable(student) or len(student) > MAX_FIELD:
+            summary.flag(printable(student)[:MAX_FIELD], flag("bad-id"))
+        elif not anybody and student not in known:
+            summary.flag(student, flag("not-enrolled"))
+        elif later := from_later_readback(course.path("submitted", assignment, student)):
+            summary.flag(student, later)
+        else:
+            students.append(student)
+    return students
+
+
+def _in_parallel(
+    work: Callable[[str], Item], students: Iterable[str], workers: int
+) -> Generator[Item, None, None]:
+    """Results in order. Only so many are under way, so memory does not grow with the class."""
+    pool = ThreadPoolExecutor(workers)
+    under_way: deque[Future[Item]] = deque()
+    try:
+        for student in students:
+            under_way.append(pool.submit(work, student))
+            if len(under_way) > 2 * BATCH:
+                yield under_way.popleft().result()
+        while under_way:
+            yield under_way.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@dataclass(frozen=True)
+class _Run:
+    course: Course
+    master: Master
+    grader: Grader
+    force: bool
+
+    def _folder(self, step: str, student: str) -> Path:
+        return self.course.path(step, self.master.assignment, student)
+
+    def grade(self, student: str) -> Done:
+        limit = self.course.settings.submission_mb
+        submission = read_submission(self._folder("submitted", student), student, limit)
+        earlier = read_outcome(self._folder("autograded", student) / self.master.file)
+        secret, imported = submission.files.get(SECRET), ORIGIN in submission.files
+        if earlier and not self.force and earlier.key == self.grader.key(submission, self.master):
+            return Done(
+                Entry(student, submission.timestamp, earlier, imported=imported), None, secret
+            )
+        graded = self.grader.grade(submission, self.master)
+        entry = Entry(student, submission.timestamp, graded.outcome, imported=imported)
+        resubmitted = earlier is not None and earlier.work != graded.outcome.work
+        if earlier and resubmitted:
+            entry = replace(entry, changed=_compare(earlier, graded.outcome, self.master))
+        return Done(entry, graded_notebook(self.master, graded), secret, resubmitted)
+
+    def record(self, batch: list[Done], recorder: Recorder, summary: Summary) -> None:
+        everyone = recorder.record(self.master, [done.entry for done in batch])
+        for done, marks in zip(batch, everyone, strict=True):
+            self._write(done, marks)
+            origin = read_origin(self._folder("submitted", done.entry.student))
+            summary.add(self.master, done.entry, marks, origin, fresh=done.notebook is not None)
+
+    def _write(self, done: Done, marks: Marks) -> None:
+        entry, master = done.entry, self.master
+        receipt = {TIMESTAMP: stamp(entry.timestamp), SECRET: done.secret or b""}
+        write_feedback(self.course, master, entry.student, entry.outcome, marks, receipt)
+        graded = self._folder("autograded", entry.student)
+        if done.replaces_work:
+            (shelf := earlier_place(graded)).mkdir()
+            shutil.copyfile(graded / master.file, shelf / master.file)
+        if done.notebook is not None:
+            replace_file(graded / master.file, done.notebook.encode())
+
+
+def _compare(earlier: Outcome, now: Outcome, master: Master) -> frozenset[str]:
+    """Flags a resubmission that is worse. Returns the cells whose hand marks need another look."""
+    if now.automatic < earlier.automatic or (earlier.file and not now.file):
+        now.flags.append(flag("worse", now=now.automatic, before=earlier.automatic))
+    differing = {
+        name for name in master.stubs if earlier.answers.get(name) != now.answers.get(name)
+    }
+    if differing & master.code_stubs:
+        differing |= {test.name for test in master.tests if not test.questions}
+    return frozenset(differing)

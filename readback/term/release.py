@@ -1,0 +1,79 @@
+"""`readback release`: a fresh handout, its deadline, and the exchange."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from readback.course import Course
+from readback.deadlines import EXAMPLE, in_zone, parse_moment, stored
+from readback.errors import Problem
+from readback.flags import Flag, flag
+from readback.gradebook.recorder import Recorder
+from readback.masters.build import write_handout
+from readback.masters.master import Master, masters_of
+from readback.monitor import UNWATCHED, Monitor
+from readback.reading.statements import parse_cell
+from readback.term import exchange
+
+NO_DEADLINE = "none"
+
+
+@dataclass(frozen=True)
+class Released:
+    """`folder` holds the handout. Without an exchange, as on Windows, that is all there is."""
+
+    assignment: str
+    folder: Path
+    deadline: datetime | None
+    through_exchange: bool
+    flags: list[Flag]
+
+
+def release(
+    course: Course, chapter: str, due: str | datetime | None = None, *, monitor: Monitor = UNWATCHED
+) -> Released:
+    """Make a chapter's handout and release it.
+
+    `due` is read as `readback release --due` reads it, and "none" removes the deadline. Without
+    it, the deadline stays as it is.
+    """
+    assignment = course.assignment(chapter)
+    due = due.isoformat(" ", "seconds") if isinstance(due, datetime) else due
+    zone = course.settings.timezone
+    try:
+        moment = None if due is None or due.lower() == NO_DEADLINE else parse_moment(due, zone)
+    except ValueError as error:
+        raise Problem(f"--due {due!r} cannot be used, as {error}. Example: {EXAMPLE}") from None
+    masters = masters_of(course, assignment)
+
+    def set_deadline(gradebook: Any) -> dict[str, datetime | None]:
+        if due is not None:
+            gradebook.update_or_create_assignment(assignment, duedate=moment and stored(moment))
+        return {each.name: each.duedate for each in gradebook.assignments}
+
+    with course.lock(f"release {assignment}", monitor), Recorder(course) as recorder:
+        for master in masters:
+            recorder.register(master)
+        folder = write_handout(course, assignment)
+        if exchange.AVAILABLE:
+            exchange.run(
+                exchange.step(course, "release_assignment", assignment, force=True), "Releasing"
+            )
+        deadlines = recorder.patiently(set_deadline)
+
+    now, deadline = stored(datetime.now(UTC)), deadlines[assignment]
+    flags = [flag("deadline-passed")] if deadline and deadline < now else []
+    still_open = [name for name, when in deadlines.items() if when and when > now]
+    for other in sorted(set(still_open) & set(course.assignments()) - {assignment}):
+        if shown := _given_away(masters, masters_of(course, other)):
+            flags.append(flag("gives-away", exercises=", ".join(shown), chapter=other))
+    moment = moment or (deadline and in_zone(deadline, zone))
+    return Released(assignment, folder, moment, exchange.AVAILABLE, flags)
+
+
+def _given_away(masters: list[Master], others: list[Master]) -> list[str]:
+    """The exercises of another chapter that this one supplies as given code."""
+    cells = [parse_cell(source) for master in masters for source in master.given]
+    given = {n for cell in cells for s in cell.statements if not s.is_import for n in s.binds}
+    return sorted(given & {each.name for other in others for each in other.exercises})

@@ -1,0 +1,95 @@
+"""`readback return`: up-to-date feedback, sent back the way that each student's work came."""
+
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from readback.course import Course
+from readback.errors import Problem
+from readback.files import replace_file, zipped
+from readback.lms.systems import SYSTEMS
+from readback.monitor import UNWATCHED, Monitor
+from readback.submissions.origin import read_origin
+from readback.submissions.submission import SECRET, read_receipt, read_submission
+from readback.term import exchange
+from readback.term.pages import write_feedback
+from readback.term.standing import standings
+
+Pages = dict[str, Path]
+"""One student's feedback, by notebook."""
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """A zip of feedback to upload. `system` is canvas, moodle or folder."""
+
+    system: str
+    path: Path
+    students: list[str]
+
+
+@dataclass(frozen=True)
+class Returned:
+    """`fetching` can fetch theirs from the exchange. `waiting` have answers not marked yet."""
+
+    assignment: str
+    fetching: list[str]
+    bundles: list[Bundle]
+    waiting: list[str]
+
+
+def return_feedback(course: Course, chapter: str, *, monitor: Monitor = UNWATCHED) -> Returned:
+    """Write feedback afresh, with hand marks and comments, and send it back the way work came."""
+    assignment = course.assignment(chapter)
+    with course.lock(f"return {assignment}", monitor):
+        pages, waiting = _fresh_pages(course, assignment, monitor)
+        if not pages:
+            raise Problem(f"Nothing is graded yet. Run `readback grade {assignment}` first.")
+        through_exchange = exchange.in_use(course)
+        if through_exchange:
+            exchange.run(exchange.step(course, "release_feedback", assignment), "Returning")
+        names: dict[str, dict[str, str]] = {}
+        fetching = []
+        for student in pages:
+            origin = read_origin(course.path("submitted", assignment, student))
+            if origin or not (through_exchange and _can_fetch(course, assignment, student)):
+                system = origin.system if origin else "folder"
+                name = origin.name if origin and system != "folder" else student
+                names.setdefault(system, {})[student] = PurePosixPath(name).name
+            else:
+                fetching.append(student)
+        bundles = []
+        for system, theirs in sorted(names.items()):
+            path = course.returned / f"{assignment}-{system.replace('folder', 'pages')}.zip"
+            files: dict[str, bytes] = {}
+            for student, name in theirs.items():
+                files |= SYSTEMS[system].feedback_files(name, pages[student])
+            replace_file(path, zipped(files))
+            bundles.append(Bundle(system, path, list(theirs)))
+    return Returned(assignment, fetching, bundles, sorted(waiting))
+
+
+def _fresh_pages(
+    course: Course, assignment: str, monitor: Monitor
+) -> tuple[dict[str, Pages], set[str]]:
+    """Each student's pages, and the students who wait for a hand mark."""
+    pages: dict[str, Pages] = {}
+    waiting, excluded = set(), course.excluded
+    for standing in standings(course, assignment, store=True):
+        master = standing.master
+        for student, marks in monitor.each(standing.marks.items(), "returning", master.name):
+            page = course.path("feedback", assignment, student) / f"{master.name}.html"
+            if outcome := standing.outcome(student):
+                receipt = read_receipt(course.path("autograded", assignment, student))
+                write_feedback(course, master, student, outcome, marks, receipt)
+            if page.is_file() and student not in excluded:
+                pages.setdefault(student, {})[master.name] = page
+                waiting |= {student} if marks.unmarked else set()
+    return pages, waiting
+
+
+def _can_fetch(course: Course, assignment: str, student: str) -> bool:
+    """nbgrader finds feedback by the submission's secret, for notebooks outside any subfolder."""
+    folder = course.path("submitted", assignment, student)
+    handed = read_submission(folder, student, course.settings.submission_mb).files
+    at_top = any(name.endswith(".ipynb") and "/" not in name for name in handed)
+    return at_top and bool(handed.get(SECRET))

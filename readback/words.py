@@ -1,0 +1,70 @@
+"""What the acts of `readback.api` return, as the lines that the command prints."""
+
+from readback.api import Enrolment, Exported, Released, Returned, Summary
+from readback.deadlines import in_words
+from readback.lms.systems import SYSTEMS
+from readback.naming import listing
+from readback.text import printable
+
+
+def enrolled(done: Enrolment) -> list[str]:
+    kept = [f"{typed} as {known}" for typed, known in done.matched.items()]
+    return [
+        f"{len(done.students)} students: {len(done.new)} new, {len(done.updated)} updated.",
+        *listing("Known already, and kept under their earlier ids", kept),
+        *listing("Not in this file, and kept", done.unlisted),
+        *listing("Staff, who are not graded", done.staff),
+        *done.flags,
+    ]
+
+
+def released(done: Released) -> list[str]:
+    how = (
+        "is released" if done.through_exchange else "is ready; nbgrader has no exchange on Windows"
+    )
+    return [
+        f"{done.assignment} {how}. For an LMS, upload what is in {done.folder}",
+        f"Due {in_words(done.deadline)}." if done.deadline else "It has no deadline.",
+        *(f"Warning: {flag}" for flag in done.flags),
+    ]
+
+
+def graded(done: Summary) -> list[str]:
+    mean = sum(done.totals.values()) / max(len(done.totals), 1)
+    lines = [
+        f"{done.assignment}: {len(done.graded)} graded, "
+        f"{len(done.totals) - len(done.graded)} unchanged, {len(done.late)} late. "
+        f"Mean so far: {mean:.1f} of {done.points:g}.",
+        *(f"Warning: {warning}" for warning in done.warnings),
+    ]
+    if done.untimed and done.has_deadline:
+        lines.append(
+            f"A download has no times, so {len(done.untimed)} get no late penalty here. "
+            "Use the LMS's late policy."
+        )
+    lines += map(printable, listing("Nothing from", done.missing))
+    if done.waiting:
+        lines.append(
+            f"To mark by hand in the formgrader: {len(done.waiting)}. "
+            f"Then run `readback return {done.assignment}`."
+        )
+    lines.append(f"Need attention: {len(done.flags)}" if done.flags else "Nobody is flagged.")
+    for student, flags in sorted(done.flags.items()):
+        lines += [printable(f"  {student}: {flag}") for flag in flags]
+    return lines
+
+
+def returned(done: Returned) -> list[str]:
+    lines = [f"{len(done.fetching)} students can now fetch their feedback."] * bool(done.fetching)
+    for each in done.bundles:
+        how = SYSTEMS[each.system].HOW_TO_RETURN
+        lines.append(f"Feedback for {len(each.students)} students is in {each.path}. {how}")
+    if done.waiting:
+        count = len(done.waiting)
+        lines.append(f"{count} have answers not marked yet. Mark them, and run this again.")
+    return lines
+
+
+def exported(done: Exported) -> list[str]:
+    kept = [f"The file that was there is kept as {done.kept}"] if done.kept else []
+    return [f"Wrote the grades for {', '.join(done.points)} to {done.path}", *done.flags, *kept]
