@@ -17,6 +17,7 @@ from readback.lms.systems import SYSTEMS
 from readback.term.report import usual_place
 
 Item = TypeVar("Item")
+GIVEN_CELLS = ("setup", "given")
 NO_TIME = flag("no-time")
 HOW = {name: system.HOW_TO_RETURN for name, system in SYSTEMS.items()}
 

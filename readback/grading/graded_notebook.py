@@ -2,27 +2,11 @@
 
 import html
 import json
-from dataclasses import dataclass, field
 from typing import Any
 
-from readback.grading.outcome import Outcome
+from readback.grading.grader import Graded
 from readback.masters.master import Master, grade_id
 from readback.masters.selfstudy import fold
-
-Outputs = dict[str, list[dict[str, Any]]]
-
-
-@dataclass
-class Graded:
-    """`outputs` are for the instructor's copy, by cell id. They may show hidden values."""
-
-    outcome: Outcome
-    outputs: Outputs = field(default_factory=dict)
-    extra_cells: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
-
-
-def stream(text: str, name: str = "stdout") -> dict[str, Any]:
-    return {"output_type": "stream", "name": name, "text": text}
 
 
 def graded_notebook(master: Master, graded: Graded) -> str:

@@ -1,8 +1,8 @@
 """From one submission to its outcome. `readback grade` and `nbgrader autograde` both use this."""
 
 import hashlib
-from dataclasses import replace
-from typing import Self
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from lab.answers import counted
 from lab.checking import Result
@@ -11,7 +11,6 @@ from lab.ui.cards import check_text
 from readback.course import Course
 from readback.errors import Problem
 from readback.flags import NO_FLAG, Flag, flag
-from readback.grading.graded_notebook import Graded, stream
 from readback.grading.outcome import Outcome, for_student
 from readback.grading.scenarios import STOPS, Sessions, Trial
 from readback.masters.cases import Case
@@ -25,6 +24,18 @@ from readback.submissions.finding import Work, find_work
 from readback.submissions.submission import Submission
 
 _REACH = {"files": "read and change your files", "network": "use the network"}
+
+
+Outputs = dict[str, list[dict[str, Any]]]
+
+
+@dataclass
+class Graded:
+    """`outputs` are for the instructor's copy, by cell id. They may show hidden values."""
+
+    outcome: Outcome
+    outputs: Outputs = field(default_factory=dict)
+    extra_cells: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
 
 
 class Grader:
@@ -149,6 +160,10 @@ class Grader:
                 stream(text + "\n", "stderr" if bad else "stdout") for text, bad in texts.items()
             ]
         return stopped
+
+
+def stream(text: str, name: str = "stdout") -> dict[str, Any]:
+    return {"output_type": "stream", "name": name, "text": text}
 
 
 def _mark_predictions(master: Master, work: Work, graded: Graded) -> None:

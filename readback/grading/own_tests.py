@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 from lab.checking import Failure, Mistake, Result
 from lab.records import CHECK_MIME, payloads
 from readback.flags import flag
-from readback.grading.graded_notebook import Graded, stream
+from readback.grading.grader import Graded, stream
 from readback.grading.outcome import Shown
 from readback.grading.scenarios import STOPS
 from readback.masters.master import Master, Test, grade_id

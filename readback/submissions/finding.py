@@ -12,6 +12,8 @@ from readback.reading.notebook import Notebook, read_notebook
 from readback.submissions.answers import Answers, answers_in
 
 MAX_NOTEBOOKS = 20
+OTHER_CHAPTER = "is the notebook of another chapter"
+"""Offered by an earlier release. The flag's kind, `other-chapter`, says the same."""
 
 
 @dataclass(frozen=True)
