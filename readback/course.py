@@ -63,7 +63,7 @@ class Course:
 
     def __init__(self, where: Path | str | CourseDirectory) -> None:
         if isinstance(where, Path | str):
-            where = CourseDirectory(config=load_config(Path(where).absolute()))
+            where = CourseDirectory(config=load_config(Path(where).expanduser().absolute()))
         self.directory = where
         self.config: Config = self.directory.config
         for section in (name for name in self.config if name.lower() == "readback"):
@@ -92,8 +92,8 @@ class Course:
         folders = sorted(self.source.glob("[!.]*"))
         return [folder.name for folder in folders if self.masters(folder.name)]
 
-    def assignment(self, typed: str) -> str:
-        return chapter_named(typed, self.assignments())
+    def assignment(self, typed: str | int) -> str:
+        return chapter_named(str(typed), self.assignments())
 
     def masters(self, assignment: str) -> list[Path]:
         return sorted(self.path("source", assignment).glob("[!.]*.ipynb"))

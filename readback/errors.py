@@ -17,11 +17,14 @@ class Busy(Problem):
     """Another run kept the course's lock for too long. `holder` says which."""
 
     def __init__(self, holder: str, seconds: float) -> None:
-        super().__init__(
-            f"This course is in use by {holder}, and was not free within {seconds:g} seconds. "
+        super().__init__(holder, seconds)
+        self.holder, self.seconds = holder, seconds
+
+    def __str__(self) -> str:
+        return (
+            f"This course is in use by {self.holder}, and was not free within {self.seconds:g} s. "
             "Try again when that has ended, or raise c.Readback.lock_seconds."
         )
-        self.holder = holder
 
 
 @contextmanager

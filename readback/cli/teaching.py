@@ -125,8 +125,6 @@ def grade(chapter: str, download: Path | None, worksheet: Path | None, force: bo
     """
     from readback import api, words
 
-    if worksheet and not download:
-        raise click.ClickException("--worksheet explains a download. Give that with --from.")
     with bars() as monitor:
         done = api.grade(
             here(), chapter, force=force, download=download, worksheet=worksheet, monitor=monitor

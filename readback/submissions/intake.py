@@ -12,7 +12,14 @@ from readback.masters.master import Master
 from readback.submissions.files import Files, Refused, on_disk
 from readback.submissions.finding import find_work
 from readback.submissions.origin import ORIGIN, read_origin
-from readback.submissions.submission import COLLECTED, FORMAT, SECRET, TIMESTAMP, refusal
+from readback.submissions.submission import (
+    COLLECTED,
+    FORMAT,
+    SECRET,
+    TIMESTAMP,
+    from_later_readback,
+    refusal,
+)
 
 
 def earlier_place(folder: Path) -> Path:
@@ -28,8 +35,10 @@ def take_in(
     """Write a submission to `folder`. `receipt` is our own timestamp.txt, and the like.
 
     The same hand-in, taken again, keeps the time that it has. Restoring an exchange from a
-    back-up would otherwise make everybody late.
+    back-up would otherwise make everybody late. What a later Readback took in is left as it is.
     """
+    if from_later_readback(folder):
+        return
     refused = isinstance(handed, Refused)
     contents = {} if isinstance(handed, Refused) else handed.contents
     flags = [refusal(handed)] if isinstance(handed, Refused) else list(handed.flags)

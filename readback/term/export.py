@@ -46,15 +46,17 @@ def grade_sheet(
     for name in monitor.each(assignments, "adding up"):
         parts = standings(course, name)
         sheet.points[name] = sum(sum(part.master.points.values()) for part in parts)
-        missing = waiting = 0
+        marked = {student for part in parts for student in part.marks}
+        blank = {each.id for each in people} - marked - course.excluded
+        waiting = 0
         for person, scores in sheet.scores.items():
             marks = [part.marks[person.id] for part in parts if person.id in part.marks]
-            scores.append(sum(each.total for each in marks) if marks or zeros else None)
-            missing += not marks
+            counts = marks or (zeros and person.id in blank)
+            scores.append(sum(each.total for each in marks) if counts else None)
             waiting += any(each.unmarked for each in marks)
-        if missing:
+        if blank:
             kind = "missing-zero" if zeros else "missing-blank"
-            sheet.remarks.append(flag(kind, chapter=name, count=missing))
+            sheet.remarks.append(flag(kind, chapter=name, count=len(blank)))
         if waiting:
             sheet.remarks.append(flag("unmarked", chapter=name, count=waiting))
     return sheet
@@ -62,7 +64,7 @@ def grade_sheet(
 
 def export(
     course: Course,
-    chapters: Sequence[str] | str = (),
+    chapters: Sequence[str | int] | str | int = (),
     *,
     to: Path | str | None = None,
     form: str = "csv",
@@ -74,13 +76,13 @@ def export(
     With `to`, they are also written there, in the `form` csv, canvas or moodle. `zeros` gives 0
     for missing work.
     """
-    path, kept = Path(to) if to else None, None
+    path, kept = Path(to).expanduser() if to else None, None
     if path and (path.suffix.lower() not in (".csv", ".txt") or path.is_dir()):
         raise Problem(f"{path} is not the name of a CSV file. End it with .csv")
     if form not in FORMATS:
         raise Problem(f"There is no format {form!r}. Choose from: {', '.join(FORMATS)}.")
     with course.lock("export", monitor):
-        typed = [chapters] if isinstance(chapters, str) else chapters
+        typed = [chapters] if isinstance(chapters, str | int) else chapters
         assignments = sorted(set(map(course.assignment, typed))) or graded_assignments(course)
         if not assignments or not course.has_gradebook:
             raise Problem("Nothing is graded yet. Run `readback grade` on a chapter first.")

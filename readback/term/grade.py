@@ -10,12 +10,11 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from readback.course import Course
-from readback.errors import Problem
+from readback.errors import Cancelled, Problem
 from readback.files import replace_file
 from readback.flags import flag
 from readback.gradebook.enrolling import enrolled
@@ -59,7 +58,7 @@ class Done:
 
 def grade(
     course: Course,
-    chapter: str,
+    chapter: str | int,
     *,
     force: bool = False,
     download: Path | str | None = None,
@@ -71,6 +70,8 @@ def grade(
     `force` also regrades unchanged work. `download` is an LMS's zip of submissions, or a folder,
     and `worksheet` is Moodle's grading worksheet for it. Hand marks are never changed.
     """
+    if worksheet and not download:
+        raise Problem("--worksheet explains a download. Give that with --from.")
     assignment = course.assignment(chapter)
     masters, summary = masters_of(course, assignment), Summary(assignment)
     lock = course.lock(f"grade {assignment}", monitor)
@@ -84,8 +85,8 @@ def grade(
         if exchange.in_use(course):
             exchange.run(exchange.step(course, "collect", assignment, update=True), "Collecting")
         if download:
-            sheet = Path(worksheet) if worksheet else None
-            import_download(course, masters, Path(download), sheet, summary, monitor)
+            sheet = Path(worksheet).expanduser() if worksheet else None
+            import_download(course, masters, Path(download).expanduser(), sheet, summary, monitor)
         known = {each.id for each in recorder.patiently(enrolled)}
         students = _students(course, assignment, known, summary)
         summary.missing = missing(course, assignment, known)
@@ -98,9 +99,9 @@ def grade(
         for master in masters:
             run = _Run(course, master, grader, force)
             with closing(_in_parallel(run.grade, students, course.settings.workers)) as finished:
-                stream = monitor.each(finished, "grading", master.name, len(students))
-                while batch := list(islice(stream, BATCH)):
-                    run.record(batch, recorder, summary)
+                run.record_all(
+                    monitor.each(finished, "grading", master.name, len(students)), recorder, summary
+                )
     return summary
 
 
@@ -163,7 +164,21 @@ class _Run:
             entry = replace(entry, changed=_compare(earlier, graded.outcome, self.master))
         return Done(entry, graded_notebook(self.master, graded), secret, resubmitted)
 
-    def record(self, batch: list[Done], recorder: Recorder, summary: Summary) -> None:
+    def record_all(self, finished: Iterable[Done], recorder: Recorder, summary: Summary) -> None:
+        """Many in one transaction. If the run is cancelled, what is finished is still recorded."""
+        batch: list[Done] = []
+        try:
+            for done in finished:
+                batch.append(done)
+                if len(batch) == BATCH:
+                    self._record(batch, recorder, summary)
+                    batch = []
+        except Cancelled:
+            self._record(batch, recorder, summary)
+            raise
+        self._record(batch, recorder, summary)
+
+    def _record(self, batch: list[Done], recorder: Recorder, summary: Summary) -> None:
         everyone = recorder.record(self.master, [done.entry for done in batch])
         for done, marks in zip(batch, everyone, strict=True):
             self._write(done, marks)

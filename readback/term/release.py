@@ -1,7 +1,7 @@
 """`readback release`: a fresh handout, its deadline, and the exchange."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +31,11 @@ class Released:
 
 
 def release(
-    course: Course, chapter: str, due: str | datetime | None = None, *, monitor: Monitor = UNWATCHED
+    course: Course,
+    chapter: str | int,
+    due: str | date | None = None,
+    *,
+    monitor: Monitor = UNWATCHED,
 ) -> Released:
     """Make a chapter's handout and release it.
 
@@ -39,7 +43,8 @@ def release(
     it, the deadline stays as it is.
     """
     assignment = course.assignment(chapter)
-    due = due.isoformat(" ", "seconds") if isinstance(due, datetime) else due
+    due = due.replace(microsecond=0) if isinstance(due, datetime) else due
+    due = None if due is None else str(due)
     zone = course.settings.timezone
     try:
         moment = None if due is None or due.lower() == NO_DEADLINE else parse_moment(due, zone)

@@ -26,7 +26,7 @@ class Report:
 
 def report(
     course: Course,
-    chapter: str | None = None,
+    chapter: str | int | None = None,
     *,
     to: Path | str | None = None,
     names: bool = True,
@@ -36,7 +36,10 @@ def report(
 
     With `to`, the page is also written there. Without `names`, it tells nobody apart.
     """
-    assignment, path = course.assignment(chapter) if chapter else "", Path(to) if to else None
+    assignment, path = (
+        course.assignment(chapter) if chapter else "",
+        Path(to).expanduser() if to else None,
+    )
     if path and (path.suffix.lower() not in (".html", ".htm") or path.is_dir()):
         raise Problem(f"{path} is not the name of a web page. End it with .html")
     with course.lock("report", monitor):

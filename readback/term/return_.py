@@ -9,7 +9,12 @@ from readback.files import replace_file, zipped
 from readback.lms.systems import SYSTEMS
 from readback.monitor import UNWATCHED, Monitor
 from readback.submissions.origin import read_origin
-from readback.submissions.submission import SECRET, read_receipt, read_submission
+from readback.submissions.submission import (
+    SECRET,
+    from_later_readback,
+    read_receipt,
+    read_submission,
+)
 from readback.term import exchange
 from readback.term.pages import write_feedback
 from readback.term.standing import standings
@@ -37,13 +42,20 @@ class Returned:
     waiting: list[str]
 
 
-def return_feedback(course: Course, chapter: str, *, monitor: Monitor = UNWATCHED) -> Returned:
+def return_feedback(
+    course: Course, chapter: str | int, *, monitor: Monitor = UNWATCHED
+) -> Returned:
     """Write feedback afresh, with hand marks and comments, and send it back the way work came."""
     assignment = course.assignment(chapter)
     with course.lock(f"return {assignment}", monitor):
         pages, waiting = _fresh_pages(course, assignment, monitor)
         if not pages:
             raise Problem(f"Nothing is graded yet. Run `readback grade {assignment}` first.")
+        for folder in (course.path("submitted", assignment, student) for student in pages):
+            if later := from_later_readback(folder):
+                raise Problem(
+                    f"{folder / str(later.facts['file'])} is from a later Readback. Upgrade this one."
+                )
         through_exchange = exchange.in_use(course)
         if through_exchange:
             exchange.run(exchange.step(course, "release_feedback", assignment), "Returning")

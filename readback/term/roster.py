@@ -15,5 +15,5 @@ def roster(
 
     If any row is bad, nothing is imported.
     """
-    listed = read_roster(Path(file), id_column, encoding)
+    listed = read_roster(Path(file).expanduser(), id_column, encoding)
     return replace(enrol(course, listed.people), flags=listed.remarks)

@@ -87,8 +87,7 @@ def test_reading_makes_no_gradebook(course, read):
     assert not (course / "gradebook.db").exists()
 
 
-def test_a_cancelled_run_stops_and_the_next_finishes_it(course, monkeypatch):
-    monkeypatch.setattr("readback.term.grade.BATCH", 2)
+def test_a_cancelled_run_stops_and_the_next_finishes_it(course):
     for student in "abcde":
         submit(course, student, SOLVED.encode())
     stop = threading.Event()
@@ -121,6 +120,8 @@ def test_an_excluded_student_is_neither_graded_nor_missing(graded, tmp_path):
     summary, (facts,) = api.grade(term, "1"), api.report(term).chapters
     assert summary.missing == facts.missing == ["di"]
     assert {*summary.totals, *summary.flags} == {*facts.marks, *facts.flags} == {"ada"}
+    scores = api.export(term, zeros=True).scores
+    assert [scores[each][ONE] for each in ("bo", "cy", "di")] == [None, None, 0]
 
 
 def test_an_outcome_from_a_later_readback_is_refused_and_left(graded):
@@ -138,5 +139,11 @@ def test_an_outcome_from_a_later_readback_is_refused_and_left(graded):
 def test_work_taken_in_by_a_later_readback_is_flagged_and_the_rest_graded(course, name):
     submit(course, "ada", SOLVED.encode())
     (submit(course, "bo", SOLVED.encode()) / name).write_text('{"format": 99}')
-    summary = api.grade(api.Course(course), "1")
+    (download := course.parent / "work" / "bo").mkdir(parents=True)
+    (download / f"{ONE}.ipynb").write_text(BLANK)
+    summary = api.grade(api.Course(course), "1", download=download.parent)
     assert (summary.graded, kinds(summary.flags["bo"])) == ({"ada"}, ["newer-format"])
+    assert (course / "submitted" / "bo" / ONE / name).read_text() == '{"format": 99}'
+    (course / "submitted" / "ada" / ONE / name).write_text('{"format": 99}')
+    with pytest.raises(api.Problem, match="from a later Readback"):
+        api.return_feedback(api.Course(course), "1")
