@@ -53,9 +53,8 @@ def return_feedback(
             raise Problem(f"Nothing is graded yet. Run `readback grade {assignment}` first.")
         for folder in (course.path("submitted", assignment, student) for student in pages):
             if later := from_later_readback(folder):
-                raise Problem(
-                    f"{folder / str(later.facts['file'])} is from a later Readback. Upgrade this one."
-                )
+                file = folder / str(later.facts["file"])
+                raise Problem(f"{file} is from a later Readback. Upgrade this one.")
         through_exchange = exchange.in_use(course)
         if through_exchange:
             exchange.run(exchange.step(course, "release_feedback", assignment), "Returning")
