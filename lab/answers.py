@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,10 @@ from lab.questions import Question
 from lab.records import (
     MAX_FILE_BYTES,
     SUFFIX,
+    How,
     Record,
     earliest,
+    first_reveal,
     newer_in_cells,
     newer_in_file,
     records_in_cells,
@@ -37,11 +39,13 @@ def saved_cells(notebook: Path) -> Any:
 def counted(
     records: list[Record], chapter: str, questions: Mapping[str, Question]
 ) -> dict[str, Record]:
-    """The first commit to each question, leaving out answers that the question cannot have."""
+    """The first commit to each question, or its skip. Answers that it cannot have are left out."""
     possible = [
         record
         for record in records
-        if record.question not in questions or questions[record.question].accepts(record.answer)
+        if not record.answered
+        or record.question not in questions
+        or questions[record.question].accepts(record.answer)
     ]
     return earliest(possible, chapter)
 
@@ -68,26 +72,63 @@ class Answers:
         """Whether, when last read, any answers were of a format too new for this Readback."""
         return self._file_is_newer or bool(self.newer_in_notebook)
 
+    @property
+    def revealed(self) -> bool:
+        """Whether the whole chapter has been shown, so that no later answer is a first belief."""
+        return bool(self.reveals())
+
+    def reveals(self) -> list[Record]:
+        """The record of that, if there is one, for a card to keep beside its own."""
+        first = first_reveal(self._read() + self._held, self.chapter)
+        return [first] if first else []
+
+    def hold(self, records: Iterable[Record]) -> None:
+        """Take in records that an open page has, and may not have saved."""
+        self._held += [record for record in records if record not in self._held]
+
     def all(self) -> dict[str, Record]:
-        """The answer that counts for each question. Sets `problem` if the file is unsound."""
+        """The answer or skip that counts for each question. Sets `problem` for an unsound file."""
         return counted(self._read() + self._held, self.chapter, self._questions)
 
     def get(self, question: str) -> Record | None:
-        """The answer that counts. One that only the notebook held goes back into the file."""
+        """The answer or skip that counts. What only the notebook held goes back into the file."""
         record = self.all().get(question)
-        if record and record not in self._read() and not self._file_is_newer:
-            self._append(record)
+        self._store([*self.reveals(), *filter(None, [record])])
         return record
 
     def commit(self, question: Question, answer: Any) -> Record:
         """Store an answer and return the one that counts, which may be an earlier one."""
         if not question.accepts(answer):
             raise ValueError(f"{answer!r} is not an answer to question {question.id!r}.")
-        now = datetime.now(UTC).isoformat(timespec="milliseconds")
-        record = Record(self.chapter, question.id, answer, question.review(answer).answer, now)
+        before = self.all().get(question.id)
+        how: How = "after" if before or self.revealed else "first"
+        record = self._now(how, question.id, answer, question.review(answer).answer)
+        if not (before and before.answered):
+            self._held.append(record)
+        return self.get(question.id) or record
+
+    def skip(self, question: Question) -> Record:
+        """Store a skip and return what counts, which may be an answer given elsewhere."""
+        record = self._now("skipped", question.id)
         if question.id not in self.all():
             self._held.append(record)
         return self.get(question.id) or record
+
+    def reveal(self) -> None:
+        """Store that the whole chapter has been shown."""
+        if not self.revealed:
+            self._held.append(self._now("revealed"))
+        self._store(self.reveals())
+
+    def _now(self, how: How, question: str = "", answer: Any = None, text: str = "") -> Record:
+        now = datetime.now(UTC).isoformat(timespec="milliseconds")
+        return Record(self.chapter, question, answer, text, now, how)
+
+    def _store(self, records: list[Record]) -> None:
+        stored = self._read()
+        for record in records:
+            if record not in stored and not self._file_is_newer:
+                self._append(record)
 
     def _read(self) -> list[Record]:
         self._file_is_newer = False

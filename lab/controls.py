@@ -9,16 +9,17 @@ from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
-from IPython.display import DisplayHandle, display
+from IPython.display import display
 
 from lab.checking import attempt, crashed
 from lab.ui.cards import notice
+from lab.ui.outputs import Slot
 from lab.ui.view import View
 
 
 def _show(control: Any, picture: Callable[[Any], View], start: Any) -> Callable[[Any], None]:
     """Display a control above its picture. Returns the function that redraws the picture."""
-    output = DisplayHandle()
+    output = Slot()
 
     def drawn(value: Any) -> View:
         # An exception in a widget's callback is shown nowhere, so it becomes the picture.
@@ -29,7 +30,7 @@ def _show(control: Any, picture: Callable[[Any], View], start: Any) -> Callable[
     control.add_class("rb-controls")
     display(control)
     first = picture(start)
-    output.display(replace(first, styles=(*first.styles, "widgets")))
+    output.show(replace(first, styles=(*first.styles, "widgets")))
     return lambda value: output.update(drawn(value))
 
 

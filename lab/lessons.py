@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from IPython.display import DisplayHandle, display
+from IPython.display import display
 
 from lab import chapters
 from lab.answers import NEWER, Answers
@@ -17,8 +17,9 @@ from lab.chapter import Chapter, versions_differ
 from lab.checking import Check, judge, not_tried, observe
 from lab.checking.stubs import is_untouched
 from lab.questions import Question, taking_part
-from lab.records import ANSWERS_MIME, CHECK_MIME, CHECK_STATE
-from lab.ui import cards
+from lab.records import ANSWERS_MIME, CHECK_MIME, CHECK_STATE, Record, bundle
+from lab.ui import cards, waiting
+from lab.ui.outputs import Blank, Slot
 from lab.ui.view import View
 
 Item = TypeVar("Item")
@@ -53,25 +54,60 @@ class Lesson:
         self.answers = Answers(chapter.id, notebook, self._questions)
 
     def ask(self, question: str | Question) -> None:
-        """Show a question, by id or one of your own; or the answer, once it is committed."""
+        """Show a question, by id or one of your own; or the answer, once it is committed.
+
+        One that was skipped is offered again, under the card that says so.
+        """
         asked = _find(self._questions, question) if isinstance(question, str) else question
         self._questions[asked.id] = asked
-        if record := self.answers.get(asked.id):
-            display(cards.answer_card(asked, record, self.answers.problem))
-            return
+        record, card = self.answers.get(asked.id), Slot()
+        if record:
+            card.show(self._card(asked, record, offered=True))
+            waiting.release(self.chapter.id, asked.id)
+            if record.answered:
+                return
 
         from lab.ui.asking import question_widget
 
-        output = DisplayHandle()
+        form = Slot() if record else card
+
+        def close(counts: Record) -> None:
+            # A widget dies with its kernel. The card that replaces it is saved in the notebook.
+            card.update(self._card(asked, counts))
+            if form is not card:
+                form.update(Blank())
+            waiting.release(self.chapter.id, asked.id)
 
         def commit(answer: Any) -> None:
-            # A widget dies with its kernel. The card that replaces it is saved in the notebook.
-            record = self.answers.commit(asked, answer)
-            output.update(cards.answer_card(asked, record, self.answers.problem))
+            close(self.answers.commit(asked, answer))
 
-        if self.answers.problem:
+        def skip() -> None:
+            close(self.answers.skip(asked))
+
+        if self.answers.problem and not record:
             display(cards.notice(self.answers.problem, warning=True))
-        output.display(question_widget(asked, _learner(), commit))
+        form.show(question_widget(asked, _learner(), commit, skip, again=bool(record)))
+
+    def _card(self, question: Question, record: Record, *, offered: bool = False) -> View:
+        problem = self.answers.problem  # Reading the file again forgets a failure to write it.
+        card = (
+            cards.answer_card(question, record, problem)
+            if record.answered
+            else cards.skipped_card(question, problem, offered=offered)
+        )
+        return replace(card, data=bundle([record, *self.answers.reveals()]))
+
+    def after(self, question: str | Question) -> None:
+        """As a cell's first line: keep its results back until that question is closed."""
+        asked = _find(self._questions, question) if isinstance(question, str) else question
+        graded = os.environ.get("NBGRADER_EXECUTION")  # Set by nbgrader, and by readback's sandbox.
+        if not (graded or asked.id in self.answers.all() or self.answers.revealed):
+            waiting.hold(self.chapter.id, asked.id)
+
+    def reveal(self) -> None:
+        """Record that the whole chapter was shown. Later answers are not first beliefs."""
+        self.answers.reveal()
+        waiting.release(self.chapter.id)
 
     def check(self, check: str | Check, code: Any, /, **values: Any) -> None:
         """Run a check, by id or one of your own, and show its card.
@@ -101,8 +137,13 @@ class Lesson:
         rows = cards.prediction_rows(
             asked or list(self._questions), self._questions, self.answers.all()
         )
-        marks = taking_part(sum(bool(row.record) for row in rows), len(rows), points)
-        return cards.predictions_card(rows, str(marks), self.answers.problem)
+        marks = taking_part(sum(row.answered for row in rows), len(rows), points)
+        # Validate quotes stderr and nothing else. When marking, stderr would cost the whole cell.
+        if marks < points and os.environ.get("NBGRADER_EXECUTION") == "validate":
+            print(cards.unanswered_text(rows), file=sys.stderr, flush=True)
+        card = cards.predictions_card(rows, str(marks), self.answers.problem)
+        records = [row.record for row in rows if row.record]
+        return replace(card, data=bundle([*records, *self.answers.reveals()]))
 
 
 def _find(known: Mapping[str, Item], name: str) -> Item:

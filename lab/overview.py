@@ -37,7 +37,8 @@ class Standing:
 def standing(chapter: Chapter, notebook: Path) -> Standing:
     """Progress in one chapter, read from the answers file and the notebook as last saved."""
     answers = Answers(chapter.id, notebook, chapter.question_by_id)
-    committed = len(answers.all().keys() & chapter.question_by_id.keys())
+    closed = [record for name, record in answers.all().items() if name in chapter.question_by_id]
+    committed = sum(record.answered for record in closed)
     seen, has_newer = {}, answers.has_newer
     for stored in payloads(saved_cells(notebook), CHECK_MIME):
         try:
@@ -49,7 +50,7 @@ def standing(chapter: Chapter, notebook: Path) -> Standing:
         else:
             seen[str(card.get("check"))] = card.get("state")
     states = [seen.get(check) for check in chapter.check_by_id]
-    tried = "passed" in states or "failed" in states
+    tried = bool(closed) or "passed" in states or "failed" in states
     return Standing(chapter, committed, states.count("passed"), tried, has_newer)
 
 

@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields, replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Literal
 
 from lab.formats import Data, Format, NewerFormat
 
-ANSWER = Format("answer")
+How = Literal["first", "after", "skipped", "revealed"]
+
+ANSWER = Format("answer", (lambda old: {**old, "how": "first"},))
 CHECK_STATE = Format("check's state")
 FORMAT = ANSWER.version
 ANSWERS_MIME = "application/vnd.readback.answers+json"
@@ -19,13 +21,22 @@ MAX_FILE_BYTES = 1_000_000
 
 @dataclass(frozen=True)
 class Record:
-    """One committed answer. `text` is that answer in words, for a reader without the question."""
+    """One committed answer. `text` is that answer in words, for a reader without the question.
+
+    `how` is "after" if its question had been skipped, or the chapter revealed. A record of
+    skipping has no answer, and one of revealing has no question either.
+    """
 
     chapter: str
     question: str
     answer: Any
     text: str
     at: str
+    how: How = "first"
+
+    @property
+    def answered(self) -> bool:
+        return self.how in ("first", "after")
 
     @property
     def time(self) -> datetime:
@@ -40,11 +51,14 @@ def record_from(data: Any) -> Record | None:
     """The record that `data` holds, or None if it is damaged or of a newer format."""
     try:
         data = ANSWER.read(data)
-        record = Record(data["chapter"], data["question"], data["answer"], data["text"], data["at"])
+        record = Record(*(data[each.name] for each in fields(Record)))
         words = (record.chapter, record.question, record.text)
         parts = record.answer if isinstance(record.answer, list) else [record.answer]
         sound = all(isinstance(word, str) for word in words)
-        sound = sound and all(isinstance(part, str | int | float) for part in parts)
+        if record.answered:
+            sound = sound and all(isinstance(part, str | int | float) for part in parts)
+        else:
+            sound = sound and record.how in ("skipped", "revealed") and record.answer is None
         return record if sound and record.time else None
     except (KeyError, TypeError, ValueError, NewerFormat):
         return None
@@ -124,10 +138,25 @@ def bundle(records: Iterable[Record]) -> dict[str, Any]:
     return {ANSWERS_MIME: {"records": [record.stored() for record in records]}}
 
 
+def first_reveal(records: Iterable[Record], chapter: str) -> Record | None:
+    """The record of when the whole chapter was first revealed, if it ever was."""
+    reveals = (each for each in records if (each.chapter, each.how) == (chapter, "revealed"))
+    return min(reveals, key=lambda record: record.time, default=None)
+
+
 def earliest(records: Iterable[Record], chapter: str) -> dict[str, Record]:
-    """For each question of the chapter, the commit that counts: the first."""
+    """For each question of the chapter, what counts: the first commit, or else the first skip.
+
+    A commit later than a skip or a reveal is "after", even if its kernel knew of neither.
+    """
+    in_order = sorted((r for r in records if r.chapter == chapter), key=lambda record: record.time)
+    reveal = first_reveal(in_order, chapter)
     first: dict[str, Record] = {}
-    for record in sorted(records, key=lambda record: record.time):
-        if record.chapter == chapter:
+    for record in in_order:
+        before = first.get(record.question)
+        if record.how == "skipped":
             first.setdefault(record.question, record)
+        elif record.answered and not (before and before.answered):
+            seen = any(each and each.time < record.time for each in (before, reveal))
+            first[record.question] = replace(record, how="after") if seen else record
     return first

@@ -4,6 +4,7 @@ Every control is a button or a text box. JupyterLab keeps the arrow keys for mov
 so radio buttons and menus cannot be worked from the keyboard there; Tab and Space can.
 """
 
+import asyncio
 import random
 from collections.abc import Callable
 from typing import Any
@@ -13,6 +14,8 @@ import ipywidgets as widgets
 from lab.questions import Choice, Estimate, Option, Order, Question, parse_number
 from lab.ui.cards import prompt_card
 from lab.ui.view import View
+
+ENTER_SECONDS = 0.25
 
 
 def shuffled(question: Choice | Order, learner: str) -> list[Option]:
@@ -76,7 +79,10 @@ class NumberBox:
         self.instruction = "Type a number, then commit."
         if question.tolerance >= 0.1:
             self.instruction += " A rough guess is fine."
-        box = widgets.Text(description=f"Your estimate, in {question.unit}:")
+        # Sent key by key, the last digits queue behind a busy kernel, and a commit overtakes them.
+        box = widgets.Text(
+            description=f"Your estimate, in {question.unit}:", continuous_update=False
+        )
         box.style.description_width = "initial"
         box.layout.width = "24em"
         box.layout.max_width = "100%"
@@ -85,15 +91,39 @@ class NumberBox:
     def answer(self) -> Any:
         return parse_number(self.controls[0].value)
 
+    def on_enter(self, action: Callable[[], None]) -> None:
+        """The page reports Enter first, and then the text, but only if that has changed."""
+        pending: list[asyncio.TimerHandle] = []
 
-def question_widget(question: Question, learner: str, commit: Callable[[Any], None]) -> Any:
-    """The open question. The verdict is not in it: `commit` decides what is shown next."""
+        def entered(_: Any, content: dict[str, Any], __: Any) -> None:
+            if content.get("event") == "submit" and not pending:
+                pending.append(asyncio.get_running_loop().call_later(ENTER_SECONDS, act))
+
+        def act(*_: Any) -> None:
+            if pending:
+                pending.pop().cancel()
+                action()
+
+        self.controls[0].on_msg(entered)
+        self.controls[0].observe(act, "value")
+
+
+def question_widget(
+    question: Question,
+    learner: str,
+    commit: Callable[[Any], None],
+    skip: Callable[[], None] | None = None,
+    *,
+    again: bool = False,
+) -> Any:
+    """The open question. The verdict is not in it: `commit` and `skip` decide what comes next.
+
+    Asked `again` after a skip, it has no prompt of its own, and cannot be skipped.
+    """
     form = NumberBox(question) if isinstance(question, Estimate) else Buttons(question, learner)
-    prompt = prompt_card(question, form.instruction)
-    button, remark = widgets.Button(description="Commit"), widgets.Label()
-    button.add_class("rb-commit")
+    prompt, remark = prompt_card(question, form.instruction, again=again), widgets.Label()
 
-    def on_commit(_: Any) -> None:
+    def on_commit() -> None:
         try:
             answer = form.answer()
         except ValueError as error:
@@ -101,8 +131,18 @@ def question_widget(question: Question, learner: str, commit: Callable[[Any], No
         else:
             commit(answer)
 
-    button.on_click(on_commit)
+    buttons = [_button("Commit", "rb-commit", on_commit)]
+    if skip and not again:
+        buttons.append(_button("Skip", "rb-skip", skip))
+    if isinstance(form, NumberBox):
+        form.on_enter(on_commit)
     heading = widgets.HTML(View(prompt.body, prompt.text, ("widgets",)).html)
-    box = widgets.VBox([heading, *form.controls, widgets.HBox([button, remark])])
-    box.add_class("rb-question")
-    return box
+    box = widgets.VBox([heading, *form.controls, widgets.HBox([*buttons, remark])])
+    kind = next(kind for kind in (Choice, Order, Estimate) if isinstance(question, kind))
+    return box.add_class("rb-question").add_class(f"rb-{kind.__name__.lower()}")
+
+
+def _button(text: str, style: str, action: Callable[[], None]) -> Any:
+    button = widgets.Button(description=text)
+    button.on_click(lambda _: action())
+    return button.add_class(style)

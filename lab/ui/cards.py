@@ -63,8 +63,19 @@ def hints_card(exercise: Exercise) -> View:
     return view("hints.html", text, hints=exercise.hints)
 
 
-def prompt_card(question: Question, instruction: str) -> View:
-    return view("prompt.html", question.prompt, question=question, instruction=instruction)
+def prompt_card(question: Question, instruction: str, *, again: bool = False) -> View:
+    """The head of an open question. Asked `again`, it stands under a card that has the prompt."""
+    return view(
+        "prompt.html", question.prompt, question=question, instruction=instruction, again=again
+    )
+
+
+def skipped_card(question: Question, problem: str, *, offered: bool) -> View:
+    """It gives nothing away. `offered` says that the question is open again beneath it."""
+    how = "You can still answer it below." if offered else "To answer it, run this cell again."
+    advice = f"A skip earns no mark for taking part, and a later answer does. {how}"
+    text = "\n".join([question.prompt, f"Skipped. {advice}", problem]).strip()
+    return view("skipped.html", text, question=question, advice=advice, problem=problem)
 
 
 def answer_card(question: Question, record: Record, problem: str) -> View:
@@ -77,6 +88,7 @@ def answer_card(question: Question, record: Record, problem: str) -> View:
         data=bundle([record]),
         question=question,
         review=review,
+        after=record.how == "after",
         problem=problem,
     )
 
@@ -89,6 +101,10 @@ class Row:
     record: Record | None
     review: Review | None
 
+    @property
+    def answered(self) -> bool:
+        return bool(self.record and self.record.answered)
+
 
 def prediction_rows(
     asked: Sequence[str], questions: Mapping[str, Question], answers: Mapping[str, Record]
@@ -96,9 +112,20 @@ def prediction_rows(
     rows = []
     for name in asked:
         question, record = questions.get(name), answers.get(name)
-        review = question.review(record.answer) if question and record else None
+        review = question.review(record.answer) if question and record and record.answered else None
         rows.append(Row(question.prompt if question else name, record, review))
     return rows
+
+
+def unanswered_text(rows: Sequence[Row]) -> str:
+    """The predictions that have earned nothing yet, by their place in the chapter and prompt."""
+    lines = [
+        f"{number}. {'(skipped) ' if row.record else ''}{row.prompt}"
+        for number, row in enumerate(rows, 1)
+        if not row.answered
+    ]
+    count = f"{len(rows) - len(lines)} of {len(rows)} predictions committed."
+    return "\n".join([f"{count} Each earns its share, right or wrong. Still to commit:", *lines])
 
 
 def predictions_card(rows: Sequence[Row], text: str, problem: str = "") -> View:
@@ -108,6 +135,6 @@ def predictions_card(rows: Sequence[Row], text: str, problem: str = "") -> View:
         text,
         data=bundle(records),
         rows=rows,
-        done=len(records),
+        done=sum(row.answered for row in rows),
         problem=problem,
     )

@@ -171,11 +171,13 @@ def _mark_predictions(master: Master, work: Work, graded: Graded) -> None:
         assert master.chapter
         first = counted(work.records, master.chapter.id, master.chapter.question_by_id)
         records = [first[name] for name in test.questions if name in first]
-        score = taking_part(len(records), len(test.questions), test.points)
+        committed = sum(record.answered for record in records)
+        skipped = f" {len(records) - committed} skipped." * (committed < len(records))
+        score = taking_part(committed, len(test.questions), test.points)
         graded.outcome.records += records
         graded.outcome.scores[test.name] = score
         graded.outputs[test.name] = [
-            stream(f"{len(records)} of {len(test.questions)} predictions committed.\n"),
+            stream(f"{committed} of {len(test.questions)} predictions committed.{skipped}\n"),
             {
                 "output_type": "execute_result",
                 "execution_count": None,

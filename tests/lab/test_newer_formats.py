@@ -9,6 +9,7 @@ import lab
 from lab import chapters, lessons, records
 from lab.formats import Format
 from lab.records import ANSWERS_MIME, CHECK_MIME, newer_in_cells, newer_in_file, records_in_file
+from lab.ui import outputs
 
 ONE = "01-no-memory"
 ESTIMATE = chapters.load(ONE).question_by_id["turn-ten"]
@@ -20,7 +21,7 @@ OLD = {
     "text": "It learned it.",
     "at": "2027-01-10T09:00:00+00:00",
 }
-NEWER = {"format": 2, "chapter": ONE, "commits": [{"to": "turn-ten", "said": 30}]}
+NEWER = {"format": 3, "chapter": ONE, "commits": [{"to": "turn-ten", "said": 30}]}
 
 
 def lines(*stored):
@@ -39,7 +40,10 @@ def shown(tmp_path, monkeypatch):
     """What a lesson in this folder displays, as a notebook would save it."""
     bundles = []
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(lessons, "display", lambda view: bundles.append(view._repr_mimebundle_()))
+    for module in (lessons, outputs):
+        monkeypatch.setattr(
+            module, "display", lambda view, **_: bundles.append(view._repr_mimebundle_())
+        )
     return bundles
 
 
@@ -63,7 +67,7 @@ def test_newer_answers_that_only_the_notebook_holds_outlive_running_it_again(tmp
     assert newer_in_cells(save(tmp_path, *shown)) == [NEWER]
 
 
-@pytest.mark.parametrize("junk", [OLD, {"format": 2}, {**OLD, "format": "2"}, {"chapter": ONE}, 3])
+@pytest.mark.parametrize("junk", [OLD, {"format": 3}, {**OLD, "format": "2"}, {"chapter": ONE}, 3])
 def test_a_grader_can_tell_newer_answers_from_damage(junk, tmp_path):
     for stored, newer in (([junk], []), ([junk, NEWER], [NEWER])):
         assert newer_in_file(lines(*stored)) == newer
@@ -85,7 +89,13 @@ def test_the_start_page_says_what_it_could_not_count(stored, tmp_path):
 
 
 def test_a_migration_is_all_that_a_new_version_of_answers_needs(monkeypatch):
-    louder = Format("answer", (lambda old: {**old, "text": old["text"].upper()},))
+    steps = (*records.ANSWER.migrations, lambda old: {**old, "text": old["text"].upper()})
+    louder = Format("answer", steps)
     monkeypatch.setattr(records, "ANSWER", louder)
     (record,), damaged = records_in_file(lines(OLD))
-    assert not damaged and record.stored() == {**OLD, "format": 2, "text": "IT LEARNED IT."}
+    assert not damaged and record.stored() == {
+        **OLD,
+        "format": 3,
+        "text": "IT LEARNED IT.",
+        "how": "first",
+    }
