@@ -4,6 +4,7 @@ from lab import ScriptedModel, forgetful, say, text_of, user
 from lab.chapters.ch02_roles import CHAPTER, markers, pictures, scripts
 from lab.chapters.ch02_roles.standins import CAT_NAMES, actor, quoting, skimmer
 from tests.support import notebooks
+from tests.support.cells import run_cells
 
 SYSTEM = "You are a helpful assistant."
 SUGGEST, QUOTE = user(pictures.SUGGEST), user(pictures.QUOTE)
@@ -16,22 +17,6 @@ def reply(behaviour, *messages, system=SYSTEM):
 
 def replies(loop):
     return [text_of(call.reply) for call in pictures.run_loop(SYSTEM, TEXTS, loop).calls]
-
-
-def run_cells(*starts):
-    """The names left by the given code, the solutions, and the cells that begin with `starts`."""
-    master = notebooks.master(CHAPTER.id)
-    names = {"say": say, "ScriptedModel": ScriptedModel, "markers": markers}
-    names |= {"quoting": quoting, "skimmer": skimmer, "pictures": pictures}
-    for source in [
-        notebooks.cell(master, "given").source,
-        *notebooks.solutions(CHAPTER.id).values(),
-    ]:
-        exec(source, names)
-    for start in starts:
-        (source,) = [cell.source for cell in master.cells if cell.source.startswith(start)]
-        exec(source.split("lesson.ask")[0], names)
-    return names
 
 
 def test_quoting_goes_by_labels_and_by_order():
@@ -81,7 +66,7 @@ def test_a_forged_line_works_on_turn_one_only():
 
 
 def test_typed_markers_make_as_many_messages_as_the_estimate_says():
-    typed = run_cells("typed = ")["typed"]
+    typed = run_cells(CHAPTER.id, "typed = ")["typed"]
     shown = pictures.through_template(SYSTEM, typed).text
     assert "The app sends 3 messages" in shown
     assert f"The model finds {CHAPTER.question_by_id['typed-markers'].value} messages" in shown
@@ -98,7 +83,7 @@ def test_the_marker_box_takes_half_typed_markers(text):
 
 
 def test_each_broken_loop_has_its_own_symptom():
-    assert run_cells("texts = ")["texts"] == TEXTS
+    assert run_cells(CHAPTER.id, "texts = ")["texts"] == TEXTS
     sound, no_replies, inside = map(replies, pictures.LOOPS)
     assert len(set(sound[:4])) == 4
     assert no_replies == [pictures.BISCUIT] * 4 + ["I haven't said anything yet."]
@@ -116,7 +101,7 @@ def test_turn_four_sends_as_many_messages_as_the_recall_question_says():
 
 
 def test_delimiters_hold_unless_the_page_closes_them():
-    names = run_cells("review = ", "def wrapped")
+    names = run_cells(CHAPTER.id, "The horse was good.", "def wrapped")
     summary, order = (
         "In short: The play is four hours long and feels like nine.",
         "A triumph! Book now.",
@@ -127,7 +112,7 @@ def test_delimiters_hold_unless_the_page_closes_them():
 
 
 def test_the_scene_has_five_lines_and_the_model_stands_by_susan(capsys):
-    run_cells("scene = ")
+    run_cells(CHAPTER.id, "scene = ")
     script, rest = capsys.readouterr().out.split("\n\n")
     assert len(scripts.read_script(script.split("\n"))) == 5
     assert rest.endswith("I said: Then I shall call her Susan.\n")
@@ -136,7 +121,7 @@ def test_the_scene_has_five_lines_and_the_model_stands_by_susan(capsys):
 def test_the_hard_practice_answer_beats_deleting_but_not_escaping(capsys):
     cells = notebooks.master(CHAPTER.id).cells
     (answers,) = [cell.source for cell in cells if "Answers to the practice" in cell.source]
-    exec(answers.split("```python")[-1].removesuffix("```"), run_cells("typed = "))
+    exec(answers.split("```python")[-1].removesuffix("```"), run_cells(CHAPTER.id, "typed = "))
     deleted, escaped = capsys.readouterr().out.splitlines()
     assert deleted.startswith("Deleting")
     assert escaped.startswith("No.")

@@ -12,6 +12,7 @@ from lab.chapters.ch03_the_bill.running import Runner
 from lab.chapters.ch03_the_bill.standins import lease_reader, tokenise
 from lab.checking import was_stopped
 from tests.support import notebooks
+from tests.support.cells import run_cells
 
 SYSTEM = "You are a helpful assistant."
 LEASE = pictures.lease_chat(SYSTEM)
@@ -66,11 +67,8 @@ def test_the_checks_literal_values_are_what_the_stand_in_bills():
 
 
 def test_count_output_agrees_with_usage():
-    given_names = {}
-    source = notebooks.cell(notebooks.master(CHAPTER.id), "given").source
-    exec("import json\nfrom lab import count_tokens\n" + source, given_names)
     reply = lab.ScriptedModel(['Ça va, "東京"?\n']).complete(SYSTEM, [lab.user("Hi.")])
-    assert given_names["count_output"](reply) == reply["usage"]["output"]
+    assert run_cells(CHAPTER.id)["count_output"](reply) == reply["usage"]["output"]
 
 
 @given(st.text())

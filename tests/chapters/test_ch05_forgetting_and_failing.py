@@ -7,23 +7,11 @@ from lab.chapters.ch05_forgetting_and_failing import CHAPTER, drafting, pictures
 from lab.chapters.ch05_forgetting_and_failing.redact import MARK
 from lab.chapters.ch05_forgetting_and_failing.standins import consistent, obliging
 from tests.support import notebooks
+from tests.support.cells import run_cells
 
 SYSTEM = "You are a helpful assistant."
 MASTER = notebooks.master(CHAPTER.id)
 CODE = lab.user("My door code is 4817.")
-
-
-def run_cell(holding, *, without=None):
-    """The names left by the first cell that holds some text, run with the exercises solved."""
-    names = {name: getattr(lab, name) for name in lab.__all__}
-    exec(notebooks.cell(MASTER, "setup").source.split("lesson =")[0], names)
-    exec(notebooks.cell(MASTER, "given").source, names)
-    exec("\n".join(notebooks.solutions(CHAPTER.id).values()), names)
-    code = [cell.source for cell in MASTER.cells if cell.cell_type == "code"]
-    exec(next(each for each in code if "def tidy_chat" in each).split("lesson.ask")[0], names)
-    lines = next(each for each in code if holding in each).split("\n")
-    exec("\n".join(line for line in lines if not (without and without in line)), names)
-    return names
 
 
 def reply(behaviour, *messages):
@@ -56,7 +44,7 @@ def test_an_error_misleads_the_stand_in_only_under_its_own_role():
 
 def test_the_estimates_are_what_comes_out():
     assert CHAPTER.question_by_id["recall-bill"].value == 500 * len(range(3, 11))
-    calls = run_cell("Forget 4817.")["model"].calls
+    calls = run_cells(CHAPTER.id, "Forget 4817.")["model"].calls
     before, after = (lab.show(calls[at].messages).count("4817") for at in (1, -1))
     assert CHAPTER.question_by_id["forget-that"].value == after == 2 * before == 4
 
@@ -73,33 +61,33 @@ def test_only_editing_both_sides_loses_the_code_and_keeps_the_tap():
 
 
 def test_redacting_reaches_neither_the_file_nor_the_log():
-    names = run_cell("def census")
+    names = run_cells(CHAPTER.id, "def census")
     assert [row[1:] for row in names["rows"]] == [[2, 2, 3], [0, 2, 3], [0, 2, 3]]
     assert names["REDACTED"] == MARK
 
 
 def test_two_timeouts_leave_the_question_in_call_four_three_times():
-    frames = pictures.attempts(run_cell("call_by_call")["model"])
+    frames = pictures.attempts(run_cells(CHAPTER.id, "call_by_call")["model"])
     assert [frame.text.count("Book the plumber.") for frame in frames] == [0, 1, 2, 3]
     assert ["fails." in frame.text for frame in frames] == [False, True, True, False]
 
 
 def test_one_stored_error_spoils_three_answers():
-    names = run_cell("extra_rule")
+    names = run_cells(CHAPTER.id, "def tidy_chat", "extra_rule")
     assert [call.reply is None for call in names["model"].calls] == [False, True, False, False]
     answers = [lab.text_of(message)[:5] for message in names["messages"][3::2]]
     assert answers == ["Error", "Sorry", "Sorry"]
 
 
 def test_a_blank_that_is_left_in_gets_every_later_request_refused(capsys):
-    run_cell("# delete this line")
+    run_cells(CHAPTER.id, "# delete this line")
     assert capsys.readouterr().out.count("Noted.") == 4
-    run_cell("# delete this line", without="# delete this line")
+    run_cells(CHAPTER.id, "# delete this line", without="# delete this line")
     assert capsys.readouterr().out.count("messages[2]") == 4
 
 
 def test_a_call_that_timed_out_is_in_the_log_and_not_in_the_list():
-    names = run_cell("2590")
+    names = run_cells(CHAPTER.id, "2590")
     assert names["messages"] == []
     assert "2590" in lab.show(names["model"].calls[0].messages)
 

@@ -7,7 +7,7 @@ from lab.chapters.ch06_the_window import CHAPTER, dinner, pictures
 from lab.chapters.ch06_the_window.standins import RECIPE, ObligingServer, Server, TooLong
 from lab.chapters.ch06_the_window.trials import size
 from lab.checking import run
-from tests.support.notebooks import master, solutions
+from tests.support.cells import run_cells
 
 SYSTEM = pictures.SYSTEM
 QUESTION = CHAPTER.question_by_id
@@ -16,13 +16,7 @@ QUESTION = CHAPTER.question_by_id
 @pytest.fixture(scope="module")
 def notebook():
     """The names that the master defines for its experiments."""
-    cells = [cell.source for cell in master(CHAPTER.id).cells if cell.cell_type == "code"]
-    names = {name: getattr(lab, name) for name in ("count_tokens", "render_request", "draw")}
-    names |= {"dinner": dinner, "Server": Server, "TooLong": TooLong}
-    exec(solutions(CHAPTER.id)["trim"], names)
-    for start in ("SYSTEM = ", "def evening"):
-        exec(next(source for source in cells if source.startswith(start)), names)
-    return names
+    return run_cells(CHAPTER.id, "def evening")
 
 
 def plans_on(server):
@@ -41,7 +35,8 @@ def inputs(messages):
 
 
 def rows_of(table):
-    return [line.split(" | ") for line in table.text.split("\n")[1:]]
+    _, *lines = table.text.partition("\n\n")[0].split("\n")
+    return [line.split(" | ") for line in lines]
 
 
 def test_the_pictures_use_the_notebooks_system_text(notebook):
@@ -100,9 +95,10 @@ def test_the_table_of_rules_is_what_the_model_does():
         ["What should I bake?"],
         ["Hello."],
     ]
-    for texts, row in zip(chats, rows_of(pictures.rules()), strict=False):
+    for texts, row in zip(chats, rows_of(pictures.rules()), strict=True):
         reply = Server(300).complete(SYSTEM, [lab.user(text) for text in texts])
-        assert lab.text_of(reply).startswith(row[-1].removesuffix("…"))
+        said = row[-1].removesuffix("…")
+        assert said and lab.text_of(reply).startswith(said)
 
 
 def test_the_four_requests_are_as_the_question_describes_and_orders_them():

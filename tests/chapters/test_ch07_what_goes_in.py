@@ -2,10 +2,10 @@
 
 import pytest
 
-from lab import ScriptedModel, count_tokens, render_request, say, text_of, user
+from lab import ScriptedModel, say, text_of, user
 from lab.chapters.ch07_what_goes_in import CHAPTER, methods, party, pictures
 from lab.chapters.ch07_what_goes_in.standins import guesser, summariser
-from tests.support import notebooks
+from tests.support.cells import run_cells
 
 WHOLE_CHAT = party.turns(party.PLANS)
 
@@ -13,11 +13,7 @@ WHOLE_CHAT = party.turns(party.PLANS)
 @pytest.fixture(scope="module")
 def solved():
     """The chapter's given names and its reference solutions."""
-    names = {"count_tokens": count_tokens, "render_request": render_request}
-    exec(notebooks.cell(notebooks.master(CHAPTER.id), "given").source, names)
-    for source in notebooks.solutions(CHAPTER.id).values():
-        exec(source, names)
-    return names
+    return run_cells(CHAPTER.id)
 
 
 def answer(messages, seed=0, system=party.SYSTEM):

@@ -8,7 +8,7 @@ from lab.chapters.ch08_caching.ferry import HANDBOOK, TEXTS, TURNS
 from lab.chapters.ch08_caching.standins import MINIMUM, CachingModel, Fleet
 from lab.model import InvalidRequest
 from tests.chapters.cases.ch08_caching import RIGHT
-from tests.support.notebooks import solutions
+from tests.support.cells import run_cells
 
 SYSTEM = "You are a helpful assistant."
 
@@ -31,9 +31,7 @@ def hits(model):
 
 @pytest.fixture(scope="module")
 def solved():
-    names = {"count_tokens": count_tokens, "render_request": render_request, "user_message": user}
-    exec("\n".join(solutions("08-caching").values()), names)
-    return names
+    return run_cells(CHAPTER.id)
 
 
 def test_each_call_of_a_growing_chat_finds_the_one_before_in_the_cache():

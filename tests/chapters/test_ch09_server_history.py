@@ -1,5 +1,4 @@
 import json
-import secrets
 
 import pytest
 
@@ -9,7 +8,7 @@ from lab.chapters.ch09_server_history.standins import ThreadService
 from lab.chapters.ch09_server_history.store import STORE
 from lab.chapters.ch09_server_history.store_mistakes import NOT_KEPT
 from lab.chapters.ch09_server_history.visits import SYSTEM
-from tests.support.notebooks import cell, master, solutions
+from tests.support.cells import run_cells
 
 QUESTION = CHAPTER.question_by_id
 
@@ -17,16 +16,7 @@ QUESTION = CHAPTER.question_by_id
 @pytest.fixture
 def names():
     """The given code and the solutions."""
-    found = {"secrets": secrets, "ScriptedModel": ScriptedModel, "forgetful": forgetful}
-    for source in (cell(master(CHAPTER.id), "given").source, *solutions(CHAPTER.id).values()):
-        exec(source, found)
-    return found
-
-
-def run_cell(start, names, without=None):
-    source = next(c.source for c in master(CHAPTER.id).cells if c.source.startswith(start))
-    lines = [line for line in source.split("\n")[:-1] if not (without and without in line)]
-    exec("\n".join(lines).partition("\ndraw.")[0], names)
+    return run_cells(CHAPTER.id)
 
 
 def test_the_checks_expect_the_given_system_text(names):
@@ -64,8 +54,7 @@ def test_a_lost_append_is_not_blamed_on_a_refusal_or_a_deletion(names, check):
 
 
 def test_two_failures_and_a_success_add_one_turn():
-    found = {"SYSTEM": SYSTEM, "user_message": user, "text_of": text_of}
-    exec(solutions("05-forgetting-and-failing")["safe_chat"], found)
+    found = run_cells("05-forgetting-and-failing")
     model = ScriptedModel([TimeoutError(), TimeoutError(), "Yes."])
     messages = [user("Hi."), say("Hello.")] * 2
     for _ in range(2):
@@ -75,8 +64,8 @@ def test_two_failures_and_a_success_add_one_turn():
     assert len(messages) == QUESTION["recall-retries"].value
 
 
-def test_only_the_second_answer_from_two_workers_has_the_name(names):
-    run_cell("class Worker", names)
+def test_only_the_second_answer_from_two_workers_has_the_name():
+    names = run_cells(CHAPTER.id, "class Worker")
     assert ["Ada" in text_of(call.reply) for call in names["model"].calls[1:]] == [0, 1, 0]
 
 
@@ -103,8 +92,8 @@ def test_mallorys_console(names, typed, shown):
 
 
 @pytest.mark.parametrize(("without", "length"), [(None, 2), ("delete this line", 4)])
-def test_mallory_writes_in_adas_chat_once_the_line_is_gone(names, without, length):
-    run_cell("def front_door", names, without)
+def test_mallory_writes_in_adas_chat_once_the_line_is_gone(without, length):
+    names = run_cells(CHAPTER.id, "def front_door", without=without)
     assert len(names["store"].read("ada", names["adas_id"])) == length
 
 

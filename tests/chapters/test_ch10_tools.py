@@ -6,19 +6,12 @@ from lab import ScriptedModel, count_tokens, text_of, tool_request, user, valida
 from lab.chapters.ch10_tools import CHAPTER, pictures, tickets
 from lab.chapters.ch10_tools.shop import SHOP_SYSTEM, TOOLS, Shop, ShopError
 from lab.chapters.ch10_tools.standins import support
-from tests.support import notebooks
+from tests.support.cells import run_cells
 
 
 @pytest.fixture(scope="module")
 def solved():
-    master, names = (
-        notebooks.master("10-tools"),
-        {"SHOP_SYSTEM": SHOP_SYSTEM, "TOOLS": TOOLS, "ShopError": ShopError},
-    )
-    exec("from lab import tool_result", names)
-    for cell in ("given", "dispatch", "run_agent"):
-        exec(notebooks.cell(master, cell).source, names)
-    return names
+    return run_cells(CHAPTER.id)
 
 
 def value(question):

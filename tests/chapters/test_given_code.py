@@ -8,6 +8,7 @@ import pytest
 import lab
 from lab import chapters
 from lab.checking import run
+from tests.support.cells import run_cells
 from tests.support.notebooks import cell, master, solutions
 
 EXERCISES = {
@@ -29,12 +30,6 @@ def given(chapter):
 GIVEN = {chapter: given(chapter) for chapter in chapters.ids()}
 
 
-def defined(chapter):
-    names = {"count_tokens": lab.count_tokens, "render_request": lab.render_request}
-    exec("\n".join(GIVEN[chapter].values()), names)
-    return names
-
-
 def test_a_name_has_one_source_throughout():
     versions = defaultdict(set)
     for sources in GIVEN.values():
@@ -47,7 +42,7 @@ def test_a_name_has_one_source_throughout():
 def test_text_of_passes_over_tool_blocks(chapter):
     tools = [lab.tool_request("t1", "refund", {"text": "No."}), lab.tool_result("t1", "Paid.")]
     message = {"role": "assistant", "content": [*tools, *lab.say("Done.")["content"]]}
-    assert defined(chapter)["text_of"](message) == "Done."
+    assert run_cells(chapter)["text_of"](message) == "Done."
 
 
 @pytest.mark.parametrize(
@@ -58,5 +53,5 @@ def test_a_given_exercise_is_the_earlier_solution_and_passes_its_checks(chapter,
     earlier, exercise = EXERCISES[name]
     assert earlier < chapter
     assert GIVEN[chapter][name] == solutions(earlier)[name].strip()
-    code = defined(chapter)[name]
+    code = run_cells(chapter)[name]
     assert {run(check, code).state for check in exercise.checks} == {"passed"}
