@@ -23,6 +23,7 @@ from tests.support.courses import configure, grade, needs_confinement, run, subm
 from tests.support.notebooks import ROOT, handout
 
 IMPORTS = "import ctypes, os, resource, socket, subprocess, threading, time; "
+SLEEPER = "threading.Thread(target=time.sleep, args=[9], daemon=True)"
 
 
 @pytest.fixture
@@ -91,16 +92,16 @@ def test_a_kernel_reaches_nothing_either(targets):
 
 @needs_confinement
 @pytest.mark.parametrize(
-    "line",
+    ("line", "error"),
     [
-        "bytearray(600 * 2**20)",
-        "os.fork()",
-        "[threading.Thread(target=time.sleep, args=[9], daemon=True).start() for _ in range(5000)]",
-        "open('big', 'wb', 0).writelines([b'x' * 2**20] * 20)",
+        ("bytearray(600 * 2**20)", "MemoryError"),
+        ("os.fork()", "PermissionError: [Errno 1]"),
+        (f"[{SLEEPER}.start() for _ in range(5000)]", "RuntimeError: can't start new thread"),
+        ("open('big', 'wb', 0).writelines([b'x' * 2**20] * 20)", "OSError: [Errno 27]"),
     ],
 )
-def test_a_worker_has_limits(workers, line):
-    assert error_of(workers, line)
+def test_a_worker_has_limits(workers, line, error):
+    assert "{type}: {message}".format_map(error_of(workers, line)).startswith(error)
 
 
 @needs_confinement
