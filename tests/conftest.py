@@ -1,5 +1,4 @@
 import os
-import shutil
 import sys
 
 import pytest
@@ -46,21 +45,9 @@ def workers():
         yield started
 
 
-@pytest.fixture(scope="session")
-def empty_gradebook(tmp_path_factory):
-    """Made once, because nbgrader starts another Python for each new one."""
-    from readback.course import Course
-    from tests.support.courses import new_course
-
-    course = Course(new_course(tmp_path_factory.mktemp("gradebook")))
-    course.gradebook().close()
-    return course.database_file
-
-
 @pytest.fixture
-def course(tmp_path, empty_gradebook):
+def course(tmp_path):
     """A new course folder that holds chapter 1."""
     from tests.support.courses import new_course
 
-    shutil.copy(empty_gradebook, new_course(tmp_path / "course"))
-    return tmp_path / "course"
+    return new_course(tmp_path / "course")

@@ -3,6 +3,9 @@
 import shutil
 import subprocess
 import sys
+import tempfile
+from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -48,8 +51,18 @@ def nbgrader(cwd, *arguments, **options):
     return run([sys.executable, "-c", NBGRADER, *arguments], cwd, **options)
 
 
+@cache
+def _empty_gradebook():
+    with tempfile.TemporaryDirectory() as folder:
+        create(root := Path(folder) / "course")
+        Course(root).gradebook().close()
+        return (root / "gradebook.db").read_bytes()
+
+
 def new_course(folder, chapter=ONE):
+    """A course of one chapter. Its gradebook is a copy, which is quicker than making one."""
     create(folder)
+    (folder / "gradebook.db").write_bytes(_empty_gradebook())
     for other in (folder / "source").glob("[0-9]*"):
         if other.name != chapter:
             shutil.rmtree(other)
