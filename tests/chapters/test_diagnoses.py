@@ -1,6 +1,7 @@
 """Every known answer to every exercise, and the card that the learner gets for it."""
 
 import ast
+from functools import cache
 
 import pytest
 from hypothesis import given
@@ -10,10 +11,12 @@ from lab import chapters
 from lab.checking import judge
 from lab.ui.cards import check_card
 from readback.check import code_of
+from readback.course import Course
+from readback.grading.master import masters_of
 from readback.grading.scenarios import Case, Trial
 from readback.reading.notebook import Cell
 from tests.support.cases import cases_of, over_all_chapters, right_answers, wrong_answers
-from tests.support.notebooks import solutions
+from tests.support.notebooks import ROOT, solutions
 
 EXERCISES = [
     pytest.param(chapter, exercise, id=f"{chapter}-{exercise.name}")
@@ -22,19 +25,28 @@ EXERCISES = [
 ]
 
 
-def results(workers, chapter, name, source):
-    """The visible checks of one exercise, with the chapter's others solved."""
+@cache
+def prepared(chapter):
+    (master,) = masters_of(Course(ROOT), chapter)
+    return master
+
+
+def results(workers, chapter, name, source, *, hidden=False):
+    """The checks of one exercise, with the chapter's others solved."""
     loaded = chapters.load(chapter)
     cells = [Cell("code", each) for each in {**solutions(chapter), name: source}.values()]
     exercise = next(each for each in loaded.exercises if each.name == name)
     cases = [Case(check) for check in exercise.checks]
+    if hidden:
+        cases += [case for case in prepared(chapter).cases_of(exercise) if case.hidden]
+        assert {case.check.id for case in cases if case.hidden} == {c.id for c in exercise.checks}
     pick = code_of(cells, loaded).pick(exercise)
     return list(Trial(workers, loaded).run(exercise, pick, cases).values())
 
 
 @over_all_chapters(right_answers)
-def test_a_correct_answer_passes(workers, chapter, name, label, source):
-    found = results(workers, chapter, name, source)
+def test_a_correct_answer_passes_hidden_tests_too(workers, chapter, name, label, source):
+    found = results(workers, chapter, name, source, hidden=True)
     assert {result.state for result in found} == {"passed"}, found
 
 

@@ -1,4 +1,4 @@
-"""Every known answer, graded by us and by `nbgrader autograde` as it comes."""
+"""Known answers, marked by us, by a real kernel and by `nbgrader autograde` as it comes."""
 
 import shutil
 from itertools import zip_longest
@@ -15,44 +15,30 @@ from tests.support.notebooks import ONE, handout
 
 # Without the freeze, each reset would search every imported module for garbage.
 WIPE = "__import__('gc').freeze()\n%reset -f"
+every_chapter = pytest.mark.parametrize("chapter", chapters.ids())
 
 
-def each_alone(chapter, part):
-    """A class in which everyone has solved the chapter, and one exercise in their own way.
-
-    The part "first" has every correct answer and the first version of every mistake.
-    """
-    solved, wrong = notebooks.solutions(chapter), wrong_answers(chapter)
-    first = [each for each in wrong if each[1].endswith("-0")]
-    rest = [each for each in wrong if each not in first]
-    answers = {"first": right_answers(chapter) + first, "rest": rest}[part]
+def each_alone(chapter, answers):
+    """A class in which everyone has solved the chapter, and one exercise in their own way."""
+    solved = notebooks.solutions(chapter)
     return {f"{name}.{label}": solved | {name: source} for name, label, source in answers}
 
 
-def over_known_answers(in_ci):
-    """Both parts of every chapter. CI has time for the first part of those in `in_ci`."""
-    slow, on_request = pytest.mark.slow, pytest.mark.on_request
-    return pytest.mark.parametrize(
-        ("chapter", "part"),
-        [
-            pytest.param(
-                each, part, marks=slow if each in in_ci and part == "first" else on_request
-            )
-            for each in chapters.ids()
-            for part in ("first", "rest")
-        ],
-    )
+def everyone(chapter):
+    return each_alone(chapter, right_answers(chapter) + wrong_answers(chapter))
+
+
+def last_of_each_exercise(answers):
+    return list({each[0]: each for each in answers}.values())
 
 
 def a_few(chapter):
-    """A class of four, with something different in every exercise at once."""
+    """Two students, with something different in every exercise at once."""
     names = list(notebooks.solutions(chapter))
     answers = right_answers(chapter) + wrong_answers(chapter)
     columns = [[source for each, _, source in answers if each == name][9::7][:2] for name in names]
     mixed = [{n: s for n, s in zip(names, row, strict=True) if s} for row in zip_longest(*columns)]
-    return {"blank": {}, "solved": notebooks.solutions(chapter)} | {
-        f"mixed-{number}": sources for number, sources in enumerate(mixed)
-    }
+    return {f"mixed-{number}": sources for number, sources in enumerate(mixed)}
 
 
 def our_marks(tmp_path, chapter, students):
@@ -102,29 +88,52 @@ def kernel_marks(tmp_path, chapter, students):
     }
 
 
-@over_known_answers(in_ci=chapters.ids())
-def test_only_correct_answers_get_full_marks_and_a_real_kernel_agrees(tmp_path, chapter, part):
-    students = each_alone(chapter, part)
-    found = our_marks(tmp_path, chapter, students | {"blank": {}})
+def compare_with_a_kernel(tmp_path, chapter, graded, others):
+    """Only correct answers get full marks. Those of `graded` get the same by both routes."""
     cells = [c for c in notebooks.master(chapter).cells if c.source.startswith("lesson.check")]
-    full = sum(cell.metadata.nbgrader.points for cell in cells)
+    points = {cell.id: cell.metadata.nbgrader.points for cell in cells}
+    found = our_marks(tmp_path, chapter, graded | {"blank": {}})
     assert code_marks(found.pop("blank")) == 0
-    assert {student for student in found if code_marks(found[student]) == full} == {
-        student for student in students if ".right-" in student
-    }
-    in_kernel = kernel_marks(tmp_path, chapter, students)
-    assert {(student, name): found[student][name] for student, name in in_kernel} == in_kernel
+    full = {student for student in found if code_marks(found[student]) == sum(points.values())}
+    assert full == {student for student in graded if ".right-" in student}
+
+    in_kernel = kernel_marks(tmp_path, chapter, graded | others)
+    short = {student for (student, name), score in in_kernel.items() if score != points[name]}
+    assert short == {student for student in graded | others if ".right-" not in student}
+    both = {key: score for key, score in in_kernel.items() if key[0] in graded}
+    assert {(student, name): found[student][name] for student, name in both} == both
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("chapter", ["04-memory-is-a-file", "10-tools"])
+@every_chapter
+def test_only_correct_answers_get_full_marks_and_a_real_kernel_agrees(tmp_path, chapter):
+    """test_diagnoses puts every answer through the sandbox, so only a few are graded here."""
+    right = right_answers(chapter)
+    wrong = [each for each in wrong_answers(chapter) if each[1].endswith("-0")]
+    graded = each_alone(chapter, last_of_each_exercise(right) + last_of_each_exercise(wrong))
+    compare_with_a_kernel(tmp_path, chapter, graded, each_alone(chapter, right + wrong))
+
+
+@pytest.mark.on_request
+@every_chapter
+def test_a_real_kernel_agrees_on_every_known_answer(tmp_path, chapter):
+    compare_with_a_kernel(tmp_path, chapter, everyone(chapter), {})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("chapter", [ONE, "04-memory-is-a-file", "10-tools"])
 def test_stock_nbgrader_agrees_on_a_few(tmp_path, chapter):
-    assert our_marks(tmp_path, chapter, a_few(chapter)) == stock_marks(tmp_path, chapter)
+    students = a_few(chapter)
+    assert len(students) == 2
+    if chapter == ONE:
+        students |= {"blank": {}, "solved": notebooks.solutions(chapter)}
+    assert our_marks(tmp_path, chapter, students) == stock_marks(tmp_path, chapter)
 
 
-@over_known_answers(in_ci=[ONE])
-def test_stock_nbgrader_agrees_on_every_known_answer(tmp_path, chapter, part):
-    students = each_alone(chapter, part)
+@pytest.mark.on_request
+@every_chapter
+def test_stock_nbgrader_agrees_on_every_known_answer(tmp_path, chapter):
+    students = everyone(chapter)
     # This one loops for ever and swallows the interrupt, so stock nbgrader leaves it ungraded.
     students.pop("safe_chat.called-again-1", None)
     assert our_marks(tmp_path, chapter, students) == stock_marks(tmp_path, chapter)
