@@ -1,4 +1,5 @@
 import shutil
+import sys
 
 import pytest
 
@@ -8,7 +9,7 @@ from readback.editions.build import rebuild, write_handout
 from readback.errors import Problem
 from readback.newcourse import create
 from tests.support import notebooks
-from tests.support.courses import nbgrader, needs_exchange, readback
+from tests.support.courses import nbgrader, needs_exchange, readback, run
 from tests.support.cycle import whole_cycle
 from tests.support.notebooks import ONE, ROOT
 
@@ -18,8 +19,11 @@ OWN_WORK = [f"{ONE}.answers.jsonl", "04-my-chat.json", DRAFT.name, "harness.py"]
 @needs_exchange
 @pytest.mark.slow
 def test_the_cycle_in_a_new_course(tmp_path):
+    def from_cold(cwd, *arguments):
+        return run([sys.executable, "-m", "nbgrader", *arguments], cwd)
+
     readback(tmp_path, "init", "Spring term")
-    assert "Passed" in whole_cycle(nbgrader, tmp_path / "Spring term", tmp_path / "home")
+    assert "Passed" in whole_cycle(from_cold, tmp_path / "Spring term", tmp_path / "home")
 
 
 @needs_exchange

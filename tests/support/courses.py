@@ -14,6 +14,7 @@ from readback.grading.run import grade_class
 from readback.newcourse import create
 from readback.sandbox import landlock
 from tests.support.notebooks import ONE, save
+from tests.support.warm import run_nbgrader
 
 TIMESTAMP = "2027-01-10 10:00:00.000000 UTC"
 needs_exchange = pytest.mark.skipif(
@@ -22,11 +23,7 @@ needs_exchange = pytest.mark.skipif(
 needs_confinement = pytest.mark.skipif(
     sys.platform != "linux" or landlock.version() == 0, reason="needs Linux with Landlock"
 )
-# The same entry point as the `nbgrader` script, less two seconds of start-up.
-NBGRADER = (
-    "import sys; sys.modules['rfc3987_syntax'] = None; "
-    "from nbgrader.apps.nbgraderapp import main; main()"
-)
+TIMEOUT = 1500
 
 
 def run(command, cwd, *, ok=True, **options):
@@ -36,9 +33,13 @@ def run(command, cwd, *, ok=True, **options):
         capture_output=True,
         encoding="utf-8",
         errors="replace",
-        timeout=1500,
+        timeout=TIMEOUT,
         **options,
     )
+    return _checked(done, ok)
+
+
+def _checked(done, ok):
     assert not ok or done.returncode == 0, done.stdout + done.stderr
     return done
 
@@ -47,8 +48,8 @@ def readback(cwd, *arguments, **options):
     return run([sys.executable, "-X", "utf8", "-m", "readback", *arguments], cwd, **options)
 
 
-def nbgrader(cwd, *arguments, **options):
-    return run([sys.executable, "-c", NBGRADER, *arguments], cwd, **options)
+def nbgrader(cwd, *arguments, ok=True):
+    return _checked(run_nbgrader(cwd, arguments, TIMEOUT), ok)
 
 
 @cache
