@@ -15,7 +15,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-QUICK_TESTS = ["-n", "auto", "--dist", "worksteal", "-m", "not slow and not on_request"]
+IN_PARALLEL = ["-n", "auto", "--maxschedchunk", "1"]  # In order, to whichever core is free.
+QUICK_TESTS = [*IN_PARALLEL, "-m", "not slow and not on_request"]
 
 
 def install(extra: str) -> None:
@@ -32,11 +33,15 @@ def install(extra: str) -> None:
         sys.exit(
             "This Python cannot make an environment. On Debian or Ubuntu: apt install python3-venv"
         )
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip = [str(PYTHON), "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    pinned = [*pip, "install", "--no-compile", "-c", "constraints.txt"]
     # The pip that comes with Python can be twice as slow, and any pip compiles on one core.
     for packages in (["pip"], ["-e", f".{extra}"]):
-        if subprocess.call([*pip, "--no-compile", "-c", "constraints.txt", *packages], cwd=ROOT):
+        if subprocess.call([*pinned, *packages], cwd=ROOT):
             sys.exit("The install failed; pip's reason is above. Check the network and try again.")
+    # jsonschema builds this optional parser in every Jupyter process, which takes over a second.
+    # It serves only the "iri" formats, and no schema of Jupyter's or nbgrader's has one.
+    subprocess.call([*pip, "--quiet", "uninstall", "--yes", "rfc3987-syntax"])
     subprocess.call([str(PYTHON), "-W", "ignore", "-m", "compileall", "-qq", "-j", "0", str(VENV)])
     stamp.write_text(wanted)
 

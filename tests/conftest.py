@@ -10,10 +10,23 @@ pytest.register_assert_rewrite("tests.support")
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
+# Parts of test ids, longest test first. Begun last, these would end with the other cores idle.
+LONGEST = (
+    "hub/test_classroom",
+    "test_a_real_model",
+    "browser/",
+    "test_the_cycle_in",
+    "test_installing",
+    "test_plain_nbgrader",
+    "test_stock_nbgrader",
+    "test_an_instructors_own_assignment",
+    "test_a_killed_run",
+    "test_the_demo",
+)
+
 
 def pytest_collection_modifyitems(items):
-    """The Hub's test is the longest. Begun last, it would end with the other cores idle."""
-    items.sort(key=lambda item: item.path.parent.name != "hub")
+    items.sort(key=lambda item: [part not in item.nodeid for part in LONGEST])
 
 
 @pytest.hookimpl(wrapper=True)

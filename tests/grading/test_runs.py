@@ -196,12 +196,18 @@ def start_grading(course):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "sign",
-    [".readback.lock", "gradebook.db", "gradebook.db-journal", "feedback/s000", "autograded/s070"],
+    ("sign", "size"),
+    [
+        (".readback.lock", 20),
+        ("gradebook.db", 20),
+        ("gradebook.db-journal", BATCH + 10),
+        ("feedback/s000", BATCH + 10),
+        ("autograded/s070", 2 * BATCH + 10),
+    ],
 )
-def test_a_killed_run_leaves_a_sound_gradebook_and_the_next_finishes(course, sign):
+def test_a_killed_run_leaves_a_sound_gradebook_and_the_next_finishes(course, sign, size):
     (course / "gradebook.db").unlink()
-    due = big_class(course, 2 * BATCH + 10) if sign.startswith("autograded") else big_class(course)
+    due = big_class(course, size)
     doomed = start_grading(course)
     while not (course / sign).exists() and doomed.poll() is None:
         time.sleep(0.0005)

@@ -64,6 +64,8 @@ class Classroom:
         options = ["--python", self.bin / "python", "--compile-bytecode", "--link-mode", "copy"]
         pinned = ["-c", ROOT / "constraints.txt", f"{wheel}[hub]"]
         run([*uv, "pip", "install", *options, *pinned], wheels, umask=0o022)
+        # As run.py does, since it slows the start of every server and command.
+        run([*uv, "pip", "uninstall", "--python", self.bin / "python", "rfc3987-syntax"], wheels)
 
     def home(self, account):
         return self.root / "home" / account
