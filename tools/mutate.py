@@ -13,8 +13,8 @@ from pathlib import Path
 
 from lab import chapters
 from readback.course import Course
-from readback.grading.master import Master, masters_of
 from readback.grading.scenarios import Trial
+from readback.masters.master import Master, masters_of
 from readback.reading.notebook import Cell
 from readback.reading.selection import Code
 from readback.sandbox.policy import Policy
