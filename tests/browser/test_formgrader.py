@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from readback.course import Course
-from readback.roster.enrolling import enrol
-from readback.roster.people import Person
+from readback.gradebook.people import Person
+from readback.released import enrol
 from tests.grading.faults import FAULTS, PARTLY
 from tests.support import notebooks
 from tests.support.browser import TOKEN, chromium, free_port, needs_browser, serving

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from lab import chapters
 from lab.checking import judge
 from lab.ui.cards import check_card
-from readback.check import code_of
 from readback.course import Course
-from readback.grading.master import masters_of
 from readback.grading.scenarios import Case, Trial
+from readback.learner.check import code_of
+from readback.masters.master import masters_of
 from readback.reading.notebook import Cell
 from tests.support.cases import cases_of, over_all_chapters, right_answers, wrong_answers
 from tests.support.notebooks import ROOT, solutions

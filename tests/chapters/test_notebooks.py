@@ -9,8 +9,8 @@ import pytest
 from lab import chapters
 from lab.questions import Choice
 from readback.course import LEFT_BEHIND, Course
-from readback.editions.build import rebuild
-from readback.grading.master import masters_of
+from readback.masters.build import rebuild
+from readback.masters.master import masters_of
 from readback.reading.notebook import chapter_mark
 from readback.reading.statements import parse_cell
 from tests.support import notebooks

@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from lab import ScriptedModel, chapters, forgetful, text_of
-from readback.check import check_cells, read_work
 from readback.errors import Problem
-from readback.harness.gathering import gather
+from readback.learner.check import check_cells, read_work
+from readback.learner.gathering import gather
 from tests.support.cases import cases_of
 from tests.support.courses import readback, run
 from tests.support.notebooks import ONE, add_code, handout, save, solution, solutions

@@ -4,8 +4,9 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from readback import shipped, workfolder
+from readback import shipped
 from readback.cli import commands
+from readback.learner import workfolder
 from tests.chapters.cases.ch01_no_memory import WRONG
 from tests.support.notebooks import ONE, ROOT, handout, save, solution
 

@@ -5,8 +5,8 @@ import pytest
 
 from lab.chapters.ch05_forgetting_and_failing.drafting import DRAFT
 from readback.course import Course
-from readback.editions.build import rebuild, write_handout
 from readback.errors import Problem
+from readback.masters.build import rebuild, write_handout
 from readback.newcourse import create
 from tests.support import notebooks
 from tests.support.courses import nbgrader, needs_exchange, readback, run

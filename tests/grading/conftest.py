@@ -1,10 +1,10 @@
 import pytest
 
 from readback.course import Course
+from readback.gradebook.recorder import Marks
 from readback.grading.feedback import feedback_page
-from readback.grading.gradebook import Marks
 from readback.grading.grader import Grader
-from readback.grading.master import masters_of
+from readback.masters.master import masters_of
 from readback.submissions.submission import read_submission
 from tests.support.courses import new_course, submit
 from tests.support.notebooks import ONE

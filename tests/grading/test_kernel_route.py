@@ -6,7 +6,7 @@ import sys
 import nbformat
 import pytest
 
-from readback.editions.build import rebuild
+from readback.masters.build import rebuild
 from tests.grading.faults import (
     CHEATS,
     ENDLESS,

@@ -17,7 +17,7 @@ import pytest
 
 from readback.course import Course
 from readback.errors import Problem
-from readback.grading.run import BATCH
+from readback.term.grade import BATCH
 from tests.grading.faults import FILE, PARTLY, RIGHT
 from tests.support import notebooks
 from tests.support.browser import free_port

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from lab import ScriptedModel, forgetful
 from readback.cli import commands
-from readback.harness.gathering import gather
+from readback.learner.gathering import gather
 from tests.real.provider import Reply, error
 from tests.real.reference import reference, source_of
 from tests.support.notebooks import ONE, ROOT, handout, save, solution

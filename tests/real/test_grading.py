@@ -6,7 +6,7 @@ import pytest
 
 import lab
 from lab import chapters
-from readback.check import check_cells
+from readback.learner.check import check_cells
 from readback.reading.notebook import Cell
 from readback.sandbox import kernels
 from readback.sandbox.policy import Policy

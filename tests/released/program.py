@@ -6,7 +6,6 @@ Each act gets a fresh copy of the course, with `inputs` beside it. Do not bring 
 import re
 import zipfile
 
-from readback.course import Course
 from readback.grading.master import masters_of
 from readback.grading.run import grade_class
 from readback.grading.summary import Summary
@@ -17,6 +16,8 @@ from readback.term.exporting import export, grade_sheet
 from readback.term.importing import import_download
 from readback.term.releasing import release
 from readback.term.returning import return_feedback
+
+from readback.course import Course
 
 ONE = "01-no-memory"
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from readback.course import Course
-from readback.grading.run import grade_class
 from readback.newcourse import create
+from readback.released import grade_class
 from readback.sandbox import landlock
 from tests.support.notebooks import ONE, save
 from tests.support.warm import run_nbgrader

@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 import nbformat
 import pytest
 
-from readback.roster.people import Person
-from readback.term.downloads import Entry, by_person
-from readback.term.matching import Matcher, Unmatched
+from readback.gradebook.people import Person
+from readback.lms.downloads import Entry, by_person
+from readback.lms.matching import Matcher, Unmatched
 from tests.support import notebooks
 from tests.support.courses import configure, totals
 from tests.support.notebooks import ONE

@@ -10,11 +10,11 @@ from openpyxl import Workbook
 
 from readback.course import Course
 from readback.errors import Problem
+from readback.gradebook.enrolling import enrolled
+from readback.lms.rosters import read_roster
+from readback.lms.spreadsheets import as_csv
+from readback.lms.tables import MAX_MB
 from readback.naming import account_name
-from readback.roster.enrolling import enrolled
-from readback.roster.people import read_roster
-from readback.roster.tables import MAX_MB
-from readback.term.spreadsheets import as_csv
 
 CLEAN = (
     'id,first_name,last_name,email\n007,Zoë,"Oak, Jr.",zoe@example.org\nbo,=Bo,Elm,bo@example.org\n'
