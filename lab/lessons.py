@@ -27,7 +27,7 @@ Item = TypeVar("Item")
 
 def lesson(chapter: str, *, version: int | None = None) -> "Lesson":
     """Open a chapter. `version` is that of the questions and checks that the notebook expects."""
-    opened = Lesson(chapters.load(chapter), _this_notebook(chapter))
+    opened = Lesson(chapters.load(chapter), this_notebook(chapter))
     installed = opened.chapter.version
     if not versions_differ(version, installed):
         banner = cards.notice(f"Chapter {opened.chapter.number} is ready.")
@@ -152,7 +152,7 @@ def _find(known: Mapping[str, Item], name: str) -> Item:
     return known[name]
 
 
-def _this_notebook(chapter: str) -> Path:
+def this_notebook(chapter: str) -> Path:
     named = Path.cwd() / Path(os.environ.get("JPY_SESSION_NAME", "")).name
     return (
         named if named.suffix == ".ipynb" and named.is_file() else Path.cwd() / f"{chapter}.ipynb"

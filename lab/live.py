@@ -1,0 +1,156 @@
+"""Bringing an open page's questions and controls to life, for the JupyterLab extension.
+
+Questions come from the installed chapter. Controls come from replaying the cells that are exactly
+as shipped, in a namespace that holds nothing of the learner's.
+"""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from comm import get_comm_manager
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
+from lab import chapters
+from lab.lessons import Lesson, this_notebook
+from lab.records import record_from
+from lab.replay import Output, captured, define, fingerprint, is_shipped, names_set_by, replay
+from lab.ui import waiting
+
+PAGE_MIME = "application/vnd.readback.page+json"
+WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A code cell as the page has it. `answered` and `widgets` are the ids in its outputs."""
+
+    id: str
+    source: str
+    questions: list[str]
+    ran: bool
+    drawn: bool
+    widgets: list[str]
+    answered: list[str]
+    printed: list[Output]
+
+    @property
+    def is_alive(self) -> bool:
+        comms = get_comm_manager().comms
+        return bool(self.widgets) and all(each in comms for each in self.widgets)
+
+    @property
+    def is_given(self) -> bool:
+        return self.id in ("setup", "given")
+
+
+@dataclass
+class Replayed:
+    """One pass down a chapter, kept so that the next stretch goes on from where it ended."""
+
+    chapter: str
+    names: dict[str, Any] = field(default_factory=lambda: {"__name__": "__main__"})
+    sources: list[str] = field(default_factory=list)
+    outputs: list[list[Output] | None] = field(default_factory=list)
+    seen: set[str] = field(default_factory=set)
+    given: set[str] = field(default_factory=set)
+    served: set[int] = field(default_factory=set)
+
+    def go_on(self, cells: list[Cell]) -> None:
+        for cell in cells[len(self.sources) :]:
+            key = fingerprint(self.chapter, cell.source)
+            safe = is_shipped(self.chapter, cell.source) and key not in self.seen
+            self.seen.add(key)
+            self.sources.append(cell.source)
+            self.outputs.append(replay(cell.source, self.names) if safe else None)
+            if self.outputs[-1] is None:  # What depends on this cell must fail too.
+                for name in names_set_by(cell.source) - self.given:
+                    self.names.pop(name, None)
+            elif cell.is_given:
+                self.given = set(self.names)
+
+    def is_control(self, at: int) -> bool:
+        return any(WIDGET_MIME in each.get("data", {}) for each in self.outputs[at] or [])
+
+
+_passes: dict[str, Replayed] = {}
+
+
+def wake(request: str) -> None:
+    """Answer the extension with new outputs for whichever cells need them."""
+    page = json.loads(request)
+    waiting.switch_off()
+    lesson = Lesson(chapters.load(page["chapter"]), this_notebook(page["chapter"]))
+    lesson.answers.hold(filter(None, map(record_from, page["answers"])))
+    if page["revealed"]:
+        lesson.reveal()
+    closed = lesson.answers.all().keys() | {each["question"] for each in page["answers"]}
+    cells = _in_view([Cell(**each) for each in page["cells"]], closed, lesson.answers.revealed)
+    replayed = _replayed(lesson.chapter.id, cells)
+
+    outputs: dict[str, list[Output]] = {}
+    for at, cell in enumerate(cells):
+        asked = [name for name in cell.questions if name in lesson.chapter.question_by_id]
+        if asked and _is_stale(cell, closed & set(asked)):
+            with captured() as shown:
+                for name in asked:
+                    lesson.ask(name)
+            outputs[cell.id] = [*(replayed.outputs[at] or cell.printed), *shown]
+        elif not asked and _wants_replay(cell, replayed, at):
+            outputs[cell.id] = replayed.outputs[at] or []
+            replayed.served.add(at)
+    _hand_over(cells, replayed, closed)
+    display({PAGE_MIME: {"revealed": lesson.answers.revealed, "outputs": outputs}}, raw=True)
+
+
+def _in_view(cells: list[Cell], closed: set[str], revealed: bool) -> list[Cell]:
+    for at, cell in enumerate(cells):
+        waiting_for = set(cell.questions) - closed - ({cell.id} if cell.answered else set())
+        if waiting_for and not revealed:
+            return cells[: at + 1]
+    return cells
+
+
+def _is_stale(cell: Cell, closed: set[str]) -> bool:
+    """Whether a question's cell lacks its card, or has a widget that nothing listens to."""
+    dead = not cell.is_alive and bool(cell.widgets or not closed)
+    return dead or not closed <= set(cell.answered)
+
+
+def _wants_replay(cell: Cell, replayed: Replayed, at: int) -> bool:
+    if replayed.is_control(at):
+        return not cell.is_alive
+    return cell.is_given and bool(replayed.outputs[at]) and not cell.drawn
+
+
+def _replayed(chapter: str, cells: list[Cell]) -> Replayed:
+    """It starts afresh if a cell has changed, or a control that was used is wanted again."""
+    earlier = _passes.get(chapter)
+    if earlier is None or any(
+        cell.source != source or (at in earlier.served and _wants_replay(cell, earlier, at))
+        for at, (cell, source) in enumerate(zip(cells, earlier.sources, strict=False))
+    ):
+        earlier = _passes[chapter] = Replayed(chapter)
+    earlier.go_on(cells)
+    return earlier
+
+
+def _hand_over(cells: list[Cell], replayed: Replayed, closed: set[str]) -> None:
+    """Give the learner's own cells the names that they expect, and overwrite none.
+
+    A kernel that has run nothing yet gets back the shipped cells that were run before.
+    """
+    shell = get_ipython()
+    theirs: dict[str, Any] = shell.user_ns
+    is_fresh = shell.execution_count <= 1 and "lesson" not in theirs
+    reached = max((at for at, cell in enumerate(cells) if closed & {*cell.questions}), default=0)
+    for at, cell in enumerate(cells):
+        if replayed.outputs[at] is None:
+            continue
+        unasked = cell.is_given or bool(cell.questions) or replayed.is_control(at)
+        if is_fresh and not replayed.is_control(at) and (unasked or cell.ran or at < reached):
+            replay(cell.source, theirs)
+        elif unasked and (missing := names_set_by(cell.source) - theirs.keys()):
+            theirs.update({name: replayed.names[name] for name in missing & replayed.names.keys()})
+            define(cell.source, theirs, missing)
