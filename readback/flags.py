@@ -39,6 +39,8 @@ WORDS = {
     "no-time": "timestamp.txt is missing or unreadable, so lateness could not be judged.",
     # Grading it.
     "not-graded": "Not graded yet.",
+    "new-work": "Not graded yet: this work came after the last run.",
+    "new-cells": "Not graded yet: the master's cells have changed since the last run.",
     "grader-failed": "The grader failed on this submission, so it has 0 for now: {error}",
     "stopped": "{exercise} was stopped. Feedback says: {why}",
     "cell-stopped": "{cell} was stopped and left out: {why}",
@@ -75,9 +77,15 @@ WORDS = {
         "{chapter}: {count} with nothing graded are left blank (--zeros gives them 0)."
     ),
     "unmarked": "{chapter}: {count} have answers not marked yet, which count as 0.",
+    "ungraded": (
+        "{chapter}: work from {students} is waiting to be graded, and has no mark here. "
+        "Run `readback grade {chapter}`."
+    ),
     "no-email": "Left out, having no email address: {students}.",
     "moodle-mapping": "In Moodle's grade import, map from and to {column}.",
 }
+OUR_TROUBLE = {"grader-failed"}
+"""An outcome with a flag of one of these kinds is no mark: the work waits to be graded."""
 
 
 class Flag(str):

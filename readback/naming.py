@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import islice
 from pathlib import PurePath
 
 from readback.errors import Problem
@@ -28,5 +29,8 @@ def account_name(student: str) -> str:
 
 def listing(label: str, names: Sequence[str]) -> list[str]:
     """A line with the first ten names, or no line if there are none."""
-    more = f" and {len(names) - 10} more" * (len(names) > 10)
-    return [f"{label}: {', '.join(names[:10])}{more}."] if names else []
+    return [f"{label}: {some_of(names)}."] if names else []
+
+
+def some_of(names: Collection[str]) -> str:
+    return ", ".join(islice(names, 10)) + f" and {len(names) - 10} more" * (len(names) > 10)

@@ -2,8 +2,9 @@
 
 from readback.api import Enrolment, Exported, Released, Returned, Summary
 from readback.deadlines import in_words
+from readback.flags import flag
 from readback.lms.systems import SYSTEMS
-from readback.naming import listing
+from readback.naming import listing, some_of
 from readback.text import printable
 
 
@@ -62,6 +63,8 @@ def returned(done: Returned) -> list[str]:
     if done.waiting:
         count = len(done.waiting)
         lines.append(f"{count} have answers not marked yet. Mark them, and run this again.")
+    if done.ungraded:
+        lines.append(flag("ungraded", chapter=done.assignment, students=some_of(done.ungraded)))
     return lines
 
 

@@ -182,7 +182,7 @@ class Recorder:
             assignment.name, assignment.duedate, student, submission.extension
         )
         marks.seconds_late = due.seconds_late(submission.timestamp) if due else 0.0
-        penalty = self._penalty(student, marks)
+        marks.handed_in, penalty = submission.timestamp, self._penalty(student, marks)
         marks.penalty = penalty or 0.0
         if store:
             submission.extension = due and due.extra  # nbgrader cannot add one to no deadline.

@@ -1,12 +1,18 @@
 """What a student has for one notebook."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
+
+from readback.flags import NO_FLAG, Flag
 
 
 @dataclass
 class Marks:
-    """One notebook's marks as they stand, by cell id, with hand marking taken into account."""
+    """One notebook's marks as they stand, by cell id, with hand marking taken into account.
+
+    If `ungraded` gives a reason, they are not for the student's latest work, and are no total.
+    """
 
     scores: dict[str, float] = field(default_factory=dict)
     waiting: set[str] = field(default_factory=set)
@@ -14,6 +20,8 @@ class Marks:
     comments: dict[str, str] = field(default_factory=dict)
     penalty: float = 0.0
     seconds_late: float = 0.0
+    handed_in: datetime | None = None
+    ungraded: Flag = NO_FLAG
 
     @property
     def total(self) -> float:

@@ -13,7 +13,7 @@ from lab.checking import Comparison, Failure, Mistake, Result
 from lab.formats import Format
 from lab.records import Record, record_from
 from readback.errors import refusing_newer
-from readback.flags import Flag, flag_from, stored_flags, with_kinds
+from readback.flags import NO_FLAG, OUR_TROUBLE, Flag, flag_from, stored_flags, with_kinds
 
 FORMAT = Format("grading outcome", (with_kinds,))
 
@@ -53,6 +53,11 @@ class Outcome:
     @property
     def automatic(self) -> float:
         return sum(score or 0 for score in self.scores.values())
+
+    @property
+    def trouble(self) -> Flag:
+        """Why this is no mark. Empty if it is one."""
+        return next((each for each in self.flags if each.kind in OUR_TROUBLE), NO_FLAG)
 
     def stored(self) -> dict[str, Any]:
         records = [record.stored() for record in self.records]

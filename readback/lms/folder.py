@@ -7,6 +7,7 @@ from readback.lms.handins import DATE, HandIn, Placed
 from readback.lms.spreadsheets import Rows, Sheet
 
 HOW_TO_RETURN = "They cannot fetch from the exchange, so send each their own page."
+UNGRADED = "not graded yet"
 
 
 def placed(parts: list[str], assignment: str) -> Placed | None:
@@ -39,10 +40,10 @@ def feedback_files(name: str, pages: dict[str, Path]) -> dict[str, bytes]:
 
 
 def grade_rows(sheet: Sheet) -> Rows:
-    return [
-        ["id", "last_name", "first_name", "email", *sheet.points, "total"],
-        *(
-            [p.id, p.last_name, p.first_name, p.email, *scores, sum(filter(None, scores))]
-            for p, scores in sheet.scores.items()
-        ),
-    ]
+    rows: Rows = [["id", "last_name", "first_name", "email", *sheet.points, "total"]]
+    for p, scores in sheet.scores.items():
+        waits, pairs = sheet.ungraded.get(p.id, []), zip(sheet.points, scores, strict=True)
+        cells = [UNGRADED if chapter in waits else score for chapter, score in pairs]
+        total = UNGRADED if waits else sum(filter(None, scores))
+        rows.append([p.id, p.last_name, p.first_name, p.email, *cells, total])
+    return rows

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from readback.flags import Flag
 from readback.gradebook.people import Person
@@ -15,11 +15,15 @@ Rows = list[Sequence[Cell]]
 
 @dataclass(frozen=True)
 class Sheet:
-    """Scores are in the order of `points`, with None where nothing was handed in."""
+    """Scores are in the order of `points`, with None where there is no mark.
+
+    `ungraded` has, by student, the chapters in which their work waits to be graded.
+    """
 
     points: dict[str, float]
     scores: dict[Person, list[float | None]]
     remarks: list[Flag]
+    ungraded: dict[str, list[str]] = field(default_factory=dict)
 
 
 def as_csv(rows: Iterable[Sequence[Cell]]) -> bytes:

@@ -25,10 +25,17 @@ from readback.gradebook.enrolling import enrolled
 from readback.gradebook.recorder import Recorder
 from readback.masters.master import masters_of
 from readback.naming import account_name
-from readback.submissions.files import CLUTTER, MAX_FILES, Files, Refused, read_folder
+from readback.submissions.files import CLUTTER, MAX_FILES, Files, Refused, on_disk, read_folder
 from readback.submissions.intake import take_in
 from readback.submissions.origin import read_origin
-from readback.submissions.submission import SECRET, TIMESTAMP, read_receipt, stamp, time_handed_in
+from readback.submissions.submission import (
+    SECRET,
+    TIMESTAMP,
+    read_receipt,
+    read_submission,
+    stamp,
+    time_handed_in,
+)
 from readback.text import printable
 
 TIME_TO_COPY = timedelta(minutes=2)
@@ -123,6 +130,27 @@ class Collect(ExchangeCollect):
                     Refused(f"it could not be copied ({error.strerror})"), receipt, place, masters
                 )
             self.log.info("Collected %s from %s", assignment, student)
+
+    def uncollected(self) -> Iterator[str]:
+        """Those whose work collecting would add or replace. Nothing is written."""
+        self.init_src()
+        course = self._course
+        for record in (each for each in self.src_records if each["username"].strip(".")):
+            place = course.path("submitted", course.directory.assignment_id, record["username"])
+            source = Path(self.inbound_path, record["filename"])
+            if not place.exists() or (
+                self._replaces(place, record["timestamp"]) and not self._holds(place, source)
+            ):
+                yield record["username"]
+
+    def _holds(self, place: Path, source: Path) -> bool:
+        """Whether this hand-in is the one that we have, as after a back-up is restored."""
+        held, handed = (
+            on_disk(read_submission(each, "", self._course.settings.submission_mb).files)
+            | {TIMESTAMP: b""}
+            for each in (place, source)
+        )
+        return bool(held.get(SECRET)) and held == handed
 
     def _replaces(self, place: Path, when: datetime) -> bool:
         origin = read_origin(place)

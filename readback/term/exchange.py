@@ -32,6 +32,15 @@ def run(action: Any, doing: str) -> None:
         raise Problem(f"{doing} failed: {error}. Run `readback doctor`.") from None
 
 
+def uncollected(course: Course, assignment: str) -> set[str]:
+    """Those with new work in the exchange. Only our own step can tell without collecting."""
+    collect = in_use(course) and step(course, "collect", assignment, update=True)
+    try:
+        return set(getattr(collect, "uncollected", set)())
+    except ExchangeError as error:
+        raise Problem(f"Looking for new work failed: {error}. Run `readback doctor`.") from None
+
+
 def in_use(course: Course) -> bool:
     """Whether anything has been released through an exchange. One that is not a folder may be."""
     if not AVAILABLE:

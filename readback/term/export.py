@@ -1,7 +1,7 @@
 """`readback export`: a row for each student and a column for each graded chapter."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from readback.course import Course
@@ -13,6 +13,7 @@ from readback.gradebook.recorder import Recorder
 from readback.lms import canvas, folder, moodle
 from readback.lms.spreadsheets import Rows, Sheet, as_csv
 from readback.monitor import UNWATCHED, Monitor
+from readback.naming import some_of
 from readback.submissions.intake import earlier_place
 from readback.term.standing import graded_assignments, standings
 
@@ -27,6 +28,7 @@ FORMATS: dict[str, Callable[[Sheet], Rows]] = {
 class Exported:
     """`scores` is by student and then by chapter, with None where nothing is graded.
 
+    `ungraded` has the chapters in which each student's work waits to be graded.
     `kept` is where a different file that was at `path` has gone.
     """
 
@@ -35,6 +37,7 @@ class Exported:
     flags: list[Flag]
     path: Path | None = None
     kept: Path | None = None
+    ungraded: dict[str, list[str]] = field(default_factory=dict)
 
 
 def grade_sheet(
@@ -47,13 +50,19 @@ def grade_sheet(
         parts = standings(course, name)
         sheet.points[name] = sum(sum(part.master.points.values()) for part in parts)
         marked = {student for part in parts for student in part.marks}
-        blank = {each.id for each in people} - marked - course.excluded
+        ungraded = sorted({student for part in parts for student in part.waiting})
+        blank = {each.id for each in people} - marked - {*ungraded} - course.excluded
         waiting = 0
         for person, scores in sheet.scores.items():
             marks = [part.marks[person.id] for part in parts if person.id in part.marks]
             counts = marks or (zeros and person.id in blank)
-            scores.append(sum(each.total for each in marks) if counts else None)
+            waits = any(person.id in part.waiting for part in parts)
+            scores.append(sum(each.total for each in marks) if counts and not waits else None)
             waiting += any(each.unmarked for each in marks)
+        for student in ungraded:
+            sheet.ungraded.setdefault(student, []).append(name)
+        if ungraded:
+            sheet.remarks.append(flag("ungraded", chapter=name, students=some_of(ungraded)))
         if blank:
             kind = "missing-zero" if zeros else "missing-blank"
             sheet.remarks.append(flag(kind, chapter=name, count=len(blank)))
@@ -93,4 +102,4 @@ def export(
             replace_file(kept := earlier_place(path) / path.name, path.read_bytes())
         replace_file(path, content)
     scores = {p.id: dict(zip(sheet.points, row, strict=True)) for p, row in sheet.scores.items()}
-    return Exported(sheet.points, scores, sheet.remarks, path, kept)
+    return Exported(sheet.points, scores, sheet.remarks, path, kept, sheet.ungraded)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from lab.checking import Mistake
 from readback.deadlines import in_words
-from readback.flags import Flag, flag
+from readback.flags import Flag
 from readback.grading.marks import Marks
 from readback.grading.outcome import Outcome
 from readback.masters.master import Master
@@ -33,7 +33,7 @@ class Slip:
 class Facts:
     """Students are given by id. `deadline` and `late` are as the page shows them.
 
-    `marks` has the seconds late and the penalty as numbers.
+    `marks` has the seconds late and the penalty as numbers. `ungraded` have no marks yet.
     """
 
     master: Master
@@ -44,6 +44,7 @@ class Facts:
     slips: list[Slip] = field(default_factory=list)
     late: dict[str, str] = field(default_factory=dict)
     flags: dict[str, list[Flag]] = field(default_factory=dict)
+    ungraded: dict[str, Flag] = field(default_factory=dict)
 
     @property
     def title(self) -> str:
@@ -86,10 +87,10 @@ class Facts:
 def gather(standing: Standing, class_list: Sequence[str], monitor: Monitor = UNWATCHED) -> Facts:
     course, master = standing.course, standing.master
     deadline = in_words(standing.deadline, course.settings.timezone) if standing.deadline else ""
-    absent = missing(course, master.assignment, class_list, standing.marks)
+    absent = missing(course, master.assignment, class_list, [*standing.marks, *standing.waiting])
     facts = Facts(master, deadline, standing.marks, absent)
-    ungraded = set(course.students("submitted", master.assignment)) - standing.marks.keys()
-    facts.flags = {each: [flag("not-graded")] for each in sorted(ungraded - course.excluded)}
+    facts.ungraded = standing.waiting
+    facts.flags = {student: [why] for student, why in standing.waiting.items()}
     answers: dict[str, list[object]] = defaultdict(list)
     slips: dict[tuple[str, Mistake], list[str]] = defaultdict(list)
     for student, marks in monitor.each(standing.marks.items(), "reading", master.name):

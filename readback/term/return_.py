@@ -1,11 +1,12 @@
 """`readback return`: up-to-date feedback, sent back the way that each student's work came."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from readback.course import Course
 from readback.errors import Problem
 from readback.files import replace_file, zipped
+from readback.flags import Flag
 from readback.lms.systems import SYSTEMS
 from readback.monitor import UNWATCHED, Monitor
 from readback.submissions.origin import read_origin
@@ -17,7 +18,7 @@ from readback.submissions.submission import (
 )
 from readback.term import exchange
 from readback.term.pages import write_feedback
-from readback.term.standing import standings
+from readback.term.standing import Standing, standings
 
 Pages = dict[str, Path]
 """One student's feedback, by notebook."""
@@ -34,12 +35,16 @@ class Bundle:
 
 @dataclass(frozen=True)
 class Returned:
-    """`fetching` can fetch theirs from the exchange. `waiting` have answers not marked yet."""
+    """`fetching` can fetch theirs from the exchange. `waiting` have answers not marked yet.
+
+    `ungraded` has the reason for each student whose latest work waits to be graded.
+    """
 
     assignment: str
     fetching: list[str]
     bundles: list[Bundle]
     waiting: list[str]
+    ungraded: dict[str, Flag] = field(default_factory=dict)
 
 
 def return_feedback(
@@ -48,7 +53,9 @@ def return_feedback(
     """Write feedback afresh, with hand marks and comments, and send it back the way work came."""
     assignment = course.assignment(chapter)
     with course.lock(f"return {assignment}", monitor):
-        pages, waiting = _fresh_pages(course, assignment, monitor)
+        parts = standings(course, assignment, store=True)
+        pages, waiting = _fresh_pages(parts, monitor)
+        ungraded = {student: why for part in parts for student, why in part.waiting.items()}
         if not pages:
             raise Problem(f"Nothing is graded yet. Run `readback grade {assignment}` first.")
         for folder in (course.path("submitted", assignment, student) for student in pages):
@@ -60,7 +67,7 @@ def return_feedback(
             exchange.run(exchange.step(course, "release_feedback", assignment), "Returning")
         names: dict[str, dict[str, str]] = {}
         fetching = []
-        for student in pages:
+        for student in (each for each in pages if each not in ungraded):
             origin = read_origin(course.path("submitted", assignment, student))
             if origin or not (through_exchange and _can_fetch(course, assignment, student)):
                 system = origin.system if origin else "folder"
@@ -76,25 +83,24 @@ def return_feedback(
                 files |= SYSTEMS[system].feedback_files(name, pages[student])
             replace_file(path, zipped(files))
             bundles.append(Bundle(system, path, list(theirs)))
-    return Returned(assignment, fetching, bundles, sorted(waiting))
+    return Returned(assignment, fetching, bundles, sorted(waiting), ungraded)
 
 
-def _fresh_pages(
-    course: Course, assignment: str, monitor: Monitor
-) -> tuple[dict[str, Pages], set[str]]:
+def _fresh_pages(parts: list[Standing], monitor: Monitor) -> tuple[dict[str, Pages], set[str]]:
     """Each student's pages, and the students who wait for a hand mark."""
     pages: dict[str, Pages] = {}
-    waiting, excluded = set(), course.excluded
-    for standing in standings(course, assignment, store=True):
-        master = standing.master
-        for student, marks in monitor.each(standing.marks.items(), "returning", master.name):
+    waiting = set()
+    for standing in parts:
+        course, master, assignment = standing.course, standing.master, standing.master.assignment
+        everyone = standing.marks | standing.earlier
+        for student, marks in monitor.each(everyone.items(), "returning", master.name):
             page = course.path("feedback", assignment, student) / f"{master.name}.html"
             if outcome := standing.outcome(student):
                 receipt = read_receipt(course.path("autograded", assignment, student))
                 write_feedback(course, master, student, outcome, marks, receipt)
-            if page.is_file() and student not in excluded:
+            if page.is_file() and student not in course.excluded:
                 pages.setdefault(student, {})[master.name] = page
-                waiting |= {student} if marks.unmarked else set()
+                waiting |= {student} if marks.unmarked and not marks.ungraded else set()
     return pages, waiting
 
 

@@ -1,26 +1,34 @@
-"""Where the class stands in a chapter: who is missing, late or left out, and everyone's marks."""
+"""Where the class stands in a chapter: who is missing, waiting or late, and everyone's marks."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from readback.course import Course
-from readback.flags import Flag, flag
+from readback.flags import NO_FLAG, Flag, flag
 from readback.gradebook.recorder import Recorder
 from readback.grading.marks import Marks
 from readback.grading.outcome import Outcome, read_outcome
 from readback.masters.master import Master, masters_of
 from readback.submissions.origin import Origin
+from readback.submissions.submission import read_submission
+from readback.term import exchange
 
 
 @dataclass(frozen=True)
 class Standing:
-    """One master's marks, by student, with hand marks and the late policy as they are now."""
+    """One master's marks, by student, with hand marks and the late policy as they are now.
+
+    `waiting` has the reason for each student whose latest work is not graded yet. They have no
+    `marks`, and whatever the gradebook holds for them is in `earlier`.
+    """
 
     course: Course
     master: Master
     deadline: datetime | None
-    marks: dict[str, Marks]
+    marks: dict[str, Marks] = field(default_factory=dict)
+    waiting: dict[str, Flag] = field(default_factory=dict)
+    earlier: dict[str, Marks] = field(default_factory=dict)
 
     def outcome(self, student: str) -> Outcome | None:
         folder = self.course.path("autograded", self.master.assignment, student)
@@ -29,12 +37,39 @@ class Standing:
 
 def standings(course: Course, assignment: str, *, store: bool = False) -> list[Standing]:
     """With `store`, the late penalties that were worked out also go into the gradebook."""
+    found, excluded = [], course.excluded
+    handed, new = course.students("submitted", assignment), exchange.uncollected(course, assignment)
     with Recorder(course) as recorder:
-        deadline = recorder.deadline(assignment)
-        return [
-            Standing(course, master, deadline, recorder.settle(master, store=store))
-            for master in masters_of(course, assignment)
-        ]
+        for master in masters_of(course, assignment):
+            found.append(standing := Standing(course, master, recorder.deadline(assignment)))
+            everyone = recorder.settle(master, store=store)
+            for student in sorted({*everyone} | {*handed, *new} - excluded):
+                marks = everyone.get(student)
+                why = flag("new-work") if student in new else _why_waiting(standing, student, marks)
+                if why := (NO_FLAG if student in excluded else why):
+                    standing.waiting[student] = why
+                if marks:
+                    marks.ungraded = why
+                    (standing.earlier if why else standing.marks)[student] = marks
+    return found
+
+
+def _why_waiting(standing: Standing, student: str, marks: Marks | None) -> Flag:
+    """Empty if the marks are for the work that is in submitted/."""
+    course, master, outcome = standing.course, standing.master, standing.outcome(student)
+    folder, graded = (
+        course.path(s, master.assignment, student) for s in ("submitted", "autograded")
+    )
+    if outcome and outcome.trouble:
+        return outcome.trouble
+    if not marks or ((folder / master.file).exists() and not (graded / master.file).exists()):
+        return flag("not-graded")
+    if not folder.exists():
+        return NO_FLAG
+    work = read_submission(folder, student, course.settings.submission_mb)
+    if work.timestamp not in (None, marks.handed_in) or (outcome and outcome.work != work.digest):
+        return flag("new-work")
+    return NO_FLAG if marks.scores.keys() == master.points.keys() else flag("new-cells")
 
 
 def graded_assignments(course: Course) -> list[str]:
