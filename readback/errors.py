@@ -13,6 +13,20 @@ class Cancelled(Problem):
     """An act was asked to stop. What it finished is kept, and running it again does the rest."""
 
 
+class Trouble(Problem):
+    """A fault of ours or of the machine's. It costs no marks: the work waits to be graded.
+
+    `by_code` says that a learner's code could also have brought it about.
+    """
+
+    def __init__(self, reason: str, by_code: bool = False) -> None:
+        super().__init__(reason, by_code)
+        self.reason, self.by_code = reason, by_code
+
+    def __str__(self) -> str:
+        return f"Code could not be checked: {self.reason}. Run this again once that is mended."
+
+
 class Busy(Problem):
     """Another run kept the course's lock for too long. `holder` says which."""
 

@@ -1,11 +1,19 @@
 """Writing files so that an interrupted run never leaves half of one."""
 
+import errno
 import io
 import json
 import os
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+
+def is_about_name(error: OSError) -> bool:
+    """Whether a file cannot be written because of its name, and not because of the disk."""
+    clashes = (errno.ENOTDIR, errno.EEXIST, errno.EISDIR)
+    return error.errno in (*clashes, errno.ENAMETOOLONG, errno.EILSEQ, errno.EINVAL)
 
 
 def replace_file(path: Path, content: bytes) -> bool:
@@ -15,7 +23,13 @@ def replace_file(path: Path, content: bytes) -> bool:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     partial.unlink(missing_ok=True)
-    partial.write_bytes(content)
+    try:
+        partial.write_bytes(content)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        error.filename = str(path)
+        raise
     if os.name == "nt" and path.exists():
         path.chmod(0o644)  # nbgrader makes its output read-only, and Windows then refuses.
     partial.replace(path)

@@ -26,7 +26,11 @@ _display({{{mime!r}: _seen}}, raw=True)
 
 class InKernel:
     def __init__(self, kernel: Kernel) -> None:
-        self._kernel = kernel
+        self._kernel, self._before = kernel, kernel.spent
+
+    @property
+    def spent(self) -> float:
+        return self._kernel.spent - self._before
 
     def ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
         if request["do"] == "load":

@@ -14,13 +14,13 @@ from lab.records import CHECK_MIME, payloads
 from readback.flags import flag
 from readback.grading.grader import Graded, stream
 from readback.grading.outcome import Shown
-from readback.grading.scenarios import STOPS
+from readback.grading.scenarios import LIMITS, STOPS
 from readback.masters.master import Master, Test, grade_id
 from readback.reading.notebook import Cell
 from readback.reading.statements import parse_cell
 from readback.sandbox.kernels import OWN_PYTHON, Ran, confined_kernel
 from readback.sandbox.policy import Policy
-from readback.sandbox.sessions import Stopped
+from readback.sandbox.sessions import Doubts, Stopped
 from readback.submissions.answers import Answers
 from readback.submissions.files import on_disk
 from readback.submissions.submission import Submission
@@ -91,6 +91,13 @@ class OwnTests:
             for step, seen in (clean if short else {}).items()
             if seen.error and not step.test and "NotImplementedError" not in seen.error
         ][:5]
+        errors = " ".join(seen.error for seen in ran.values()) if short else ""
+        for limit in sorted({name for sign, name in LIMITS.items() if sign in errors}):
+            outcome.flags.append(flag("limit", what="A cell", limit=limit))
+        if short and len(fatal) > MAX_RESTARTS:
+            outcome.flags.append(flag("limit", what="The notebook", limit="cells that are stopped"))
+        if short and sum(step.added for step in steps) >= MAX_ADDED_CELLS:
+            outcome.flags.append(flag("limit", what="The notebook", limit="added cells"))
         for step, why in fatal.items():
             cell_name = "A cell of the student's" if step.added else f"Cell {step.place}"
             outcome.flags.append(flag("cell-stopped", cell=cell_name, why=why.title))
@@ -105,7 +112,8 @@ class OwnTests:
     ) -> dict[Step, Ran]:
         """A cell that hangs or kills the kernel goes into `fatal`, and the rest run again."""
         ran: dict[Step, Ran] = {}
-        for _ in range(MAX_RESTARTS + 1):
+        doubts, most = Doubts(), len(fatal) + MAX_RESTARTS
+        while len(fatal) <= most:
             ran = {}
             with confined_kernel(self._policy, files, self._kernel) as kernel:
                 try:
@@ -117,7 +125,8 @@ class OwnTests:
                             # An input() or exit() beside a definition does not cost the definition.
                             kernel.run(_definitions(source), self._policy.seconds)
                 except Stopped as stop:
-                    fatal[step] = STOPS[stop.args[0]]
+                    if doubts.confirmed(step, sure=stop.sure):
+                        fatal[step] = STOPS[stop.args[0]]
                 else:
                     break
         return ran

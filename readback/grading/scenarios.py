@@ -1,6 +1,5 @@
 """Run an exercise's scenarios in a child, and reach their verdicts out here."""
 
-import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
@@ -10,7 +9,7 @@ from lab.checking import Exercise, Failure, Mistake, Result, crashed, judge, not
 from readback.masters.cases import Case
 from readback.reading.selection import Pick, Placed
 from readback.sandbox.policy import Policy
-from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, Stopped
+from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, Doubts, Stopped
 
 SYNTAX = Mistake(
     "syntax-error", "Python cannot read your code.", "Mend the line shown and run the cell."
@@ -33,11 +32,25 @@ STOPS = {
         "Look for something that grows without end.",
     ),
 }
+LIMITS = {
+    TOO_SLOW: "time",
+    TOO_MUCH: "memory",
+    "MemoryError": "memory",
+    "can't start new thread": "processes",
+    "BlockingIOError": "processes",
+    "File too large": "a file's size",
+    "Too many open files": "open files",
+    "the result is too large": "a result's size",
+}
+"""What each stop, or each piece of an error, says that the code ran out of."""
 EXERCISE_ALLOWANCE = 3
 """All the checks of one exercise together get this many times the limit for one."""
 
 
 class Session(Protocol):
+    @property
+    def spent(self) -> float: ...
+
     def ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]: ...
 
 
@@ -61,39 +74,65 @@ def settled(pick: Pick, case: Case) -> Result | None:
 
 
 class Trial:
-    """One learner's code on trial. `notes` tells them of statements that could not be run."""
+    """One learner's code on trial. Raises Trouble if the machine keeps it from a fair one.
+
+    `notes` tells them of statements that could not be run. `limits` has, by exercise, the limits
+    that its code ran into without being stopped.
+    """
 
     def __init__(self, workers: Sessions, chapter: Chapter) -> None:
         self.notes: list[str] = []
+        self.limits: dict[str, set[str]] = {}
         self._workers, self._chapter = workers, chapter
         self._seconds = workers.policy.seconds
-        self._fatal: set[Placed] = set()
+        self._fatal: dict[Placed, str] = {}
+        self._doubts = Doubts()
+        self._left = 0.0
+        self._heard: list[dict[str, Any]] = []
 
     def run(self, exercise: Exercise, pick: Pick, cases: Sequence[Case]) -> dict[Case, Result]:
-        """Visible cases go first, so that what they print cannot hold a hidden value."""
         results = {case: result for case in cases if (result := settled(pick, case))}
-        left = self._seconds * EXERCISE_ALLOWANCE
+        self._left = self._seconds * EXERCISE_ALLOWANCE
         while len(results) < len(cases):
+            self._heard = []
             with self._workers.session() as session:
-                deadline = time.monotonic() + left  # Starting a process is not the learner's time.
-                error = self._load(session, exercise, pick, deadline)
-                if error is None and (left := deadline - time.monotonic()) > 0:
-                    continue
-                try:
-                    for case in sorted(cases, key=lambda case: case.hidden):
-                        results[case] = self._judge(session, case, error or "", deadline)
-                except Stopped as stop:
-                    results = {case: failed(case, STOPS[stop.args[0]]) for case in cases}
+                results = self._attempt(session, exercise, pick, cases)
+            if any(result.failure for result in results.values()):
+                heard = repr(self._heard)
+                # If the disk has filled meanwhile, the next process finds that out as it starts.
+                if "OSError" in heard and not self._doubts.confirmed((exercise.name, OSError)):
+                    results = {}
+                met = {name for sign, name in LIMITS.items() if sign in heard}
+                fatal = {self._fatal.get(placed, "") for placed in pick.statements}
+                self.limits[exercise.name] = met | {LIMITS[why] for why in fatal & {*LIMITS}}
         return results
 
-    def _ask(self, session: Session, deadline: float, **request: Any) -> dict[str, Any]:
-        if (left := deadline - time.monotonic()) <= 0:
-            raise Stopped(TOO_SLOW)
-        return session.ask(request, min(left, self._seconds))
+    def _attempt(
+        self, session: Session, exercise: Exercise, pick: Pick, cases: Sequence[Case]
+    ) -> dict[Case, Result]:
+        """Visible cases go first, so that what they print cannot hold a hidden value.
 
-    def _load(
-        self, session: Session, exercise: Exercise, pick: Pick, deadline: float
-    ) -> str | None:
+        Gives nothing if it takes another session to tell.
+        """
+        if (error := self._load(session, exercise, pick)) is None:
+            if self._left > 0:
+                return {}
+            return {case: failed(case, STOPS[TOO_SLOW]) for case in cases}
+        try:
+            in_order = sorted(cases, key=lambda case: case.hidden)
+            return {case: self._judge(session, case, error) for case in in_order}
+        except Stopped as stop:
+            if not self._doubts.confirmed(exercise.name, sure=stop.sure):
+                return {}
+            return {case: failed(case, STOPS[stop.args[0]]) for case in cases}
+
+    def _ask(self, session: Session, **request: Any) -> dict[str, Any]:
+        if (left := self._left - session.spent) <= 0:
+            raise Stopped(TOO_SLOW)
+        self._heard.append(reply := session.ask(request, min(left, self._seconds)))
+        return reply
+
+    def _load(self, session: Session, exercise: Exercise, pick: Pick) -> str | None:
         """Returns the definition's error, if any; or None if a statement killed the session."""
         errors: dict[Placed, str] = {}
         waiting = [placed for placed in pick.statements if placed not in self._fatal]
@@ -103,16 +142,14 @@ class Trial:
             retried = errors.pop(placed, None)
             try:
                 reply = self._ask(
-                    session,
-                    deadline,
-                    do="load",
-                    code=statement.code,
-                    index=statement.index,
-                    cell=cell,
+                    session, do="load", code=statement.code, index=statement.index, cell=cell
                 )
             except Stopped as stop:
-                self._fatal.add(placed)
-                self._note(placed, STOPS[stop.args[0]].title)
+                where = exercise.name if session.spent >= self._left else placed
+                if self._doubts.confirmed(where, sure=stop.sure):
+                    self._left -= session.spent
+                    self._fatal[placed] = stop.args[0]
+                    self._note(placed, STOPS[stop.args[0]].title)
                 return None
             if error := _error_in(reply):
                 errors[placed] = error
@@ -128,15 +165,10 @@ class Trial:
         if note not in self.notes:
             self.notes.append(note)
 
-    def _judge(self, session: Session, case: Case, load_error: str, deadline: float) -> Result:
+    def _judge(self, session: Session, case: Case, load_error: str) -> Result:
         values = case.check.values_with(case.values)
         seen = self._ask(
-            session,
-            deadline,
-            do="check",
-            chapter=self._chapter.id,
-            check=case.check.id,
-            values=values,
+            session, do="check", chapter=self._chapter.id, check=case.check.id, values=values
         )
         if seen.get("undefined"):
             return failed(case, UNDEFINED, load_error)

@@ -18,7 +18,9 @@ from typing import IO, Any
 from lab import chapters
 from lab.checking import attempt, observe, plain
 from lab.checking.observing import capture
+from readback.errors import Trouble
 from readback.sandbox.confinement import limit
+from readback.sandbox.health import check_room
 from readback.sandbox.policy import Policy
 
 
@@ -74,7 +76,13 @@ class Learner:
 
 
 def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
-    learner = Learner()
+    learner, trouble = Learner(), ""
+    try:
+        check_room(Path.cwd())
+    except Trouble as error:
+        trouble = error.reason
+    replies.write(json.dumps({"pid": os.getpid(), "trouble": trouble}).encode() + b"\n")
+    replies.flush()
     for line in requests:
         request = json.loads(line)
         reply = getattr(learner, request.pop("do"))(**request)
@@ -91,6 +99,4 @@ def main() -> None:
     for chapter in chapters.ids():
         chapters.load(chapter)
     limit(Policy(**json.loads(sys.argv[1])))
-    replies.write(b"{}\n")
-    replies.flush()
     serve(requests, replies)

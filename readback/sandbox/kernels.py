@@ -16,12 +16,15 @@ from jupyter_client.kernelspec import KernelSpec, KernelSpecManager, NoSuchKerne
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
+from nbclient.exceptions import DeadKernelError
 
-from readback.errors import Problem
+from readback.errors import Problem, Trouble
+from readback.files import is_about_name
 from readback.limits import MB
+from readback.sandbox.health import check_room, killed, was_killed
 from readback.sandbox.policy import Policy, environment, python_running
 from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, Stopped, Watched
+from readback.sandbox.timing import Clock
 from readback.sandbox.workers import kill_group
 
 MAX_TEXT = 20_000
@@ -93,7 +96,12 @@ class Kernel(NotebookClient):
     """Runs one cell at a time. A timeout or a death raises Stopped, and ends the kernel's use."""
 
     ran: Ran
+    watched: Watched
     over_limit = False
+    spent = 0.0
+    clock: Clock | None = None
+    ended: Stopped | Trouble | None = None
+    """Why the watcher killed this kernel."""
 
     def output(self, outs: Any, msg: Any, display_id: Any, cell_index: int) -> None:
         if msg["msg_type"] in ("stream", "display_data", "execute_result", "error"):
@@ -113,15 +121,20 @@ class Kernel(NotebookClient):
         assert self.kc
         if as_written:
             self.kc.execute("", silent=True, user_expressions={"_": _FORGET_TRANSFORMERS})
-        self.ran, self.timeout = Ran(), max(round(seconds), 1)
+        self.ran = Ran()
         self.on_cell_executed = self._note_reply
         self.nb.cells = [nbformat.v4.new_code_cell(source)]
+        clock = self.clock = Clock(self.watched.family, max(seconds, 1))
         try:
             self.execute_cell(self.nb.cells[0], 0)
-        except CellTimeoutError:
-            raise Stopped(TOO_SLOW) from None
         except (DeadKernelError, ValueError, KeyError):
-            raise Stopped(TOO_MUCH if self.over_limit else CRASHED) from None
+            process = getattr(self.km and self.km.provisioner, "process", None)
+            from_outside = process and was_killed(process.poll())
+            raise self.ended or (killed() if from_outside else Stopped(CRASHED)) from None
+        finally:
+            self.clock, self.spent = None, self.spent + clock.spent
+        if self.ended:
+            raise self.ended
         return self.ran
 
 
@@ -171,24 +184,29 @@ def confined_kernel(
     if sys.platform != "win32":
         manager.transport, manager.ip = "ipc", str(scratch / "k")
     kernel = Kernel(nbformat.v4.new_notebook(), manager, allow_errors=True, startup_timeout=120)
+    kernel.timeout, kernel.iopub_timeout = None, 10**6  # `_watch` keeps the time.
     watched = None
     try:
+        check_room(scratch)
         (scratch / "work").mkdir()
         for path, content in files.items():
-            with suppress(OSError):
+            try:
                 (scratch / "work" / path).parent.mkdir(parents=True, exist_ok=True)
                 (scratch / "work" / path).write_bytes(content)
+            except OSError as error:
+                if not is_about_name(error):
+                    raise
         manager.command = _command(policy, name, scratch / "kernel.json")
         quiet = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
         kernel.start_new_kernel(cwd=str(scratch / "work"), env=environment(str(scratch)), **quiet)
         pid = getattr(manager.provisioner, "pid", 0)
-        watched = Watched(pid, policy)
+        watched = kernel.watched = Watched(pid, policy)
         try:
             kernel.start_new_kernel_client()
         except RuntimeError as error:
-            raise Problem(
-                f"The kernel {name!r} did not start in confinement ({error}). "
-                "If it needs more files, list them in c.Readback.readable."
+            raise Trouble(
+                f"the kernel {name!r} did not start in confinement ({error}); "
+                "if it needs more files, list them in c.Readback.readable"
             ) from None
         threading.Thread(target=_watch, args=(kernel, watched, done), daemon=True).start()
         if name == OWN_PYTHON:
@@ -207,10 +225,17 @@ def confined_kernel(
             run_sync(manager.cleanup_resources)()
         with suppress(RecursionError):
             shutil.rmtree(scratch, ignore_errors=True)
+    check_room(scratch.parent)
 
 
 def _watch(kernel: Kernel, watched: Watched, done: threading.Event) -> None:
     while not done.wait(0.2):
-        if watched.over_limit():
-            kernel.over_limit = True
+        try:
+            if watched.over_limit():
+                kernel.over_limit = True
+                raise Stopped(TOO_MUCH, sure=True)
+            if (clock := kernel.clock) and clock.is_up():
+                raise Stopped(TOO_SLOW, clock.sure)
+        except (Stopped, Trouble) as why:
+            kernel.ended = kernel.ended or why
             watched.kill()

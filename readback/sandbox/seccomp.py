@@ -17,6 +17,8 @@ _NEWEST_KNOWN = 462
 _Numbers = tuple[int, int | None]
 _SOCKET, _SOCKETPAIR, _CLONE, _PRLIMIT = (41, 198), (53, 199), (56, 220), (302, 261)
 _PRCTL, _KILL, _TGKILL, _IOCTL = (157, 167), (62, 129), (234, 131), (16, 29)
+_OPEN, _OPENAT, _OPENAT2 = (2, None), (257, 56), (437, 437)
+_ACCESS_MODE, _TRUNCATE = 0o3, 0o1000
 _REFUSED: dict[str, _Numbers] = {
     "connect": (42, 203), "truncate": (76, 45), "setsid": (112, 157), "setpgid": (109, 154),
     "ptrace": (101, 117), "process_vm_readv": (310, 270), "process_vm_writev": (311, 271),
@@ -69,6 +71,13 @@ def _if_argument(
     return [*test, *then, *otherwise]
 
 
+def _unless_truncating_unwritten(at: int) -> _Code:
+    """Before Linux 6.2, Landlock lets `open` empty a file so long as it does not ask to write."""
+    mask = _ACCESS_MODE | _TRUNCATE
+    neither_way = _if_argument(at, _ACCESS_MODE | _TRUNCATE, _DENY, _ALLOW, mask)
+    return _if_argument(at, _TRUNCATE, _DENY, neither_way, mask)
+
+
 def program(*, programs: bool, only_signal: int | None) -> bytes | None:
     """The filter, or None on a machine whose call numbers are not listed here.
 
@@ -90,6 +99,9 @@ def program(*, programs: bool, only_signal: int | None) -> bytes | None:
         (_PRCTL, _if_argument(0, _SET_PDEATHSIG, _DENY, _ALLOW)),
         (_IOCTL, _if_argument(1, _SET_FILE_FLAGS, _DENY, _ALLOW)),
         (_CLONE3, _fail(errno.ENOSYS)),  # Its flags cannot be read here; libc falls back to clone.
+        (_OPEN, _unless_truncating_unwritten(1)),
+        (_OPENAT, _unless_truncating_unwritten(2)),
+        (_OPENAT2, _fail(errno.ENOSYS)),  # Nor can these.
     ]
     if not programs:
         rules += [(numbers, _DENY) for numbers in _PROGRAMS.values()]

@@ -7,55 +7,110 @@ import subprocess
 import threading
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Hashable
 from contextlib import suppress
 from typing import Any
 
 import psutil
 
+from readback.errors import Trouble
 from readback.limits import MB
 from readback.sandbox.policy import Policy
+from readback.sandbox.timing import TICK, Clock
 
 MAX_REPLY = 4 * MB
 TOO_SLOW, CRASHED, TOO_MUCH = "too-slow", "crashed", "too-much"
 
 
 class Stopped(Exception):
-    """The child is of no more use. The argument is TOO_SLOW, CRASHED or TOO_MUCH."""
+    """The child is of no more use. The argument is TOO_SLOW, CRASHED or TOO_MUCH.
+
+    Unless it is `sure`, the machine may have been the cause.
+    """
+
+    def __init__(self, why: str, sure: bool = False) -> None:
+        super().__init__(why)
+        self.sure = sure
+
+
+class Doubts:
+    """What may have been the machine's doing counts only when it happens again in a new process."""
+
+    def __init__(self) -> None:
+        self._seen: set[Hashable] = set()
+
+    def confirmed(self, where: Hashable, *, sure: bool = False) -> bool:
+        again = where in self._seen
+        self._seen.add(where)
+        return sure or again
 
 
 class Session(ABC):
+    spent = 0.0
+    """The learner's time in all requests so far."""
+    _pid: int | None = None
+
     def ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
+        clock = Clock(self._processes, seconds)
         try:
-            reply = json.loads(self._exchange(json.dumps(request).encode() + b"\n", seconds))
+            reply = json.loads(self._exchange(json.dumps(request).encode() + b"\n", clock))
         except TimeoutError:
-            raise Stopped(TOO_SLOW) from None
+            raise Stopped(TOO_SLOW, clock.sure) from None
         except (OSError, ValueError, RecursionError):
+            self._let_end()
             raise Stopped(CRASHED) from None
+        finally:
+            self.spent += clock.spent
         if not isinstance(reply, dict):
             raise Stopped(CRASHED)
         return reply
 
+    def wait_until_ready(self) -> None:
+        """The child speaks first, before it has run anything of a learner's."""
+        try:
+            greeting = json.loads(self._exchange(b"", Clock(self._processes, 60)))
+        except (OSError, ValueError, Stopped):
+            raise Trouble("a confined process could not start") from None
+        if greeting["trouble"]:
+            raise Trouble(greeting["trouble"])
+        self._pid = greeting["pid"]
+
+    def _processes(self) -> list[psutil.Process]:
+        with suppress(psutil.Error):
+            return [psutil.Process(self._pid)] if self._pid else []
+        return []
+
+    def _let_end(self) -> None:
+        """A process closes its files a moment before anyone can learn how it ended."""
+        with suppress(psutil.Error):
+            for _ in range(200):
+                if all(each.status() == psutil.STATUS_ZOMBIE for each in self._processes()):
+                    return
+                time.sleep(0.005)
+
     @abstractmethod
-    def _exchange(self, line: bytes, seconds: float) -> bytes: ...
+    def _exchange(self, line: bytes, clock: Clock) -> bytes: ...
 
 
 class Forked(Session):
     def __init__(self, channel: socket.socket) -> None:
         self._channel = channel
+        channel.settimeout(TICK)
 
-    def _exchange(self, line: bytes, seconds: float) -> bytes:
-        deadline, reply = time.monotonic() + seconds, bytearray()
-        self._channel.settimeout(seconds)
-        self._channel.sendall(line)
+    def _exchange(self, line: bytes, clock: Clock) -> bytes:
+        reply = bytearray()
         while not reply.endswith(b"\n"):
-            if (left := deadline - time.monotonic()) <= 0:
+            if clock.is_up():
                 raise TimeoutError
-            self._channel.settimeout(left)
-            if not (chunk := self._channel.recv(1 << 16)):
-                raise Stopped(CRASHED)
-            reply += chunk
+            with suppress(TimeoutError):
+                if line:
+                    line = line[self._channel.send(line) :]
+                elif chunk := self._channel.recv(1 << 16):
+                    reply += chunk
+                else:
+                    raise ConnectionResetError
             if len(reply) > MAX_REPLY:
-                raise Stopped(TOO_MUCH)
+                raise Stopped(TOO_MUCH, sure=True)
         return bytes(reply)
 
 
@@ -66,6 +121,10 @@ class Watched:
         self._policy = policy
         self._top = psutil.Process(pid)
         self._seen = {self._top}
+
+    def family(self) -> list[psutil.Process]:
+        """As it was at the last look."""
+        return list(self._seen)
 
     def _alive(self) -> list[psutil.Process]:
         with suppress(psutil.Error):
@@ -101,16 +160,15 @@ class Spawned(Session):
         except (OSError, ValueError):
             replies.put(b"")
 
-    def wait_until_ready(self) -> None:
-        self._exchange(b"", 60)
+    def _processes(self) -> list[psutil.Process]:
+        return self._watched.family()
 
-    def _exchange(self, line: bytes, seconds: float) -> bytes:
-        deadline = time.monotonic() + seconds
+    def _exchange(self, line: bytes, clock: Clock) -> bytes:
         replies: queue.Queue[bytes] = queue.Queue()
         threading.Thread(target=self._talk, args=(line, replies), daemon=True).start()
-        while time.monotonic() < deadline:
+        while not clock.is_up():
             with suppress(queue.Empty):
                 return replies.get(timeout=0.02)
             if self._watched.over_limit():
-                raise Stopped(TOO_MUCH)
+                raise Stopped(TOO_MUCH, sure=True)
         raise TimeoutError

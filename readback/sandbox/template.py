@@ -18,6 +18,7 @@ from typing import NoReturn
 from lab import chapters
 from readback.sandbox.child import serve
 from readback.sandbox.confinement import Confinement
+from readback.sandbox.health import was_killed
 from readback.sandbox.policy import Policy
 
 
@@ -38,14 +39,21 @@ def main() -> None:
             os.close(channels[0])
             with suppress(OSError):
                 control.recv(1)  # The grader has finished with this child, or has died.
-            for kill in (os.kill, os.killpg):
-                with suppress(OSError):
-                    kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
+            control.sendall(b"X" if was_killed(_end(child)) else b"E")
             _empty(scratch)
             control.sendall(b"R")
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _end(child: int) -> int | None:
+    """The child's exit code, if it had ended already."""
+    ended = os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    for kill in (os.kill, os.killpg):
+        with suppress(OSError):
+            kill(child, signal.SIGKILL)
+    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    return code if ended else None
 
 
 def _be_child(confinement: Confinement, channel: int) -> NoReturn:

@@ -13,7 +13,8 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
 from typing import Any, Self
 
-from readback.errors import Problem
+from readback.errors import Trouble
+from readback.sandbox.health import killed, was_killed
 from readback.sandbox.policy import Policy, environment, python_running
 from readback.sandbox.sessions import Forked, Session, Spawned, Stopped, Watched
 
@@ -30,46 +31,57 @@ class Template:
     """The grader's end of a `readback.sandbox.template` process."""
 
     def __init__(self, policy: Policy) -> None:
+        self._scratch = tempfile.mkdtemp(prefix="readback-")
         self._control, theirs = socket.socketpair()
         with theirs:
             self._process = _start(
                 python_running("readback.sandbox.template", policy.as_json(), str(theirs.fileno())),
-                tempfile.mkdtemp(prefix="readback-"),
+                self._scratch,
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
             )
-        if not self._is_ready():
-            reason = self._process.communicate()[1].decode(errors="replace").strip()
-            raise Problem(
-                f"A worker could not start ({reason.rpartition(chr(10))[2]}). Reinstall Readback."
-            )
+        if self._word() != b"R":
+            said = self._close().decode(errors="replace").strip().rpartition("\n")[2]
+            raise Trouble(f"a worker could not start ({said or 'it was killed'})")
         self.sound = True
 
-    def _is_ready(self) -> bool:
+    def _word(self) -> bytes:
+        """R: ready. E: the child has ended. X: it was killed. Nothing: so was the template."""
         try:
-            return self._control.recv(1) == b"R"
+            return self._control.recv(1)
         except OSError:
-            return False
+            return b""
 
     @contextmanager
     def child(self) -> Iterator[Session]:
+        """Raises Trouble, also on leaving the block, if what the child said cannot count."""
         ours, theirs = socket.socketpair()
         self.sound = False
         with ours:
-            with theirs:
+            with theirs, suppress(ConnectionError):
                 socket.send_fds(self._control, [b"F"], [theirs.fileno()])
             try:
-                yield Forked(ours)
+                (session := Forked(ours)).wait_until_ready()
+                yield session
             finally:
                 with suppress(OSError):
                     self._control.sendall(b"K")
-                self.sound = self._is_ready()
+                ending = self._word()
+                self.sound = self._word() == b"R"
+        if ending != b"E":
+            raise killed() if ending else Trouble("a worker was killed")
+
+    def _close(self) -> bytes:
+        self._control.close()
+        said = self._process.communicate()[1]
+        with suppress(RecursionError):
+            shutil.rmtree(self._scratch, ignore_errors=True)
+        return said
 
     def close(self) -> None:
-        self._control.close()
-        self._process.communicate()
+        self._close()
 
 
 class Workers:
@@ -93,15 +105,16 @@ class Workers:
     @cached_property
     def unguarded(self) -> list[str]:
         """Of `files` and `network`, those that code in a session can still reach."""
-        try:
-            with self.session() as session:
-                blocked = session.ask({"do": "probe"}, 60)
-        except Stopped:
-            raise Problem(
-                "A confined process could not start on this system. "
-                "Grade as an ordinary user, or on another machine."
-            ) from None
-        return [name for name, holds in blocked.items() if not holds]
+        for _ in range(2):
+            try:
+                with self.session() as session:
+                    blocked = session.ask({"do": "probe"}, 60)
+                return [name for name, holds in blocked.items() if not holds]
+            except Stopped:
+                reason = "a confined process could not run"
+            except Trouble as trouble:
+                reason = trouble.reason
+        raise Trouble(reason)
 
     @contextmanager
     def _forked(self) -> Iterator[Session]:
@@ -128,6 +141,8 @@ class Workers:
             session = Spawned(process, watched)
             session.wait_until_ready()
             yield session
+            if was_killed(process.poll()):
+                raise killed()
         finally:
             watched.kill()
             kill_group(process.pid)
