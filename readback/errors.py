@@ -41,6 +41,11 @@ class Busy(Problem):
         )
 
 
+def in_words(error: OSError) -> str:
+    reason = error.strerror or str(error)[:300]
+    return f"{error.filename}: {reason}" if error.filename else reason
+
+
 @contextmanager
 def refusing_newer(path: Path) -> Iterator[None]:
     """Turns a format from a later Readback into a Problem that names its file."""

@@ -1,11 +1,15 @@
 """Writing files so that an interrupted run never leaves half of one."""
 
+import ctypes
 import errno
 import io
 import json
 import os
+import shutil
+import sys
 import zipfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +38,42 @@ def replace_file(path: Path, content: bytes) -> bool:
         path.chmod(0o644)  # nbgrader makes its output read-only, and Windows then refuses.
     partial.replace(path)
     return True
+
+
+def replace_folder(folder: Path, staged: Path) -> None:
+    """Put a finished folder in another's place: in one step on Linux, and elsewhere in two."""
+    old = folder.with_name(f".{folder.name}.old")
+    shutil.rmtree(old, ignore_errors=True)
+    if _swap(folder, staged):
+        old = staged
+    else:
+        with suppress(FileNotFoundError):
+            folder.rename(old)
+        try:
+            staged.rename(folder)
+        except OSError:
+            old.rename(folder)
+            raise
+    shutil.rmtree(old, ignore_errors=True)
+
+
+def _swap(first: Path, second: Path) -> bool:
+    """False where the system or the file system cannot, or one of the two is missing."""
+    rename = sys.platform == "linux" and getattr(ctypes.CDLL(None), "renameat2", None)
+    here, exchange = -100, 2
+    return bool(rename and rename(here, bytes(first), here, bytes(second), exchange) == 0)
+
+
+@contextmanager
+def staging(folder: Path) -> Iterator[Path]:
+    """A free path to make a folder at. It replaces `folder` only if the block succeeds."""
+    staged = folder.with_name(f".{folder.name}.partial")
+    shutil.rmtree(staged, ignore_errors=True)
+    try:
+        yield staged
+        replace_folder(folder, staged)
+    finally:
+        shutil.rmtree(staged, ignore_errors=True)
 
 
 def notebook_bytes(notebook: Any) -> bytes:

@@ -8,12 +8,13 @@ from readback.text import printable
 Fact = str | int | float
 WORDS = {
     # A hand-in's files.
-    "refused": "Not graded: {reason}.",
+    "refused": "Refused, and so earns nothing: {reason}.",
     "link": "{file} is a link or a device, and was ignored.",
     "unreadable": "{file} could not be read ({reason}).",
     "bad-zip": "{file} is damaged or locked, and could not be unpacked.",
     "bad-download": "{file} is damaged in the download, and could not be read.",
     "name-clash": "{file} is the name of both a file and a folder.",
+    "bad-name": "{file} was left out, since no file here can have that name.",
     "newer-format": "Not graded: {file} is from a later Readback. Upgrade this one.",
     # Its notebook.
     "no-notebook": "There is no notebook for {notebook}.",
@@ -41,7 +42,18 @@ WORDS = {
     "not-graded": "Not graded yet.",
     "new-work": "Not graded yet: this work came after the last run.",
     "new-cells": "Not graded yet: the master's cells have changed since the last run.",
-    "grader-failed": "The grader failed on this submission, so it has 0 for now: {error}",
+    "trouble": "Not graded yet, through no fault of the work: {reason}.",
+    "not-copied": "Not graded yet: it could not be copied ({reason}), and must be taken in again.",
+    "interrupted": (
+        "Not graded yet: {reason}, on both tries. Code can do this to itself on purpose. If it "
+        "happens again, read the work in submitted/ and take out the cause."
+    ),
+    "grader-failed": (
+        "Not graded yet: the grader failed with {error}. Work can be made to cause this on "
+        "purpose. If it happens again, read the work in submitted/ and take out the cause."
+    ),
+    "limit": "{what} ran into the limit on {limit}, which may have cost marks.",
+    "damaged-answers": "{file} holds a prediction that cannot be read, which may have cost marks.",
     "stopped": "{exercise} was stopped. Feedback says: {why}",
     "cell-stopped": "{cell} was stopped and left out: {why}",
     "overridden": "{exercise} is written, but an untouched stub comes later and so counts.",

@@ -44,6 +44,11 @@ def graded(done: Summary) -> list[str]:
             "Use the LMS's late policy."
         )
     lines += map(printable, listing("Nothing from", done.missing))
+    if done.ungraded:
+        lines.append(
+            f"Not graded yet: {len(done.ungraded)}, for the reasons below. "
+            f"Run `readback grade {done.assignment}` again."
+        )
     if done.waiting:
         lines.append(
             f"To mark by hand in the formgrader: {len(done.waiting)}. "

@@ -38,6 +38,8 @@ def judge(check: Check, observed: Trace, values: Mapping[str, Any]) -> Result:
         else:
             failure = check.verdict(observed["trace"], **values)
         failure = _shortened(failure) if failure else None
+    except (NameError, ImportError):  # No trace is to blame for these: the verdict is at fault.
+        raise
     except Exception:
         failure = Failure(UNRECOGNISED)
     return Result(check.id, check.sentence, "failed" if failure else "passed", failure, printed)

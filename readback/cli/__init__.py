@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from readback.cli import hosting, learning, teaching
-from readback.errors import Problem
+from readback.errors import Problem, in_words
 
 
 class Commands(click.Group):
@@ -18,10 +18,10 @@ class Commands(click.Group):
         except Problem as problem:
             raise click.ClickException(str(problem)) from None
         except OSError as error:
-            if error.filename is None:
+            if isinstance(error, BrokenPipeError):
                 raise
             raise click.ClickException(
-                f"{error.filename}: {error.strerror}. Check the path and its permissions."
+                f"{in_words(error)}. Check the path, its permissions and the room on its disk."
             ) from None
 
 

@@ -11,6 +11,7 @@ from readback.cli.progress import bars
 if TYPE_CHECKING:
     from readback.course import Course
 
+NOT_ALL_GRADED = 3
 FILE = click.Path(dir_okay=False, path_type=Path)
 EXISTING_FILE = click.Path(dir_okay=False, exists=True, path_type=Path)
 id_column = click.option("--id-column", metavar="NAME", help="The column that holds the ids.")
@@ -117,6 +118,7 @@ def grade(chapter: str, download: Path | None, worksheet: Path | None, force: bo
     """Collect and grade a chapter, and write feedback.
 
     Marks go into nbgrader's gradebook. Marks and comments given by hand are never changed.
+    It exits with 3 if any work is not graded yet, which the next run tries again.
 
     \b
     Examples:
@@ -130,6 +132,8 @@ def grade(chapter: str, download: Path | None, worksheet: Path | None, force: bo
             here(), chapter, force=force, download=download, worksheet=worksheet, monitor=monitor
         )
     tell(words.graded(done))
+    if done.ungraded:
+        raise SystemExit(NOT_ALL_GRADED)
 
 
 @click.command("return")

@@ -5,17 +5,18 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from lab.answers import counted
-from lab.checking import Result
+from lab.checking import Exercise, Result
+from lab.checking.evidence import RAISED, UNRECOGNISED
 from lab.questions import taking_part
 from lab.ui.cards import check_text
 from readback.course import Course
-from readback.errors import Problem
+from readback.errors import Problem, Trouble, in_words
 from readback.flags import NO_FLAG, Flag, flag
 from readback.grading.outcome import Outcome, for_student
 from readback.grading.scenarios import STOPS, Sessions, Trial
 from readback.masters.cases import Case
 from readback.masters.master import Master
-from readback.reading.notebook import Notebook
+from readback.reading.notebook import Notebook, cell_from
 from readback.sandbox.policy import Policy
 from readback.sandbox.workers import Workers
 from readback.settings import Readback
@@ -24,6 +25,7 @@ from readback.submissions.finding import Work, find_work
 from readback.submissions.submission import Submission
 
 _REACH = {"files": "read and change your files", "network": "use the network"}
+TRIES = 2
 
 
 Outputs = dict[str, list[dict[str, Any]]]
@@ -54,6 +56,7 @@ class Grader:
             hidden=tuple(map(str, hidden)),
         )
         self._workers = Workers(policy)
+        self._controls: dict[tuple[Master, str], dict[Case, Result]] = {}
         self._kernel_policy = replace(
             policy,
             seconds=settings.kernel_seconds,
@@ -87,18 +90,24 @@ class Grader:
         return hashlib.sha256(" ".join(parts).encode()).hexdigest()
 
     def grade(self, submission: Submission, master: Master) -> Graded:
-        """Whatever is in the submission, this returns. Only a fault of the machine raises."""
-        nothing = Work("", answers_in(Notebook(), master))
-        try:
-            work = nothing if submission.refused else find_work(submission.files, master)
-            return self._grade(submission, master, work)
-        except (Problem, OSError):
-            raise
-        except Exception as error:
-            failed = flag("grader-failed", error=f"{error!r:.200}")
-            graded = self._grade(submission, master, replace(nothing, flags=[failed]))
-            graded.outcome.key = ""  # Try again next time.
-            return graded
+        """Whatever is in the submission, this returns. An outcome with `trouble` is no mark."""
+        why = next((each for each in submission.flags if each.kind == "not-copied"), NO_FLAG)
+        for _ in range(0 if why else TRIES):
+            try:
+                if submission.refused:
+                    work = Work("", answers_in(Notebook(), master))
+                else:
+                    work = find_work(submission.files, master)
+                return self._grade(submission, master, work)
+            except Trouble as trouble:
+                why = flag("interrupted" if trouble.by_code else "trouble", reason=trouble.reason)
+            except Problem:
+                raise
+            except OSError as error:
+                why = flag("trouble", reason=in_words(error))
+            except Exception as error:
+                why = flag("grader-failed", error=f"{error!r:.200}")
+        return Graded(Outcome(flags=[why]))
 
     def _grade(self, submission: Submission, master: Master, work: Work) -> Graded:
         answers = work.answers
@@ -138,7 +147,10 @@ class Grader:
         for exercise in master.exercises:
             pick = answers.picks[exercise.name]
             found = trial.run(exercise, pick, master.cases_of(exercise))
+            self._rule_out_our_fault(sessions, master, exercise, found)
             results |= found
+            for limit in sorted(trial.limits.get(exercise.name, ())):
+                outcome.flags.append(flag("limit", what=exercise.name, limit=limit))
             for stop in {r.failure.mistake for r in found.values() if r.failure} & {
                 *STOPS.values()
             }:
@@ -161,6 +173,24 @@ class Grader:
             ]
         return stopped
 
+    def _rule_out_our_fault(
+        self, sessions: Sessions, master: Master, exercise: Exercise, found: dict[Case, Result]
+    ) -> None:
+        """An unexplained failure is the check's own if the master's solution fails just so."""
+        assert master.chapter
+        for case, result in found.items():
+            if not result.failure or result.failure.mistake not in (RAISED, UNRECOGNISED):
+                continue
+            if (key := (master, exercise.name)) not in self._controls:
+                solved = Notebook([*map(cell_from, master.original.cells)])
+                pick = answers_in(solved, master).picks[exercise.name]
+                self._controls[key] = Trial(sessions, master.chapter).run(exercise, pick, [*found])
+            if self._controls[key][case].failure == result.failure:
+                raise Trouble(
+                    f"the check {case.check.id} fails in the same way on the master's own "
+                    "solution, so mend one of the two"
+                )
+
 
 def stream(text: str, name: str = "stdout") -> dict[str, Any]:
     return {"output_type": "stream", "name": name, "text": text}
@@ -174,6 +204,8 @@ def _mark_predictions(master: Master, work: Work, graded: Graded) -> None:
         committed = sum(record.answered for record in records)
         skipped = f" {len(records) - committed} skipped." * (committed < len(records))
         score = taking_part(committed, len(test.questions), test.points)
+        if committed < len(test.questions):
+            graded.outcome.flags += [f for f in work.unread if f not in graded.outcome.flags]
         graded.outcome.records += records
         graded.outcome.scores[test.name] = score
         graded.outputs[test.name] = [

@@ -131,7 +131,7 @@ def _shown(cell: Any) -> str:
 
 
 def _check_size(path: Path, rows: list[Row]) -> None:
-    if len(rows) > MAX_ROWS or len(rows[-1][1]) > MAX_COLUMNS:
+    if len(rows) > MAX_ROWS + MAX_TITLE_ROWS or len(rows[-1][1]) > MAX_COLUMNS:
         raise Problem(f"{path} is over the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns.")
 
 

@@ -12,7 +12,7 @@ from nbgrader.utils import is_solution
 from lab import replay
 from readback.course import Course
 from readback.errors import Problem
-from readback.files import notebook_bytes, replace_file
+from readback.files import notebook_bytes, replace_file, staging
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
 from readback.masters.selfstudy import self_study
 from readback.monitor import UNWATCHED, Monitor
@@ -72,11 +72,9 @@ def _editions(course: Course, name: str) -> dict[Path, tuple[bytes, bytes]]:
 def write_handout(course: Course, name: str) -> Path:
     """Make an assignment's folder in release/ hold its handout and nothing else."""
     folder, files = course.path("release", name), _editions(course, name)
-    for path in list(folder.rglob("*")):
-        if not path.is_dir() and path.relative_to(folder) not in files:
-            path.unlink()
-    for inside, (handout, _) in files.items():
-        replace_file(folder / inside, handout)
+    with staging(folder.resolve()) as staged:
+        for inside, (handout, _) in files.items():
+            replace_file(staged / inside, handout)
     return folder
 
 

@@ -21,6 +21,7 @@ def configure(c: Config, root: Path) -> None:
     c.Autograde.exporter_class = "readback.plugins.exporters.Autograder"
     c.GenerateFeedback.exporter_class = "readback.plugins.exporters.Feedback"
     c.ExchangeFactory.collect = "readback.plugins.collect.Collect"
+    c.ExchangeFactory.release_assignment = "readback.plugins.release.ReleaseAssignment"
     c.ExchangeFactory.release_feedback = "readback.plugins.feedback.ReleaseFeedback"
     c.AssignLatePenalties.plugin_class = "readback.gradebook.lateness.LatePolicy"
     c.ExportApp.plugin_class = "readback.plugins.export.Export"

@@ -26,7 +26,7 @@ from readback.gradebook.recorder import Recorder
 from readback.masters.master import masters_of
 from readback.naming import account_name
 from readback.submissions.files import CLUTTER, MAX_FILES, Files, Refused, on_disk, read_folder
-from readback.submissions.intake import take_in
+from readback.submissions.intake import NotTakenIn, note_failed_copy, take_in
 from readback.submissions.origin import read_origin
 from readback.submissions.submission import (
     SECRET,
@@ -36,9 +36,14 @@ from readback.submissions.submission import (
     stamp,
     time_handed_in,
 )
+from readback.submissions.submission import awaits_copy
 from readback.text import printable
 
 TIME_TO_COPY = timedelta(minutes=2)
+
+
+class _NotCollected(NotTakenIn, ExchangeError):
+    """nbgrader's command ends on this with status 1, and no traceback."""
 
 
 class Collect(ExchangeCollect):
@@ -105,6 +110,7 @@ class Collect(ExchangeCollect):
             for master in masters:
                 recorder.register(master)
         self.log.info("Found %d submissions of %s", len(self.src_records), assignment)
+        failed: dict[str, Flag] = {}
         for record in (each for each in self.src_records if each["username"].strip(".")):
             student, when = record["username"], record["timestamp"]
             source = Path(self.inbound_path) / record["filename"]
@@ -112,24 +118,30 @@ class Collect(ExchangeCollect):
             if place.exists() and not self._replaces(place, when):
                 self.log.info("Nothing new to collect from %s (--update takes newer work)", student)
                 continue
-            handed: Files | Refused
-            try:
-                handed = read_folder(source, course.settings.submission_mb)
-                if "account" in record:  # It may have been changed while it was read.
-                    when = max(when, last_change(source))
-                    handed.flags += _untruths(record, when)
-                    if self._students and student not in self._students:
-                        handed.flags.append(flag("unknown-account"))
-            except Refused as reason:
-                handed = reason
             receipt = {SECRET: read_receipt(source).get(SECRET, b""), TIMESTAMP: stamp(when)}
             try:
-                take_in(handed, receipt, place, masters)
+                handed, when = self._read(source, record)
+                take_in(handed, receipt | {TIMESTAMP: stamp(when)}, place, masters)
             except OSError as error:
-                take_in(
-                    Refused(f"it could not be copied ({error.strerror})"), receipt, place, masters
-                )
+                failed[student] = note_failed_copy(error, receipt, place, masters)
+                continue
             self.log.info("Collected %s from %s", assignment, student)
+        if failed:
+            self.log.error("%s", NotTakenIn(failed))
+            raise _NotCollected(failed)
+
+    def _read(self, source: Path, record: dict[str, Any]) -> tuple[Files | Refused, datetime]:
+        when = record["timestamp"]
+        try:
+            handed = read_folder(source, self._course.settings.submission_mb)
+        except Refused as reason:
+            return reason, when
+        if "account" in record:  # It may have been changed while it was read.
+            when = max(when, last_change(source))
+            handed.flags += _untruths(record, when)
+            if self._students and record["username"] not in self._students:
+                handed.flags.append(flag("unknown-account"))
+        return handed, when
 
     def uncollected(self) -> Iterator[str]:
         """Those whose work collecting would add or replace. Nothing is written."""
@@ -154,6 +166,8 @@ class Collect(ExchangeCollect):
 
     def _replaces(self, place: Path, when: datetime) -> bool:
         origin = read_origin(place)
+        if not origin and awaits_copy(place):
+            return True
         held = origin.time if origin else time_handed_in(place)
         newer = held is None or when > held
         return bool(

@@ -78,6 +78,8 @@ class Autograder(_ForCourse):
         submission = read_submission(file.parent, student, self._course.settings.submission_mb)
         with Grader(self._course) as grader, Recorder(self._course) as recorder:
             graded = grader.grade(submission, master)
+            if graded.outcome.trouble:  # nbgrader keeps no result, goes on, and exits with 1.
+                raise Problem(f"{student}: {graded.outcome.trouble}")
             # nbgrader has deleted the earlier result, so any hand mark may be for other work.
             entry = Entry(student, submission.timestamp, graded.outcome, frozenset(master.points))
             recorder.record(master, [entry])

@@ -1,5 +1,6 @@
 """A submission's files, read without following links and within a limit of size."""
 
+import errno
 import io
 import os
 import re
@@ -10,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from readback.files import is_about_name
 from readback.flags import Flag, flag
 from readback.limits import MB
 from readback.text import printable
@@ -46,7 +48,7 @@ class Files:
 
 
 def read_folder(folder: Path, limit_mb: int) -> Files:
-    """Every plain file below `folder`, with zips unpacked in memory. Raises Refused."""
+    """Every plain file below `folder`, with zips unpacked in memory. Raises Refused, or OSError."""
     if folder.is_symlink() or not folder.is_dir():
         raise Refused("it is a link or a file, not a folder")
     if not os.access(folder, os.R_OK | os.X_OK):
@@ -62,9 +64,17 @@ def read_folder(folder: Path, limit_mb: int) -> Files:
                 files.make_room(size := os.fstat(file.fileno()).st_size)
                 files.contents[name] = file.read(size) or b""
         except OSError as error:
+            _raise_if_ours(error)
             files.flags.append(flag("unreadable", file=name, reason=str(error.strerror)))
     unpack_zips(files)
     return files
+
+
+def _raise_if_ours(error: OSError) -> None:
+    """A student can lock, remove or swap their own files. They cannot make a disk fail."""
+    theirs = (errno.EACCES, errno.EPERM, errno.ENOENT, errno.ELOOP, errno.ENXIO, errno.EAGAIN)
+    if error.errno not in theirs and not is_about_name(error):
+        raise error
 
 
 def unpack_zips(files: Files) -> None:
@@ -77,7 +87,8 @@ def _walk(folder: Path, files: Files) -> Iterator[tuple[str, str, int | None]]:
 
     Going by open folders stops a student who swaps one for a link while it is being read.
     """
-    walk = os.fwalk(folder) if hasattr(os, "fwalk") else ((*each, None) for each in os.walk(folder))
+    by_path = ((*each, None) for each in os.walk(folder, onerror=_raise_if_ours))
+    walk = os.fwalk(folder, onerror=_raise_if_ours) if hasattr(os, "fwalk") else by_path
     for where, folders, names, parent in walk:
         inside = Path(where).relative_to(folder)
         files.make_room(0)

@@ -3,23 +3,38 @@
 import json
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from readback.flags import flag, stored_flags
+from readback.errors import Problem
+from readback.files import is_about_name, replace_folder
+from readback.flags import Flag, flag, stored_flags
 from readback.masters.master import Master
 from readback.submissions.files import Files, Refused, on_disk
 from readback.submissions.finding import find_work
-from readback.submissions.origin import ORIGIN, read_origin
+from readback.submissions.origin import ORIGIN, origin_in, read_origin
 from readback.submissions.submission import (
     COLLECTED,
     FORMAT,
     SECRET,
     TIMESTAMP,
+    awaits_copy,
     from_later_readback,
     refusal,
 )
+
+
+class NotTakenIn(Problem):
+    """Some work could not be copied. Everybody else's was."""
+
+    def __init__(self, reasons: dict[str, Flag]) -> None:
+        super().__init__(reasons)
+        self.reasons = reasons
+
+    def __str__(self) -> str:
+        return " ".join(f"{student}: {why}" for student, why in self.reasons.items())
 
 
 def earlier_place(folder: Path) -> Path:
@@ -27,6 +42,16 @@ def earlier_place(folder: Path) -> Path:
     shelf = folder.parent / ".earlier" / folder.name
     shelf.mkdir(parents=True, exist_ok=True)
     return next(path for number in count(1) if not (path := shelf / str(number)).exists())
+
+
+def note_failed_copy(
+    error: OSError, receipt: dict[str, bytes], folder: Path, masters: Sequence[Master]
+) -> Flag:
+    """If that much can be written, leave a note in the work's place, so that it is waited for."""
+    why = flag("not-copied", reason=error.strerror or str(error))
+    with suppress(OSError):
+        take_in(Files(0, flags=[why]), receipt, folder, masters)
+    return why
 
 
 def take_in(
@@ -51,37 +76,53 @@ def take_in(
     files = {n: data for n, data in files.items() if n not in ours and not n.startswith(reserved)}
     files |= receipt
 
+    if folder.exists() and _is_same(files, folder) and not awaits_copy(folder):
+        return
+
     staged = folder.with_name(f".{folder.name}.partial")
     shutil.rmtree(staged, ignore_errors=True)
+    try:
+        flags += _write(files, staged)
+        if flags or added:
+            note = FORMAT.stamp({"flags": stored_flags(flags), "refused": refused, "added": added})
+            (staged / COLLECTED).write_text(json.dumps(note))
+        written = {name: files[name] for name in _names(staged) & files.keys()}
+        if written.keys() != files.keys() and folder.exists() and _is_same(written, folder):
+            return
+        if awaits_copy(folder):
+            replace_folder(folder, staged)
+            return
+        if folder.exists():
+            folder.rename(earlier_place(folder))
+        staged.rename(folder)
+    finally:
+        shutil.rmtree(staged, ignore_errors=True)
+
+
+def _write(files: dict[str, bytes], folder: Path) -> list[Flag]:
+    """Flags the files whose names cannot be used. Any other failure is raised."""
+    flags = []
     for name, content in files.items():
         try:
-            (staged / name).parent.mkdir(parents=True, exist_ok=True)
-            (staged / name).write_bytes(content)
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
         except (NotADirectoryError, FileExistsError, IsADirectoryError):
             flags.append(flag("name-clash", file=name))
-    if flags or added:
-        note = FORMAT.stamp({"flags": stored_flags(flags), "refused": refused, "added": added})
-        (staged / COLLECTED).write_text(json.dumps(note))
-    if folder.exists() and _is_same(staged, folder):
-        shutil.rmtree(staged)
-        return
-    if folder.exists():
-        folder.rename(earlier_place(folder))
-    staged.rename(folder)
+        except OSError as error:
+            if not is_about_name(error):
+                raise
+            flags.append(flag("bad-name", file=name[:80]))
+    return flags
 
 
-def _is_same(new: Path, held: Path) -> bool:
-    """Whether two folders hold one hand-in: the same files, and the same secret or origin."""
-    names = _names(new)
-    if names != _names(held) or not (ORIGIN in names or (new / SECRET).stat().st_size):
+def _is_same(new: dict[str, bytes], held: Path) -> bool:
+    """Whether a folder holds this hand-in: the same files, and the same secret or origin."""
+    if new.keys() != _names(held) or not (ORIGIN in new or new.get(SECRET)):
         return False
-    first, second = (
-        origin and replace(origin, imported="") for origin in map(read_origin, (new, held))
-    )
-    compared = names - {TIMESTAMP, ORIGIN}
-    return first == second and all(
-        (new / n).read_bytes() == (held / n).read_bytes() for n in compared
-    )
+    origins = (origin_in(new.get(ORIGIN, b"")), read_origin(held))
+    first, second = (origin and replace(origin, imported="") for origin in origins)
+    compared = new.keys() - {TIMESTAMP, ORIGIN}
+    return first == second and all(new[name] == (held / name).read_bytes() for name in compared)
 
 
 def _names(folder: Path) -> set[str]:

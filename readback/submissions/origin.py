@@ -32,9 +32,16 @@ def read_origin(folder: Path) -> Origin | None:
     """None for work from the exchange. `from_later_readback` tells of a newer format."""
     try:
         with (folder / ORIGIN).open("rb") as file:
-            data = FORMAT.read(json.loads(file.read(10_000)))
+            return origin_in(file.read(10_000))
+    except OSError:
+        return None
+
+
+def origin_in(raw: bytes) -> Origin | None:
+    try:
+        data = FORMAT.read(json.loads(raw))
         origin = Origin(data["system"], str(data["name"]), bool(data["late"]), data["imported"])
         sound = origin.system in ("canvas", "moodle", "folder")
         return origin if sound and origin.time.tzinfo is None else None
-    except (OSError, ValueError, KeyError, TypeError, RecursionError, NewerFormat):
+    except (ValueError, KeyError, TypeError, RecursionError, NewerFormat):
         return None

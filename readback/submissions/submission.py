@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,7 +12,7 @@ from pathlib import Path
 from nbgrader.utils import parse_utc
 
 from lab.formats import Format, NewerFormat
-from readback.flags import NO_FLAG, Flag, flag, flag_from, with_kinds
+from readback.flags import NO_FLAG, OUR_TROUBLE, Flag, flag, flag_from, with_kinds
 from readback.submissions import origin
 from readback.submissions.files import Refused, read_folder
 from readback.text import decode
@@ -71,7 +72,26 @@ def read_submission(folder: Path, student: str, limit_mb: int) -> Submission:
             others = [content for each, content in files.contents.items() if each != name]
             if files.contents[name] in (b"", *others):
                 del files.contents[name]
+    failed = next(filter(None, map(_failed_copy, flags)), NO_FLAG)
+    flags = [each for each in flags if each.kind not in OUR_TROUBLE]
+    if failed and files.contents.keys() <= {TIMESTAMP, SECRET, origin.ORIGIN}:
+        flags = [failed]
     return Submission(student, files.contents, flags[:20], refused)
+
+
+def _failed_copy(noted: Flag) -> Flag:
+    """The first release noted a failed copy as a refusal."""
+    if match := re.fullmatch(r"Not graded: it could not be copied \((.*)\)\.", noted):
+        return flag("not-copied", reason=match[1])
+    return noted if noted.kind == "not-copied" else NO_FLAG
+
+
+def awaits_copy(folder: Path) -> bool:
+    """Whether this folder holds, in place of the work, a note that copying it failed."""
+    with suppress(OSError, KeyError, ValueError, TypeError, RecursionError, NewerFormat):
+        noted = FORMAT.read(json.loads(_start_of(folder / COLLECTED, 100_000)))["flags"]
+        return any(_failed_copy(flag_from(each)) for each in noted)
+    return False
 
 
 def from_later_readback(folder: Path) -> Flag:

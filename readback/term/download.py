@@ -23,7 +23,7 @@ from readback.masters.master import Master
 from readback.monitor import UNWATCHED, Monitor
 from readback.submissions.files import Files, Refused
 from readback.submissions.finding import find_work
-from readback.submissions.intake import take_in
+from readback.submissions.intake import note_failed_copy, take_in
 from readback.submissions.origin import ORIGIN, Origin, read_origin
 from readback.submissions.submission import SECRET, TIMESTAMP
 from readback.term.summary import Summary
@@ -65,7 +65,7 @@ def import_download(
             ):
                 summary.flag(student, flag("older-download"))
             else:
-                _take(course, masters, student, hand_in)
+                _take(course, masters, student, hand_in, summary)
                 if hand_in.system == "canvas" and hand_in.key not in matcher.by_lms:
                     by_name.append(Person(student, lms_user_id=hand_in.key))
     enrol(course, by_name)
@@ -86,7 +86,7 @@ def _is_for_another(hand_ins: Sequence[HandIn], masters: Sequence[Master], limit
     return foreign
 
 
-def _take(course: Course, masters: Sequence[Master], student: str, hand_in: HandIn) -> None:
+def _take(course: Course, masters: Sequence[Master], student: str, hand_in: HandIn, summary: Summary) -> None:
     handed: Files | Refused
     receipt = {TIMESTAMP: b"", SECRET: b""}  # No LMS puts the time of handing in into its zip.
     try:
@@ -98,4 +98,8 @@ def _take(course: Course, masters: Sequence[Master], student: str, hand_in: Hand
     name = SYSTEMS[hand_in.system].return_name(hand_in)
     origin = Origin(hand_in.system, name, hand_in.late, stored(datetime.now(UTC)).isoformat())
     place = course.path("submitted", masters[0].assignment, student)
-    take_in(handed, {**receipt, ORIGIN: origin.stored()}, place, masters)
+    receipt[ORIGIN] = origin.stored()
+    try:
+        take_in(handed, receipt, place, masters)
+    except OSError as error:
+        summary.hold(student, note_failed_copy(error, receipt, place, masters))

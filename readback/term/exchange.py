@@ -28,6 +28,8 @@ def step(course: Course, name: str, assignment: str, student: str = "*", **optio
 def run(action: Any, doing: str) -> None:
     try:
         action.start()
+    except Problem:
+        raise
     except ExchangeError as error:
         raise Problem(f"{doing} failed: {error}. Run `readback doctor`.") from None
 

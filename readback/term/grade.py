@@ -2,36 +2,39 @@
 
 Marks are committed before the graded notebook is written, and only that notebook marks a
 submission as done. So a run can be killed anywhere, and the next one finishes the job.
+Trouble with one student's work leaves that work waiting, and the run goes on.
 """
 
 import shutil
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
 from readback.course import Course
-from readback.errors import Cancelled, Problem
+from readback.errors import Cancelled, Problem, in_words
 from readback.files import replace_file
-from readback.flags import flag
+from readback.flags import OUR_TROUBLE, Flag, flag
 from readback.gradebook.enrolling import enrolled
 from readback.gradebook.people import MAX_FIELD
 from readback.gradebook.recorder import Entry, Recorder
-from readback.grading.graded_notebook import graded_notebook
-from readback.grading.grader import Grader
+from readback.grading.graded_notebook import graded_notebook, with_outcome
+from readback.grading.grader import Graded, Grader
 from readback.grading.marks import Marks
 from readback.grading.outcome import Outcome, read_outcome
 from readback.masters.master import Master, masters_of, version_warning
 from readback.monitor import UNWATCHED, Monitor
-from readback.submissions.intake import earlier_place
+from readback.submissions.intake import NotTakenIn, earlier_place
 from readback.submissions.origin import ORIGIN, read_origin
 from readback.submissions.submission import (
     SECRET,
     TIMESTAMP,
     from_later_readback,
+    read_receipt,
     read_submission,
     stamp,
 )
@@ -43,6 +46,8 @@ from readback.term.summary import Summary
 from readback.text import printable
 
 BATCH = 50
+LONG_AGO = datetime(1970, 1, 1)
+"""The time on a result that is no mark. nbgrader redoes whatever is older than its submission."""
 Item = TypeVar("Item")
 
 
@@ -83,13 +88,13 @@ def grade(
             recorder.register(master)
         extended = recorder.extensions(assignment)
         if exchange.in_use(course):
-            exchange.run(exchange.step(course, "collect", assignment, update=True), "Collecting")
+            _collect(course, summary)
         if download:
             sheet = Path(worksheet).expanduser() if worksheet else None
             import_download(course, masters, Path(download).expanduser(), sheet, summary, monitor)
         known = {each.id for each in recorder.patiently(enrolled)}
         students = _students(course, assignment, known, summary)
-        summary.missing = missing(course, assignment, known)
+        summary.missing = missing(course, assignment, known - summary.ungraded.keys())
         for nobody in sorted(extended.keys() - {each.casefold() for each in (*known, *students)}):
             summary.warnings.append(flag("stray-extension", student=nobody))
         summary.has_deadline = bool(recorder.deadline(assignment))
@@ -97,12 +102,22 @@ def grade(
             place = course.path("submitted", assignment, "<student>")
             raise Problem(f"Nobody has handed in {assignment} yet. Work goes in {place}.")
         for master in masters:
+            summary.expect(master)
             run = _Run(course, master, grader, force)
             with closing(_in_parallel(run.grade, students, course.settings.workers)) as finished:
                 run.record_all(
                     monitor.each(finished, "grading", master.name, len(students)), recorder, summary
                 )
     return summary
+
+
+def _collect(course: Course, summary: Summary) -> None:
+    try:
+        step = exchange.step(course, "collect", summary.assignment, update=True)
+        exchange.run(step, "Collecting")
+    except NotTakenIn as failed:
+        for student, why in failed.reasons.items():
+            summary.hold(student, why)
 
 
 def _students(course: Course, assignment: str, known: set[str], summary: Summary) -> list[str]:
@@ -115,7 +130,7 @@ def _students(course: Course, assignment: str, known: set[str], summary: Summary
         elif not anybody and student not in known:
             summary.flag(student, flag("not-enrolled"))
         elif later := from_later_readback(course.path("submitted", assignment, student)):
-            summary.flag(student, later)
+            summary.hold(student, later)
         else:
             students.append(student)
     return students
@@ -150,7 +165,11 @@ class _Run:
 
     def grade(self, student: str) -> Done:
         limit = self.course.settings.submission_mb
-        submission = read_submission(self._folder("submitted", student), student, limit)
+        try:
+            submission = read_submission(self._folder("submitted", student), student, limit)
+        except OSError as error:
+            outcome = Outcome(flags=[flag("trouble", reason=in_words(error))])
+            return Done(Entry(student, None, outcome), None, None)
         earlier = read_outcome(self._folder("autograded", student) / self.master.file)
         secret, imported = submission.files.get(SECRET), ORIGIN in submission.files
         if earlier and not self.force and earlier.key == self.grader.key(submission, self.master):
@@ -159,7 +178,9 @@ class _Run:
             )
         graded = self.grader.grade(submission, self.master)
         entry = Entry(student, submission.timestamp, graded.outcome, imported=imported)
-        resubmitted = earlier is not None and earlier.work != graded.outcome.work
+        if graded.outcome.trouble:
+            return Done(entry, None, secret)
+        resubmitted = earlier is not None and earlier.work not in ("", graded.outcome.work)
         if earlier and resubmitted:
             entry = replace(entry, changed=_compare(earlier, graded.outcome, self.master))
         return Done(entry, graded_notebook(self.master, graded), secret, resubmitted)
@@ -179,11 +200,33 @@ class _Run:
         self._record(batch, recorder, summary)
 
     def _record(self, batch: list[Done], recorder: Recorder, summary: Summary) -> None:
+        for entry in (done.entry for done in batch if done.entry.outcome.trouble):
+            summary.hold(entry.student, entry.outcome.trouble)
+            with suppress(OSError):
+                self._hold(entry.student, entry.outcome.trouble)
+        batch = [done for done in batch if not done.entry.outcome.trouble]
         everyone = recorder.record(self.master, [done.entry for done in batch])
         for done, marks in zip(batch, everyone, strict=True):
-            self._write(done, marks)
+            try:
+                self._write(done, marks)
+            except OSError as error:
+                summary.hold(done.entry.student, flag("trouble", reason=in_words(error)))
             origin = read_origin(self._folder("submitted", done.entry.student))
             summary.add(self.master, done.entry, marks, origin, fresh=done.notebook is not None)
+
+    def _hold(self, student: str, why: Flag) -> None:
+        """Say that this work waits. An earlier result stays, to compare the next one with."""
+        path = self._folder("autograded", student) / self.master.file
+        if earlier := read_outcome(path):
+            others = [each for each in earlier.flags if each.kind not in OUR_TROUBLE]
+            outcome = replace(earlier, key="", flags=[why, *others])
+            notebook = with_outcome(path.read_bytes(), outcome)
+        else:
+            outcome = Outcome(flags=[why])
+            notebook = graded_notebook(self.master, Graded(outcome))
+        replace_file(path, notebook.encode())
+        receipt = read_receipt(self._folder("submitted", student)) | {TIMESTAMP: stamp(LONG_AGO)}
+        write_feedback(self.course, self.master, student, outcome, Marks(), receipt)
 
     def _write(self, done: Done, marks: Marks) -> None:
         entry, master = done.entry, self.master

@@ -15,7 +15,8 @@ class Summary:
     """Students are given by id. A download's part that fits nobody is flagged under its own name.
 
     `totals` has everyone with a result, and `graded` those whose result is new. `waiting` have
-    answers to mark by hand, and `untimed` came in a download that has no times.
+    answers to mark by hand, and `untimed` came in a download that has no times. `ungraded`
+    has the reason for each student whose work is not graded yet; they are in none of those.
     """
 
     assignment: str
@@ -29,6 +30,7 @@ class Summary:
     untimed: set[str] = field(default_factory=set)
     has_deadline: bool = False
     _points: dict[str, float] = field(default_factory=dict)
+    ungraded: dict[str, Flag] = field(default_factory=dict)
 
     @property
     def points(self) -> float:
@@ -39,11 +41,24 @@ class Summary:
             if flag not in self.flags.setdefault(student, []):
                 self.flags[student].append(flag)
 
+    def expect(self, master: Master) -> None:
+        self._points[master.name] = sum(master.points.values())
+
+    def hold(self, student: str, why: Flag) -> None:
+        """This student's work waits to be graded, whatever their other notebooks earn."""
+        self.ungraded.setdefault(student, why)
+        self.flag(student, why)
+        self.totals.pop(student, None)
+        for group in (self.graded, self.waiting, self.late, self.untimed):
+            group.discard(student)
+
     def add(
         self, master: Master, entry: Entry, marks: Marks, origin: Origin | None, *, fresh: bool
     ) -> None:
         student = entry.student
-        self._points[master.name] = sum(master.points.values())
+        self.expect(master)
+        if student in self.ungraded:
+            return
         self.totals[student] = self.totals.get(student, 0) + marks.total
         self.flag(student, *flags_of(entry.outcome, marks, timed=bool(entry.timestamp or origin)))
         for group, belongs in (
