@@ -127,6 +127,11 @@ def records_in_cells(cells: Any) -> list[Record]:
     return [record for record in map(record_from, _stored_in(cells)) if record]
 
 
+def damaged_in_cells(cells: Any) -> bool:
+    """Whether a notebook's outputs hold a record that no Readback could read."""
+    return any(not (record_from(each) or _is_newer(each)) for each in _stored_in(cells))
+
+
 def newer_in_cells(cells: Any) -> list[Data]:
     """The records in a notebook's outputs that a later Readback wrote, once each, as stored."""
     newer = filter(_is_newer, _stored_in(cells))

@@ -96,7 +96,7 @@ WORDS = {
     "no-email": "Left out, having no email address: {students}.",
     "moodle-mapping": "In Moodle's grade import, map from and to {column}.",
 }
-OUR_TROUBLE = {"grader-failed"}
+OUR_TROUBLE = {"trouble", "not-copied", "interrupted", "grader-failed"}
 """An outcome with a flag of one of these kinds is no mark: the work waits to be graded."""
 
 

@@ -14,6 +14,7 @@ settings.load_profile("seeded")
 LONGEST = (
     "hub/test_classroom",
     "test_a_real_model",
+    "test_a_class_of_200",
     "browser/",
     "test_the_cycle_in",
     "test_installing",

@@ -18,7 +18,7 @@ from readback.gradebook.people import (
     squash,
 )
 from readback.lms import canvas, moodle
-from readback.lms.tables import Table, read_table
+from readback.lms.tables import MAX_ROWS, Table, read_table
 from readback.text import printable
 
 # Headers without case, spaces or punctuation. Where several are present, the first counts.
@@ -67,6 +67,8 @@ def read_roster(path: Path, id_column: str | None = None, encoding: str | None =
     if problems:
         more = f"; and {len(problems) - 5} more" * (len(problems) > 5)
         raise Problem(f"{path}, {'; '.join(problems[:5])}{more}. Nothing was imported.")
+    if len(people) > MAX_ROWS:
+        raise Problem(f"{path} is over the limit of {MAX_ROWS:,} people. Nothing was imported.")
     if not people:
         raise Problem(f"{path} has a header but nobody under it.")
     source = printable(table.header[columns.get("id", columns.get("email", 0))])

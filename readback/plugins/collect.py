@@ -31,12 +31,12 @@ from readback.submissions.origin import read_origin
 from readback.submissions.submission import (
     SECRET,
     TIMESTAMP,
+    awaits_copy,
     read_receipt,
     read_submission,
     stamp,
     time_handed_in,
 )
-from readback.submissions.submission import awaits_copy
 from readback.text import printable
 
 TIME_TO_COPY = timedelta(minutes=2)

@@ -58,18 +58,19 @@ class Template:
     def child(self) -> Iterator[Session]:
         """Raises Trouble, also on leaving the block, if what the child said cannot count."""
         ours, theirs = socket.socketpair()
-        self.sound = False
+        self.sound = started = False
         with ours:
             with theirs, suppress(ConnectionError):
                 socket.send_fds(self._control, [b"F"], [theirs.fileno()])
             try:
                 (session := Forked(ours)).wait_until_ready()
+                started = True
                 yield session
             finally:
                 with suppress(OSError):
                     self._control.sendall(b"K")
                 ending = self._word()
-                self.sound = self._word() == b"R"
+                self.sound = self._word() == b"R" and started
         if ending != b"E":
             raise killed() if ending else Trouble("a worker was killed")
 

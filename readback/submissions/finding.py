@@ -5,25 +5,32 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from lab.chapter import versions_differ
-from lab.records import MAX_FILE_BYTES, Record, records_in_file
+from lab.records import MAX_FILE_BYTES, Record, newer_in_file, records_in_file
 from readback.flags import NO_FLAG, Flag, flag
 from readback.masters.master import Master
 from readback.reading.notebook import Notebook, read_notebook
-from readback.submissions.answers import Answers, answers_in
+from readback.reading.statements import MAX_CELL
+from readback.submissions.answers import MAX_ANSWER, Answers, answers_in
 
 MAX_NOTEBOOKS = 20
+MAX_SIDE_FILES = 5
+_SIDE_FILE = re.compile(r"\.answers\b.*\.jsonl")
 OTHER_CHAPTER = "is the notebook of another chapter"
 """Offered by an earlier release. The flag's kind, `other-chapter`, says the same."""
 
 
 @dataclass(frozen=True)
 class Work:
-    """`file` is empty when nothing could be graded. `records` come from all of the files."""
+    """`file` is empty when nothing could be graded. `records` come from all of the files.
+
+    `unread` has a flag for each place where more records may have been lost.
+    """
 
     file: str
     answers: Answers
     records: list[Record] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
+    unread: list[Flag] = field(default_factory=list)
 
 
 def find_work(files: dict[str, bytes], master: Master) -> Work:
@@ -47,16 +54,18 @@ def find_work(files: dict[str, bytes], master: Master) -> Work:
         else:
             usable[name] = answers
             records += notebook.records
+    unread = _unread_records(files, usable)
+    too_many = [flag("limit", what="The hand-in", limit="notebooks")] * (len(names) > MAX_NOTEBOOKS)
     if not usable:
         reasons = unusable or [flag("no-notebook", notebook=master.name)]
-        return Work("", answers_in(Notebook(), master), records, reasons)
+        return Work("", answers_in(Notebook(), master), records, reasons + too_many, unread)
 
     def worth(name: str) -> tuple[int, int, bool]:
         given = usable[name].given
         return len(given.keys() & master.code_stubs), len(given), not usable[name].notebook.damage
 
     chosen = max(usable, key=worth)
-    notebook, flags = usable[chosen].notebook, []
+    notebook, flags = usable[chosen].notebook, too_many + _too_long(usable[chosen])
     rivals = [
         name for name in usable if name != chosen and (usable[name].given or name == master.file)
     ]
@@ -68,7 +77,28 @@ def find_work(files: dict[str, bytes], master: Master) -> Work:
     theirs, ours = notebook.mark and notebook.mark.version, master.mark and master.mark.version
     if versions_differ(theirs, ours):
         flags.append(flag("other-version", file=chosen, version=theirs or 0, master=ours or 0))
-    return Work(chosen, usable[chosen], records, flags)
+    return Work(chosen, usable[chosen], records, flags, unread)
+
+
+def _too_long(answers: Answers) -> list[Flag]:
+    cut = [f"The answer {name}" for name, text in answers.given.items() if len(text) > MAX_ANSWER]
+    cells = enumerate(answers.notebook.cells, 1)
+    cut += [f"Cell {n}" for n, cell in cells if cell.kind == "code" and len(cell.source) > MAX_CELL]
+    return [flag("limit", what=what, limit="length") for what in cut[:5]]
+
+
+def _unread_records(files: dict[str, bytes], usable: dict[str, Answers]) -> list[Flag]:
+    names = [name for name in files if _SIDE_FILE.search(name)]
+    damaged = [name for name, answers in usable.items() if answers.notebook.has_damaged_records]
+    flags = [flag("limit", what="The hand-in", limit="answers files")] * (
+        len(names) > MAX_SIDE_FILES
+    )
+    for name in names[:MAX_SIDE_FILES]:
+        if len(raw := files[name]) > MAX_FILE_BYTES:
+            flags.append(flag("limit", what=name, limit="an answers file's size"))
+        elif records_in_file(raw)[1] and not newer_in_file(raw):
+            damaged.append(name)
+    return flags + [flag("damaged-answers", file=name) for name in damaged]
 
 
 def _why_unusable(name: str, notebook: Notebook, answers: Answers, master: Master) -> Flag:
@@ -84,5 +114,5 @@ def _why_unusable(name: str, notebook: Notebook, answers: Answers, master: Maste
 
 
 def _side_records(files: dict[str, bytes]) -> list[Record]:
-    names = [name for name in files if re.search(r"\.answers\b.*\.jsonl", name)][:5]
+    names = [name for name in files if _SIDE_FILE.search(name)][:MAX_SIDE_FILES]
     return [each for name in names for each in records_in_file(files[name][:MAX_FILE_BYTES])[0]]

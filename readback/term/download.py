@@ -86,7 +86,9 @@ def _is_for_another(hand_ins: Sequence[HandIn], masters: Sequence[Master], limit
     return foreign
 
 
-def _take(course: Course, masters: Sequence[Master], student: str, hand_in: HandIn, summary: Summary) -> None:
+def _take(
+    course: Course, masters: Sequence[Master], student: str, hand_in: HandIn, summary: Summary
+) -> None:
     handed: Files | Refused
     receipt = {TIMESTAMP: b"", SECRET: b""}  # No LMS puts the time of handing in into its zip.
     try:

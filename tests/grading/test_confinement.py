@@ -82,6 +82,28 @@ def test_a_worker_reaches_nothing_that_plain_python_can(workers, targets, tmp_pa
 
 
 @needs_confinement
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("flags", ["os.O_RDONLY", "os.O_ACCMODE"])
+def test_an_older_landlock_does_not_let_a_readable_file_be_emptied(tmp_path, version, flags):
+    (data := tmp_path / "data.txt").write_text("given")
+    data.chmod(0o666)
+    (tmp_path / "scratch").mkdir()
+    script = f"""
+import os, pathlib
+from readback.sandbox import confinement, landlock, policy
+landlock.version = lambda: {version}
+rules = policy.Policy(readable=({str(data)!r},))
+confinement.Confinement(rules, pathlib.Path.cwd()).enter()
+open("mine", "w").write(open({str(data)!r}).read())
+print("entered", flush=True)
+os.open({str(data)!r}, {flags} | os.O_TRUNC)
+"""
+    done = run([sys.executable, "-c", script], tmp_path / "scratch", ok=False)
+    assert (done.stdout, data.read_text()) == ("entered\n", "given")
+    assert "PermissionError" in done.stderr
+
+
+@needs_confinement
 def test_a_kernel_reaches_nothing_either(targets):
     with confined_kernel(Policy(programs=True, memory_mb=2048), {"data.txt": b"given"}) as kernel:
         reached = [n for n, line in targets.items() if not kernel.run(as_statement(line), 30).error]

@@ -10,13 +10,13 @@ from readback.course import Course
 from readback.gradebook.lateness import LatePolicy
 from readback.gradebook.registering import SaveCellsKeepingMarks
 from readback.masters.handout import DropAnswers, InsertStubs
-from readback.plugins import collect, export, exporters, feedback, names, submit
+from readback.plugins import collect, export, exporters, feedback, names, release, submit
 from readback.sandbox import kernels
 
 OURS = [
     *(collect.Collect, export.Export, feedback.ReleaseFeedback, names.EscapeNames, submit.Submit),
     *(exporters._ForCourse, LatePolicy, SaveCellsKeepingMarks, DropAnswers, InsertStubs),
-    *(kernels.Kernel, kernels._Manager),
+    *(kernels.Kernel, kernels._Manager, release.ReleaseAssignment),
 ]
 ADDED = {(kernels.Kernel, "run")}
 

@@ -191,3 +191,10 @@ def test_what_we_write_reads_back(tmp_path_factory, names):
 def test_account_names():
     ids = ["007", "Ada", "zoë.oak@example.org", "x" * 40]
     assert list(map(account_name, ids)) == ["u007", "ada", "zoe.oak", "x" * 32]
+
+
+def test_a_roster_may_be_as_long_as_the_limit_and_no_longer(tmp_path):
+    full = "Spring term\nid\n" + "".join(f"s{number}\n" for number in range(20_000))
+    assert len(read_roster(saved(tmp_path, full)).people) == 20_000
+    with pytest.raises(Problem, match="limit of 20,000"):
+        read_roster(saved(tmp_path, full + "one-more\n"))
