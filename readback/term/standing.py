@@ -79,7 +79,11 @@ def graded_assignments(course: Course) -> list[str]:
         names = recorder.patiently(
             lambda book: {a.name for a in book.assignments if a.num_submissions}
         )
-    return [name for name in course.assignments() if name in names]
+    return [
+        name
+        for name in course.assignments()
+        if name in names or course.students("autograded", name)
+    ]
 
 
 def missing(

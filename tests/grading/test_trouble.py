@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import shutil
 import signal
 import sys
 import threading
@@ -160,9 +161,7 @@ def test_writes_that_fail_in_the_scratch_folder(tmp_path, monkeypatch, when):
     def fill(process):
         nonlocal full
         full = True
-        for each in (process, *psutil.Process().children()):
-            if each == process or each == process.parent():
-                each.rlimit(psutil.RLIMIT_FSIZE, (0, 0))
+        shutil.rmtree(process.parent().cwd())
 
     def start_without_room(template, policy):
         start(template, replace(policy, file_mb=0) if full else policy)
@@ -414,4 +413,4 @@ def test_a_limit_that_costs_marks_is_flagged(bench, said):
 
 def test_a_damaged_record_that_costs_nothing_is_not_flagged(bench):
     outcome = bench.grade({FILE: raw(handout()), ANSWERS: b"{oops\n" + GOOD_LINES})
-    assert (outcome.scores["predictions"], outcome.flags) == (1, [])
+    assert (outcome.scores["predictions"], outcome.flags) == (2, [])

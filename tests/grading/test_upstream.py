@@ -18,7 +18,7 @@ OURS = [
     *(exporters._ForCourse, LatePolicy, SaveCellsKeepingMarks, DropAnswers, InsertStubs),
     *(kernels.Kernel, kernels._Manager, release.ReleaseAssignment),
 ]
-ADDED = {(kernels.Kernel, "run")}
+ADDED = {(kernels.Kernel, "run"), (collect.Collect, "uncollected")}
 
 
 @pytest.mark.parametrize("kind", OURS, ids=lambda kind: kind.__name__)

@@ -127,7 +127,10 @@ def test_a_bad_download_is_refused_and_an_oversized_part_stops_nobody_else(cours
     configure(course, "c.Readback.submission_mb = 1")
     files = {"ada_1_5_a.ipynb": SOLVED, "bo_2_6_a.ipynb": " " * 2_000_000, "cy_3_text.html": "Hi"}
     said = typed("grade", 1, "--from", download(course, files))
-    assert "bo-2: Not graded: it is over the limit" in said and "cy-3: There is no notebook" in said
+    assert (
+        "bo-2: Refused, and so earns nothing: it is over the limit" in said
+        and "cy-3: There is no notebook" in said
+    )
     assert totals(course) == {"ada-1": 7, "bo-2": 0, "cy-3": 0}
 
 
