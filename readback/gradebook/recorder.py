@@ -146,6 +146,15 @@ class Recorder:
         db.commit()
         return everyone
 
+    def add_student(self, student: str) -> None:
+        """With no marks, so that exports have a row in which to say that their work waits."""
+
+        def add(gradebook: api.Gradebook) -> None:
+            _rows(gradebook.db, api.Student, id=[student])
+            gradebook.db.commit()
+
+        self.patiently(add)
+
     def extensions(self, assignment: str) -> dict[str, Extension]:
         if assignment not in self._extensions:
             known = self._course.assignments()

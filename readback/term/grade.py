@@ -12,7 +12,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
-from operator import methodcaller
 from pathlib import Path
 from typing import TypeVar
 
@@ -203,7 +202,7 @@ class _Run:
     def _record(self, batch: list[Done], recorder: Recorder, summary: Summary) -> None:
         for entry in (done.entry for done in batch if done.entry.outcome.trouble):
             summary.hold(entry.student, entry.outcome.trouble)
-            recorder.patiently(methodcaller("update_or_create_student", entry.student))
+            recorder.add_student(entry.student)
             with suppress(OSError):
                 self._hold(entry.student, entry.outcome.trouble)
         batch = [done for done in batch if not done.entry.outcome.trouble]
