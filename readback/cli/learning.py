@@ -117,7 +117,10 @@ def chat(spec: str | None, file: Path | None, **options: Any) -> None:
     except lab.ModelError as error:
         raise Problem(str(error)) from None
     who = spec or "a stand-in that knows only a few phrases, such as: My name is Ada"
-    tell(f"Your chat() from {file} is talking to {who}.\n/help lists the commands.")
+    tell(f"{own.title} from {file} is talking to {who}.")
+    if not own.is_own:
+        tell("To use your own, finish chat() in chapter 1, save, and run `readback harness`.")
+    tell("/help lists the commands.")
     succeeded = Terminal(own, model).run()
     raise SystemExit(0 if succeeded or sys.stdin.isatty() else 1)
 

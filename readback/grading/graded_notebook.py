@@ -6,8 +6,8 @@ from typing import Any
 
 from readback.grading.grader import Graded
 from readback.grading.outcome import Outcome
+from readback.masters.handout import fold
 from readback.masters.master import Master, grade_id
-from readback.masters.selfstudy import fold
 
 
 def graded_notebook(master: Master, graded: Graded) -> str:

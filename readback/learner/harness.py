@@ -1,5 +1,6 @@
 """The learner's harness.py, loaded so that what goes wrong in it is told in one line."""
 
+import re
 import sys
 import traceback
 import types
@@ -37,6 +38,18 @@ class Harness:
             )
 
     @property
+    def is_own(self) -> bool:
+        """False if chapter 1 was unsolved when the file was gathered.
+
+        The file may have a `chat` even so: the course's copy, which later exercises call.
+        """
+        return not re.search(r"(?m)^Still missing: chat\b", self._module.__doc__ or "")
+
+    @property
+    def title(self) -> str:
+        return "Your chat()" if self.is_own else "The course's chat()"
+
+    @property
     def system(self) -> str:
         return str(getattr(self._module, "SYSTEM", ""))
 
@@ -50,10 +63,10 @@ class Harness:
         except (ModelError, InvalidRequest) as error:
             raise Problem(str(error)) from None
         except (Exception, SystemExit) as error:
-            raise Problem(f"Your chat() failed: {self._told(error)} {_REMEDY}") from None
+            raise Problem(f"{self.title} failed: {self._told(error)} {_REMEDY}") from None
         if not isinstance(reply, str):
             kind = "None" if reply is None else f"a {type(reply).__name__}"
-            raise Problem(f"Your chat() returned {kind}, not the reply's text. {_REMEDY}")
+            raise Problem(f"{self.title} returned {kind}, not the reply's text. {_REMEDY}")
         return reply
 
     def _told(self, error: BaseException) -> str:

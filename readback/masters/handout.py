@@ -19,10 +19,13 @@ from nbgrader.preprocessors import (
 
 from lab import chapters
 from lab.formats import Format
+from lab.ui.view import prose
 from readback.course import LEFT_BEHIND
 from readback.reading.notebook import chapter_mark
 
 ANSWER_TAG = "answer"
+SETTLES_TAG = "settles"
+SETTLES_TITLE = "After you have committed: what happened"
 FORMAT = Format("handout")
 Converted = tuple[NotebookNode, Any]
 
@@ -63,11 +66,29 @@ class DropAnswers(NbGraderPreprocessor):
         return nb, resources
 
 
+class FoldSettling(NbGraderPreprocessor):
+    """Folds away the prose tagged `settles`, for a reader whose page does not unroll."""
+
+    def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> Converted:
+        if cell.cell_type == "markdown" and SETTLES_TAG in cell.metadata.get("tags", []):
+            cell.source = fold(SETTLES_TITLE, cell.source, css_class="rb-settles")
+        return cell, resources
+
+
+def fold(title: str, markdown: str, *, css_class: str = "") -> str:
+    """The blank lines are what let a renderer read the inside as Markdown."""
+    opening = f'<details class="{css_class}">' if css_class else "<details>"
+    return (
+        f"{opening}\n<summary><b>{prose(title)}</b></summary>\n\n{markdown.strip()}\n\n</details>"
+    )
+
+
 # The gradebook's copy of each cell is taken between these two, while hidden tests are still in.
 BEFORE_SAVING = [
     IncludeHeaderFooter,
     InstantiateTests,
     DropAnswers,
+    FoldSettling,
     LockCells,
     InsertStubs,
     ClearOutput,

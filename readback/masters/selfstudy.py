@@ -5,8 +5,7 @@ from copy import deepcopy
 import nbformat
 from nbformat import NotebookNode
 
-from lab.ui.view import prose
-from readback.masters.handout import ANSWER_TAG
+from readback.masters.handout import ANSWER_TAG, fold
 
 
 def self_study(master: NotebookNode, handout: NotebookNode) -> NotebookNode:
@@ -31,12 +30,6 @@ def self_study(master: NotebookNode, handout: NotebookNode) -> NotebookNode:
 
 def _as_markdown(cell: NotebookNode, text: str) -> str:
     return f"```python\n{text}\n```" if cell.cell_type == "code" else text
-
-
-def fold(title: str, markdown: str) -> str:
-    return (
-        f"<details>\n<summary><b>{prose(title)}</b></summary>\n\n{markdown.strip()}\n\n</details>"
-    )
 
 
 def folded(cell_id: str, title: str, markdown: str) -> NotebookNode:

@@ -111,9 +111,10 @@ class Code:
             if statement.is_definition
             for name in statement.binds - {exercise.name}
         }
+        constants = _constants([statement for _, statement in candidates])
         about: dict[str, list[Placed]] = {}
         for placed in candidates:
-            for name in _affected(placed.statement, modules, helpers):
+            for name in _affected(placed.statement, modules, helpers, constants):
                 about.setdefault(name, []).append(placed)
         last = definition.statement
         if last.is_definition and exercise.name not in last.uses:
@@ -153,8 +154,19 @@ def _only(names: frozenset[str], among: set[str]) -> bool:
     return bool(names) and names <= among
 
 
+def _constants(statements: Sequence[Statement]) -> set[str]:
+    """Names that only ever hold a literal string or number, which no call can fill."""
+    literal: set[str] = set()
+    other: set[str] = set()
+    for each in statements:
+        is_literal = isinstance(getattr(each.node, "value", None), ast.Constant)
+        (literal if is_literal else other).update(each.binds)
+        other |= each.effects
+    return literal - other
+
+
 def _affected(
-    statement: Statement, modules: set[str], helpers: dict[str, frozenset[str]]
+    statement: Statement, modules: set[str], helpers: dict[str, frozenset[str]], constants: set[str]
 ) -> set[str]:
     """The names that a statement sets or fills, by itself or through a helper that it calls.
 
@@ -169,7 +181,8 @@ def _affected(
         names |= helpers[helper]
     match node:
         case ast.Expr(ast.Call(ast.Name(helper), arguments)) if helper in helpers:
-            names |= {each.id for each in arguments if isinstance(each, ast.Name)} - helpers.keys()
+            passed = {each.id for each in arguments if isinstance(each, ast.Name)}
+            names |= passed - helpers.keys() - constants
     return names
 
 

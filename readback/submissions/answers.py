@@ -53,15 +53,28 @@ def _answer_to(name: str, cells: list[Cell], master: Master) -> str:
 
 
 def _written_answer(name: str, cells: list[Cell], master: Master) -> str:
-    """The cell with this id, and any prose in new cells just after it or after the question."""
+    """The cell with this id, and any prose in new cells just after it or after the question.
+
+    The handout may be of an earlier edition, in which the question ends a longer cell and the
+    section below it has other words under its heading.
+    """
     written, following = [], False
+    question, heading = master.lead_in[name], master.lead_out.get(name)
     for cell in cells:
         text, ours = cell.source.strip(), name in cell.names
-        if ours or text == master.lead_in[name]:
+        if ours:
             following = True
+        elif text == question or text.endswith(f"\n\n{question}"):
+            following = True
+            continue
         elif text == master.stubs[name].strip():
             continue
-        elif master.has(cell) or text.startswith("<details>") or master.ids & set(cell.names):
+        elif (
+            master.has(cell)
+            or text.startswith(("<details>", '<details class="rb-settles">'))
+            or text.partition("\n")[0] == heading
+            or master.ids & set(cell.names)
+        ):
             following = False
         is_prose = ours or cell.kind != "code" or not parse_cell(cell.source).statements
         if following and is_prose and text and not master.has(cell):

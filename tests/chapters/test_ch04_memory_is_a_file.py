@@ -25,6 +25,16 @@ def source_with(words):
     return found
 
 
+def unheld(*, broken=False):
+    """The master with no result waiting for a commit, and perhaps without its marked line."""
+    notebook = master(CHAPTER.id)
+    for each in notebook.cells:
+        each.source = re.sub(r"lesson\.after.*\n", "", each.source)
+        if broken:
+            each.source = re.sub(r".*# delete this line\n", "", each.source)
+    return notebook
+
+
 def printed(notebook):
     return "".join(
         out.get("text", "") for each in notebook.cells for out in each.get("outputs", [])
@@ -45,24 +55,21 @@ def test_the_example_file_has_the_total_of_its_own_turn():
 
 
 def test_a_second_run_uses_the_learners_edits_and_leaves_them_alone(tmp_path):
-    first = printed(execute(master(CHAPTER.id), tmp_path))
+    first = printed(execute(unheld(), tmp_path))
     assert "Models swapped: Your name is Ada.\nLists swapped:  Your name is Grace." in first
     assert "The file still says Ada." in first
-    assert "One list between them? False" in first
+    assert "Messages in Ada's bot: 2  In Grace's: 2" in first
 
     edited = {}
     for file, old, new in [("04-ada.json", "Ada", "Łucja"), ("04-my-chat.json", "Zoë", "Åsa")]:
         edited[file] = (tmp_path / file).read_bytes().replace(old.encode(), new.encode())
         (tmp_path / file).write_bytes(edited[file])
-    notebook = master(CHAPTER.id)
-    for each in notebook.cells:
-        each.source = re.sub(r".*# delete this line\n", "", each.source)
-    second = printed(execute(notebook, tmp_path))
+    second = printed(execute(unheld(broken=True), tmp_path))
 
     assert {file: (tmp_path / file).read_bytes() for file in edited} == edited
     assert "Old bot: Your name is Ada.\nNew bot: Your name is Łucja." in second
     assert "Your name is Åsa." in second
-    assert "One list between them? True" in second
+    assert "Messages in Ada's bot: 4  In Grace's: 4" in second
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from lab.chapters.ch11_real_models.experiments import SYSTEM
 from lab.chapters.ch11_real_models.real import APIS, Real
 from lab.chapters.ch11_real_models.recording import NotRecorded, Recording
 from tests.support import notebooks
+from tests.support.cells import solved_source
 from tools import record
 
 ELEVEN = "11-real-models"
@@ -40,10 +41,12 @@ def said(exchange):
 
 def test_offline_every_cell_that_replays_says_so(tmp_path):
     notebook = notebooks.master(ELEVEN)
+    for cell in notebook.cells:
+        cell.source = re.sub(r"^lesson\.after.*\n", "", cell.source)
     notebook.cells = [cell for cell in notebook.cells if not cell.source.startswith("lesson.")]
     notebooks.execute(notebooks.add_code(notebook, OFFLINE, before="setup"), tmp_path)
     code = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.id != "setup"]
-    replaying = [cell for cell in code if re.search(r"\breal\b(?!-)", cell.source)]
+    replaying = [cell for cell in code if re.search(r"(?i)\breal\b(?!-)", cell.source)]
     assert len(replaying) == 12
     for cell in replaying:
         assert Recording().label in str(cell.outputs), cell.source
@@ -251,3 +254,37 @@ def test_a_notebook_that_is_handed_in_live_is_graded_on_the_recording(server, mo
     real = Real("ollama:tiny", base_url=server.url)
     assert real.model().complete(SYSTEM, ADA)["usage"]["input"] == 25
     assert (experiments.overfull(real)["Window of 256"]["Ada"].status, server.seen) == (200, [])
+
+
+@pytest.mark.slow
+def test_a_table_of_live_and_recorded_rows_says_which_is_which(server):
+    names = {}
+    names["real"] = Real("openai:tiny", base_url=f"{server.url}/v1")
+    exec(solved_source(ELEVEN, 'for api in ["ollama"'), names)
+    assert [row[1] for row in names["rows"]] == [
+        "live, openai:tiny" if row[-1].startswith("Live reply") else "the recording"
+        for row in names["rows"]
+    ]
+    assert (len(names["rows"]), len(server.seen)) == (6, 2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("holding", ["class HomeMade", '"temperature": 0'])
+@pytest.mark.parametrize("error", ["Too rude.", {"message": "Too rude.", "type": "invalid"}])
+def test_a_400_is_told_in_the_servers_words(server, monkeypatch, holding, error):
+    def refuse(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.answer(400, {"error": error})
+
+    monkeypatch.setattr(Counting, "do_POST", refuse)
+    names = {"real": Real("ollama:tiny", base_url=server.url), "question": INSTRUMENT}
+    with pytest.raises(ModelError, match=r"status 400\. It said: Too rude\.$"):
+        exec(solved_source(ELEVEN, holding), names)
+
+
+def test_a_long_reply_keeps_its_start_with_spaces_or_without():
+    for text in ("你好" * 200, "word " * 200):
+        shown = pictures.short(text)
+        assert len(shown) <= pictures.MAX_SHOWN and shown.endswith("…")
+        assert shown.startswith(text[:160])
+    assert pictures.short("Two\nlines.") == "Two lines."

@@ -1,3 +1,5 @@
+import ast
+import re
 import runpy
 import sys
 
@@ -7,6 +9,7 @@ from lab import ScriptedModel, chapters, forgetful, text_of
 from readback.errors import Problem
 from readback.learner.check import check_cells, read_work
 from readback.learner.gathering import gather
+from tests.released.fixtures import SOLVER, unpack
 from tests.support.cases import cases_of
 from tests.support.courses import readback, run
 from tests.support.notebooks import ONE, add_code, handout, save, solution, solutions
@@ -90,3 +93,47 @@ def test_an_edited_harness_is_never_overwritten(tmp_path):
         assert target.read_bytes() == edited
     with pytest.raises(Problem, match="no chapter in it"):
         gather(tmp_path / "elsewhere", target)
+
+
+@pytest.mark.parametrize("edition", ["today's", "released"])
+def test_a_harness_holds_no_demo_and_calls_nothing_on_import(tmp_path, edition):
+    if edition == "released":
+        folder = unpack("course", tmp_path) / "submitted" / SOLVER
+    else:
+        folder = tmp_path
+        for chapter in chapters.ids():
+            work(folder, chapter, **solutions(chapter))
+    gather(folder, tmp_path / "harness.py")
+    text = (tmp_path / "harness.py").read_text(encoding="utf-8")
+    assert "def build_context" in text and "Still missing" not in text
+    assert not re.search("easy_questions|ScriptedModel", text)
+    plain = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef | ast.Assign
+    assert [ast.unparse(n) for n in ast.parse(text).body[1:] if not isinstance(n, plain)] == []
+
+
+def test_a_call_that_fills_a_learners_own_table_is_kept(tmp_path):
+    table = """ENDS = None
+def start(): global ENDS; ENDS = []
+def add(ends): ends.append("!")
+start()
+add(ENDS)"""
+    chat = solution().replace("text_of(reply)", "text_of(reply) + ENDS[0]")
+    save(add_code(handout(chat=chat), table, before="chat"), tmp_path / "a.ipynb")
+    gather(tmp_path, tmp_path / "harness.py")
+    chat = runpy.run_path(str(tmp_path / "harness.py"))["chat"]
+    assert chat(ScriptedModel([forgetful()]), [], "Hi") == "Noted.!"
+
+
+def test_the_courses_chat_is_not_called_the_learners(tmp_path):
+    def greeting():
+        gather(tmp_path, tmp_path / "harness.py")
+        return run([sys.executable, "-m", "readback", "chat"], tmp_path, input="Hi\n").stdout
+
+    work(tmp_path, ONE)
+    later = "def safe_chat(model, messages, text): return chat(model, messages, text)"
+    work(tmp_path, "05-forgetting-and-failing", safe_chat=later)
+    said = greeting()
+    assert said.startswith("The course's chat()") and "chapter 1" in said and "Noted." in said
+    work(tmp_path, ONE, chat=solution())
+    said = greeting()
+    assert said.startswith("Your chat()") and "chapter 1" not in said

@@ -145,7 +145,7 @@ QUESTIONS = (
             ),
             Option(
                 "hidden-bug",
-                "The name comes back, and nothing looks wrong",
+                "The name comes back, since her own message is kept",
                 "The name was in Ada's own message. The app is broken all the same, and it will "
                 "show on the day that someone asks “What did you just say?”",
                 right=True,
@@ -195,8 +195,8 @@ QUESTIONS = (
     ),
     Estimate(
         "all-ten",
-        "Turn one read 26 tokens and turn ten read 283. How many input tokens are on the bill "
-        "for the whole chat?",
+        "You have seen what the first and the last of the ten turns read. How many input tokens "
+        "are on the bill for the whole chat?",
         value=1541,
         unit="tokens",
         note="Each turn is billed in full: 26 + 54 + 83 + … + 283.",

@@ -205,7 +205,7 @@ QUESTIONS = (
     Choice(
         "nothing-kept",
         "The app stops keeping the transcript, and sends each of the twelve pages on its own. "
-        "What happens to the input bill of 87,880 tokens?",
+        "What happens to the input bill?",
         (
             Option(
                 "same",
@@ -247,7 +247,7 @@ QUESTIONS = (
             ),
             Option(
                 "several-times",
-                "Nearly 2 dollars, over five times as much",
+                "About 180 cents, over five times as much",
                 "His input is nearly ten times hers. Their output is the same, which narrows "
                 "the gap.",
                 right=True,

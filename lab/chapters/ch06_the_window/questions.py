@@ -106,7 +106,7 @@ QUESTIONS = (
     ),
     Choice(
         "just-fits",
-        "After eight turns Ada asks for a cake recipe. The request is 270 tokens, and the window "
+        "Late in the chat, Ada asks for a cake recipe. The request is 270 tokens, and the window "
         "is 300. The recipe takes 57 tokens to write. What does she get?",
         (
             Option(

@@ -1,8 +1,9 @@
 """Ada plans her dinner with a grocer's assistant: the chat that the experiments share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from lab.messages import Message, say, user
+from lab.model import Model
 
 SYSTEM = "You are a helpful assistant."
 SUMMARY_LABEL = "Summary of the earlier chat: "
@@ -48,3 +49,20 @@ QUIZ = {
 def turns(texts: Iterable[str]) -> list[Message]:
     """A finished turn for each text."""
     return [message for text in texts for message in (user(text), say("Noted."))]
+
+
+class Product:
+    """An assistant “with memory”."""
+
+    def __init__(
+        self, model: Model, build_context: Callable[..., tuple[str, list[Message]]]
+    ) -> None:
+        self.model, self.build_context = model, build_context
+        self.notes: list[str] = []
+
+    def chat(self, messages: list[Message], text: str) -> None:
+        messages.append(user(text))
+        system, to_send = self.build_context({}, self.notes, messages, 400)
+        messages.append(self.model.complete(system, to_send))
+        if "allergic" in text or "guests" in text:
+            self.notes.append(text)

@@ -119,13 +119,13 @@ QUESTIONS = (
             ),
             Option(
                 "unreliable",
-                "The right answer, but not every time",
+                "Some wrong answers, as one line gets missed",
                 "A fact is easier to miss when there is a great deal else to read.",
                 right=True,
             ),
             Option(
                 "expired",
-                "A wrong answer, as old messages expire",
+                "Some wrong answers, as old messages expire",
                 "Nothing expires. The whole request arrives at once, and all of it is new.",
             ),
             Option(
@@ -185,7 +185,7 @@ QUESTIONS = (
     ),
     Estimate(
         "every-turn",
-        "Without that line, `compact` runs after every one of the 24 turns, with `keep=4`. How "
+        "Suppose that `compact` runs after every one of the 24 turns, with `keep=4`. How "
         "many calls does the chat take in all, to answer and to summarise?",
         value=44,
         unit="calls",

@@ -1,7 +1,6 @@
 """Chapter 11's things to look at: what went over the wire, and what came of it."""
 
 import json
-import textwrap
 from http import HTTPStatus
 from typing import Any
 
@@ -39,7 +38,8 @@ def as_text(body: dict[str, Any]) -> str:
 
 def short(text: str) -> str:
     """The start of a reply, on one line."""
-    return textwrap.shorten(text, MAX_SHOWN, placeholder="…", break_on_hyphens=False)
+    line = " ".join(text.split())
+    return line if len(line) <= MAX_SHOWN else line[: MAX_SHOWN - 1].rstrip() + "…"
 
 
 def _status(exchange: Exchange) -> str:
@@ -110,7 +110,7 @@ def list_switch(real: Real) -> None:
 
 def _outcome(exchange: Exchange) -> tuple[Any, ...]:
     response = exchange.response
-    said = response["message"]["content"] if exchange.status == 200 else str(response.get("error"))
+    said = response["message"]["content"] if exchange.status == 200 else exchange.complaint
     sent = len(exchange.request["messages"]) - 1
     return sent, _status(exchange), response.get("prompt_eval_count", "none"), short(said)
 

@@ -67,6 +67,10 @@ class Real:
         self._say(live=True)
         return self._live[api]()
 
+    def source(self, api: str) -> str:
+        """Where `model(api)` gets its answers, for a table that may have some of each kind."""
+        return f"live, {self._spec}" if api in self._live else "the recording"
+
     def post(self, path: str, body: dict[str, Any]) -> Exchange:
         """Send one HTTP request to Ollama."""
         self._say(live=bool(self._ollama))

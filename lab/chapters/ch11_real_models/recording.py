@@ -10,7 +10,7 @@ from typing import Any
 
 from lab.formats import Format, NewerFormat
 from lab.messages import Message
-from lab.model import Call, RecordingModel, Request
+from lab.model import Call, ModelError, RecordingModel, Request
 from lab.rendering import as_json, render_request
 
 RECORDING = Format("recording")
@@ -30,6 +30,21 @@ class Exchange:
     request: dict[str, Any]
     status: int
     response: dict[str, Any]
+
+    @property
+    def complaint(self) -> str:
+        """The server's reason for a refusal. Ollama's own API gives it bare, the others nested."""
+        error = self.response.get("error", self.response)
+        return str(error.get("message", error) if isinstance(error, dict) else error)
+
+    def accepted(self) -> dict[str, Any]:
+        """The response, for code that needs an answer. A refusal is raised, in its own words."""
+        if self.status != 200:
+            raise ModelError(
+                f"The server refused the body posted to {self.path}, with status {self.status}. "
+                f"It said: {self.complaint}"
+            )
+        return self.response
 
 
 class Recording:

@@ -77,6 +77,11 @@ STOPS = (
 )
 
 
+def role_for_openai(role: str) -> str:
+    """The role under which a message with one of Tau's roles is sent."""
+    return {"assistant": "assistant", "toolResult": "tool"}.get(role, "user")
+
+
 def _code(stop: Stop, wheel: Path) -> View:
     if not wheel.exists():
         return draw.note(f"To read these lines here, put {WHEEL} beside this notebook.")
