@@ -52,7 +52,7 @@ def each_of(processes, harm):
 
 
 def bad_run(course, chance, harms, done, *, ending=None):
-    """One run, harmed a dozen times. With `ending`, that is done to it midway."""
+    """One run, in which each harm is done up to three times. With `ending`, that is done to it midway."""
     command = [sys.executable, "-m", "readback", "grade", ONE]
     before = len([*course.glob("autograded/*")])
     run = psutil.Popen(
@@ -64,9 +64,9 @@ def bad_run(course, chance, harms, done, *, ending=None):
                 time.sleep(0.05)
             plan = chance.sample(harms * 3, 3 * len(harms))
             while run.poll() is None and (plan or ending):
-                time.sleep(chance.uniform(0, 0.1))
+                time.sleep(chance.uniform(0, 0.2))
                 workers = run.children(recursive=True)
-                if ending and len([*course.glob("autograded/*")]) > before:
+                if ending and len([*course.glob("autograded/*")]) > before + 25:
                     harm, ending, plan = ending, None, []
                 elif plan and len(workers) > 2:  # So a check is under way.
                     harm = plan.pop()
@@ -104,7 +104,7 @@ def test_a_class_of_200_on_a_bad_day(course):
         status, said = bad_run(course, chance, harms, done, ending=ending)
         exported = api.export(api.Course(course), ONE, zeros=True)
         marked = {s: row[ONE] for s, row in exported.scores.items() if row[ONE] is not None}
-        assert marked.items() <= due.items()
+        assert marked and marked.items() <= due.items()
         assert marked.keys() | exported.ungraded.keys() == due.keys()
         for student in (page.parts[-3] for page in course.glob("feedback/*/*/*.html")):
             page = feedback(course, student)
