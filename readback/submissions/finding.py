@@ -54,7 +54,9 @@ def find_work(files: dict[str, bytes], master: Master) -> Work:
         else:
             usable[name] = answers
             records += notebook.records
-    unread = _unread_records(files, usable)
+    asked = {name for test in master.tests for name in test.questions}
+    complete = asked <= {record.question for record in records if record.answered}
+    unread = [] if complete else _unread_records(files, usable)
     too_many = [flag("limit", what="The hand-in", limit="notebooks")] * (len(names) > MAX_NOTEBOOKS)
     if not usable:
         reasons = unusable or [flag("no-notebook", notebook=master.name)]
