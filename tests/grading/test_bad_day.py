@@ -112,7 +112,6 @@ def test_a_class_of_200_on_a_bad_day(course):
         if not ending:
             assert status == (3 if exported.ungraded else 0)
             assert all(f"{student}: Not graded yet" in said for student in exported.ungraded)
-        print(f"status {status}, {len(marked)} marked, {len(exported.ungraded)} waiting, {done}")
     assert done.keys() == {each.__name__ for each in (*harms, kill_run, deny_run_room)}
 
     readback(course, "grade", ONE)
