@@ -21,7 +21,9 @@ QUICK_TESTS = [*IN_PARALLEL, "-m", "not slow and not on_request"]
 
 def install(extra: str) -> None:
     """Install the pinned versions, unless that was done since they last changed."""
-    pins = [(ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")]
+    # The extension is copied into .venv, and its package.json names the build.
+    names = ("pyproject.toml", "constraints.txt", "extension/prebuilt/package.json")
+    pins = [(ROOT / name).read_bytes() for name in names]
     wanted = hashlib.sha256(b"".join([*pins, os.fsencode(ROOT)])).hexdigest()
     stamp = VENV / f"installed{extra}"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:

@@ -22,7 +22,7 @@ from readback.plugins.collect import Collect
 from readback.term import exchange
 from readback.text import printable
 
-EXTENSIONS = ("@jupyter-widgets/jupyterlab-manager", "@jupyter/nbgrader")
+EXTENSIONS = ("@jupyter-widgets/jupyterlab-manager", "@jupyter/nbgrader", "readback-unroll")
 
 
 FORMAT = Format("list of findings")
@@ -63,7 +63,7 @@ def _extensions() -> str:
     for name in EXTENSIONS:
         if not any(Path(folder, name).is_dir() for folder in jupyter_path("labextensions")):
             raise Problem(f"the extension {name} is missing. Install Readback again.")
-    return "has the widgets and nbgrader extensions"
+    return "has the extensions for widgets, nbgrader and unrolling"
 
 
 def _kernel() -> str:

@@ -75,11 +75,12 @@ class Student(Lab):
         self.wait()
 
     def work(self):
-        self.run_all()
         question = self.cell('ask("second-call")')
         question.get_by_role("button", name="learns as you talk").click()
         question.get_by_role("button", name="Commit").click()
         expect(question).to_contain_text("Not this time")
+        self.reveal()
+        self.run_all()
         self.run("def chat(", solution())
         expect(self.run('check("memory"')).to_contain_text("Passed")
         answer = self.notebook.locator(".jp-MarkdownCell", has_text="YOUR ANSWER HERE").last

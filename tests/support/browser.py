@@ -83,7 +83,7 @@ def chromium(width=1280, height=1000):
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
-        page = browser.new_page(viewport={"width": width, "height": height})
+        page = browser.new_context(viewport={"width": width, "height": height}).new_page()
         page.set_default_timeout(60_000)
         try:
             yield page
@@ -91,10 +91,10 @@ def chromium(width=1280, height=1000):
             browser.close()
 
 
-def configure_lab(folder, theme="JupyterLab Light"):
-    """Draw every cell, not only those in sight, so that a test can find them."""
+def configure_lab(folder, theme="JupyterLab Light", windowing="none"):
+    """By default draw every cell, not only those in sight, so that a test can find them."""
     settings = {
-        "notebook-extension/tracker": '{"windowingMode": "none"}',
+        "notebook-extension/tracker": f'{{"windowingMode": "{windowing}"}}',
         "apputils-extension/themes": f'{{"theme": "{theme}"}}',
     }
     for name, content in settings.items():
@@ -131,8 +131,13 @@ class Lab:
 
     def run_all(self):
         self.menu("Run", "Run All Cells")
-        expect(self.notebook.get_by_text("predictions committed")).to_be_visible()
+        expect(self.notebook.get_by_text("predictions committed")).to_be_attached()
         self.wait()
+
+    def reveal(self):
+        self.menu("View", "Show the Whole Chapter")
+        self.page.get_by_role("dialog").get_by_role("button", name="Show everything").click()
+        expect(self.notebook.locator(".rb-hidden")).to_have_count(0)
 
     def cell(self, code):
         editor = self.page.locator(".cm-content", has_text=code)

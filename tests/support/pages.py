@@ -53,16 +53,26 @@ class Chapter(Lab):
         expect(self.notebook.locator(".jp-Cell").first).to_be_attached()
         return self
 
+    def in_tab(self, page, address=None):
+        """The same notebook, as another tab would have it."""
+        other = Chapter(page, address or self.address, self.root, self.folder)
+        other.path, other.places = self.path, self.places
+        return other
+
     def at(self, index):
         return self.notebook.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
 
     def in_sight(self):
         return self.notebook.locator(".jp-Cell").evaluate_all(IN_SIGHT)
 
-    def assert_ends_at(self, question):
+    def assert_ends_at(self, question, scroll=False):
         """The question is alive, and nothing after it can be seen."""
+        for _ in range(5 if scroll else 0):  # Some modes draw only what is near the window.
+            outer = self.notebook.locator(".jp-WindowedPanel-outer")
+            outer.evaluate("node => node.scrollTop = node.scrollHeight")
+            self.page.wait_for_timeout(200)
         expect(self.at(self.places[question]).locator(".rb-commit")).to_be_visible()
-        assert max(self.in_sight()) == self.places[question], question
+        assert max(self.in_sight()) == self.places[question], f"{question} is not the end"
 
     def answer(self, question, button="Commit"):
         """With the mouse. Any answer will do."""

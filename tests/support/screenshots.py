@@ -28,6 +28,7 @@ def photograph(chapter, out, *, dark=False, blank=False):
             lab = Lab(page, address)
             lab.open(f"{chapter}.ipynb")
             page.keyboard.press("ControlOrMeta+b")
+            lab.reveal()
             lab.run_all()
             page.wait_for_timeout(1500)
             scroller = lab.notebook.locator(".jp-WindowedPanel-outer")

@@ -1,0 +1,77 @@
+"""How soon a commit shows the next stretch, and how soon a finished chapter is alive again.
+
+python -m benchmarks.unrolling
+"""
+
+import statistics
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from lab import chapters
+
+browser, pages = import_module("tests.support.browser"), import_module("tests.support.pages")
+LIMIT_MS = {"commit": 200, "alive": 2000}
+# Both clocks run in the page, and stop at the first frame that shows the result.
+CLOCKS = """
+window.until = (done, since) => new Promise(stop => {
+    const look = () => done() ? stop(performance.now() - since()) : requestAnimationFrame(look);
+    requestAnimationFrame(look);
+});
+window.commits = [];
+addEventListener("click", ({ target, timeStamp }) => {
+    const next = target.closest(".rb-commit")?.closest(".jp-Cell").nextElementSibling;
+    if (next) commits.push(until(() => next.checkVisibility(), () => timeStamp));
+}, true);
+window.WebSocket = class extends WebSocket {
+    constructor(...given) {
+        super(...given);
+        this.addEventListener("message", ({ data, timeStamp }) => {
+            const text = typeof data === "string" ? data : new TextDecoder().decode(data);
+            if (text.includes("kernel_info_reply")) window.kernelReady ??= timeStamp;
+        });
+    }
+};
+"""
+ALIVE = """([cards, controls]) => until(
+    () => window.kernelReady && document.querySelectorAll(".rb-answer").length >= cards
+        && document.querySelectorAll(".rb-controls").length >= controls,
+    () => kernelReady,
+)"""
+
+
+def measure(chapter: Any, name: str) -> tuple[list[float], float]:
+    """Answer every question, run all, save, end the kernel and open it again."""
+    chapter.fetch(name).visit().answer_until()
+    commits = chapter.page.evaluate("Promise.all(commits)")
+    chapter.run_all()
+    counts = [len(chapter.places), chapter.notebook.locator(".rb-controls").count()]
+    chapter.save()
+    chapter.page.goto("about:blank")
+    pages.end_kernels(chapter.address)
+    alive = chapter.visit().page.evaluate(ALIVE, counts)
+    return commits, alive
+
+
+def main() -> int:
+    times: dict[str, list[float]] = {"commit": [], "alive": []}
+    with tempfile.TemporaryDirectory() as folder, browser.started_course(Path(folder)) as address:
+        for name in chapters.ids():
+            with browser.chromium() as page:
+                page.add_init_script(CLOCKS)
+                chapter = pages.Chapter(page, address, Path(folder, "work"), name)
+                commits, alive = measure(chapter, name)
+            pages.end_kernels(address)
+            print(f"  {name}: slowest commit {max(commits):.0f} ms, alive in {alive:.0f} ms")
+            times["commit"] += commits
+            times["alive"].append(alive)
+    for what, taken in times.items():
+        middle, worst = statistics.median(taken), max(taken)
+        print(f"{what}: median {middle:.0f} ms, slowest {worst:.0f} ms of {len(taken)}")
+    return any(max(taken) > LIMIT_MS[what] for what, taken in times.items())
+
+
+if __name__ == "__main__":
+    sys.exit(main())
