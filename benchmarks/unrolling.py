@@ -14,10 +14,12 @@ from lab import chapters
 
 browser, pages = import_module("tests.support.browser"), import_module("tests.support.pages")
 LIMIT_MS = {"commit": 200, "alive": 2000}
-# Both clocks run in the page, and stop at the first frame that shows the result.
+# Both clocks run in the page, and stop once the first frame that shows the result is painted.
 CLOCKS = """
 window.until = (done, since) => new Promise(stop => {
-    const look = () => done() ? stop(performance.now() - since()) : requestAnimationFrame(look);
+    const painted = () => scheduler.postTask(
+        () => stop(performance.now() - since()), { priority: "user-blocking" });
+    const look = () => done() ? painted() : requestAnimationFrame(look);
     requestAnimationFrame(look);
 });
 window.commits = [];
@@ -44,6 +46,7 @@ ALIVE = """([cards, controls]) => until(
 
 def measure(chapter: Any, name: str) -> tuple[list[float], float]:
     """Answer every question, run all, save, end the kernel and open it again."""
+    chapter.thinking = 500
     chapter.fetch(name).visit().answer_until()
     commits = chapter.page.evaluate("Promise.all(commits)")
     chapter.run_all()

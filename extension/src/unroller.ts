@@ -15,6 +15,11 @@ export interface Surroundings {
   refreshContents(): void;
 }
 
+/** Changing the active cell is slow, and the next stretch need not wait for it. */
+function afterPaint(act: () => unknown): void {
+  requestAnimationFrame(() => requestAnimationFrame(act));
+}
+
 export class Unroller {
   /** These only grow, so that running or clearing a cell never rolls the page back up. */
   private readonly answers = new Map<string, Answer>();
@@ -131,7 +136,7 @@ export class Unroller {
     this.sayWhatIsLeft();
     if (before && before !== this.open && !before.isDisposed && !this.openIn(before).length) {
       if (!this.resumedAt) {
-        this.keys.leave(before);
+        afterPaint(() => this.panel.isDisposed || this.keys.leave(before));
       }
     }
     void this.wake();

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.browser import chromium, started_course
-from tests.support.pages import Chapter, end_kernels
+from tests.support.pages import Chapter
 
 
 @pytest.fixture(scope="module")
@@ -12,10 +12,16 @@ def server(tmp_path_factory):
         yield address, folder / "work"
 
 
+@pytest.fixture(scope="module")
+def page():
+    with chromium() as opened:
+        yield opened
+
+
 @pytest.fixture
-def chapter(server, tmp_path):
-    """A new browser, and a folder of the test's own."""
-    address, root = server
-    with chromium() as page:
-        yield Chapter(page, address, root, tmp_path.name)
-    end_kernels(address)
+def chapter(server, page, tmp_path):
+    """A folder of the test's own. The browser is shared, as JupyterLab is slow to load."""
+    page.set_viewport_size({"width": 1280, "height": 900})
+    opened = Chapter(page, *server, tmp_path.name)
+    yield opened
+    opened.close()

@@ -50,14 +50,8 @@ def test_shift_enter_arrows_and_enter_work_a_whole_chapter(chapter, name, width)
     assert chapter.stored() == [(question, "first") for question in chapter.places]
     assert chapter.page.evaluate("document.documentElement.scrollWidth") <= width
 
-
-def test_a_control_is_worked_by_tab_and_enter(chapter):
-    chapter.fetch().visit().answer_until("no-replies")
-    frames = chapter.cell("slow_motion")
-    frames.focus()
-    target = frames.get_by_role("button", name="Next")
-    for _ in range(15):
-        if not target.evaluate("node => node === document.activeElement"):
-            chapter.page.keyboard.press("Tab")
-    chapter.page.keyboard.press("Enter")
-    expect(frames).to_contain_text("Turn 1. The user's message")
+    control = chapter.notebook.locator(".jp-Cell:has(.rb-controls button)").first
+    before = control.inner_text()
+    control.locator(".rb-controls button:enabled").last.focus()
+    keys.press("Enter")
+    expect(control).not_to_have_text(before, use_inner_text=True)

@@ -1,6 +1,7 @@
 """Nothing after an open question can be seen, by any route."""
 
 import json
+import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -8,9 +9,8 @@ from playwright.sync_api import expect
 from lab import chapters
 from tests.released.fixtures import unpack
 from tests.support import notebooks
-from tests.support.browser import chromium, configure_lab, needs_browser, started_course
+from tests.support.browser import configure_lab, needs_browser
 from tests.support.notebooks import ONE, ROOT
-from tests.support.pages import Chapter
 
 pytestmark = [needs_browser, pytest.mark.slow]
 LATER_HEADING, LATER_WORDS = "A user with a grudge", "grudge"
@@ -21,26 +21,34 @@ def work_through(chapter):
         chapter.assert_ends_at(question)
         chapter.answer(question)
     expect(chapter.notebook.locator(".rb-hidden, .rb-rest")).to_have_count(0)
-
-
-@pytest.mark.parametrize("route", ["fresh", "run-all"])
-@pytest.mark.parametrize("name", chapters.ids())
-def test_the_page_ends_at_each_question_until_its_commit(chapter, name, route):
-    chapter.fetch(name).visit().wait()
-    assert chapter.places.keys() == chapters.load(name).question_by_id.keys()
-    if route == "run-all":
-        chapter.run_all()
-        expect(chapter.active).to_be_visible()
-    work_through(chapter)
     assert chapter.stored() == [(question, "first") for question in chapter.places]
 
 
-def test_that_test_fails_without_the_extension(chapter):
-    chapter.page.route("**/extensions/readback-unroll/**", lambda route: route.abort())
-    chapter.fetch().visit().wait()
+@pytest.mark.parametrize("name", chapters.ids())
+def test_the_page_ends_at_each_question_after_run_all_and_fresh(chapter, name):
+    chapter.fetch(name).show().wait()
+    assert chapter.places.keys() == chapters.load(name).question_by_id.keys()
     chapter.run_all()
-    with pytest.raises(AssertionError, match="second-call is not the end"):
-        work_through(chapter)
+    expect(chapter.active).to_be_visible()
+    work_through(chapter)
+    controls = chapter.in_sight(".rb-controls")
+    assert controls
+    chapter.close()
+
+    (chapter.folder / f"{name}.answers.jsonl").unlink()
+    work_through(chapter.fetch(name).show())
+    for at in controls:  # Though no cell was run.
+        chapter.at(at).locator(".rb-controls").first.wait_for()
+
+
+def test_that_test_fails_without_the_extension(chapter):
+    chapter = chapter.fetch().in_tab(chapter.page.context.new_page())
+    with chapter.page as page:
+        page.route("**/extensions/readback-unroll/**", lambda route: route.abort())
+        chapter.visit().wait()
+        chapter.run_all()
+        with pytest.raises(AssertionError, match="second-call is not the end"):
+            work_through(chapter)
 
 
 def test_a_handout_of_the_first_release_unrolls_in_notebook_7(chapter, tmp_path):
@@ -53,42 +61,43 @@ def test_a_handout_of_the_first_release_unrolls_in_notebook_7(chapter, tmp_path)
 
 
 @pytest.mark.parametrize("windowing", ["contentVisibility", "full", "defer", "none"])
-def test_no_other_view_of_the_notebook_looks_ahead(tmp_path, windowing):
-    configure_lab(tmp_path, windowing=windowing)
-    with started_course(tmp_path) as address, chromium() as page:
-        chapter = Chapter(page, address, tmp_path / "work", "mine").fetch().visit()
-        chapter.assert_ends_at("second-call", scroll=True)
-        last = chapter.places["second-call"]
+def test_no_other_view_of_the_notebook_looks_ahead(chapter, request, windowing):
+    page, home = chapter.page, chapter.root.parent
+    request.addfinalizer(lambda: (shutil.rmtree(home / ".settings"), page.goto("about:blank")))
+    configure_lab(home, windowing=windowing)
+    chapter.fetch().visit()
+    chapter.assert_ends_at("second-call", scroll=True)
+    last = chapter.places["second-call"]
 
-        chapter.menu("Run", "Run All Cells")
-        chapter.wait()
-        chapter.assert_ends_at("second-call", scroll=True)
-        expect(chapter.active).to_have_attribute("data-windowed-list-index", str(last))
+    chapter.menu("Run", "Run All Cells")
+    chapter.wait()
+    chapter.assert_ends_at("second-call", scroll=True)
+    expect(chapter.active).to_have_attribute("data-windowed-list-index", str(last))
 
-        page.get_by_role("tab", name="Table of Contents").click()
-        contents = page.locator(".jp-TableOfContents")
-        expect(contents).to_contain_text("Two calls")
-        expect(contents).not_to_contain_text(LATER_HEADING)
+    page.get_by_role("tab", name="Table of Contents").click()
+    contents = page.locator(".jp-TableOfContents")
+    expect(contents).to_contain_text("Two calls")
+    expect(contents).not_to_contain_text(LATER_HEADING)
 
-        chapter.menu("View", "Show Minimap")
-        expect(page.locator(".jp-WindowedPanel-scrollbar-item:visible")).to_have_count(last + 1)
+    chapter.menu("View", "Show Minimap")
+    expect(page.locator(".jp-WindowedPanel-scrollbar-item:visible")).to_have_count(last + 1)
 
-        chapter.menu("Edit", "Find…")
-        found = page.locator(".jp-DocumentSearch-index-counter")
-        page.get_by_placeholder("Find").fill("Two calls")
-        expect(found).to_contain_text("1/")
-        page.get_by_placeholder("Find").fill(LATER_WORDS)
-        expect(found).to_have_text("-/-")
+    chapter.menu("Edit", "Find…")
+    found = page.locator(".jp-DocumentSearch-index-counter")
+    page.get_by_placeholder("Find").fill("Two calls")
+    expect(found).to_contain_text("1/")
+    page.get_by_placeholder("Find").fill(LATER_WORDS)
+    expect(found).to_have_text("-/-")
 
-        chapter.answer("second-call")
-        chapter.reveal()
-        expect(contents).to_contain_text(LATER_HEADING)
-        page.get_by_placeholder("Find").fill(f"a {LATER_WORDS}")
-        expect(found).to_contain_text("1/")
+    chapter.answer("second-call")
+    chapter.reveal()
+    expect(contents).to_contain_text(LATER_HEADING)
+    page.get_by_placeholder("Find").fill(f"a {LATER_WORDS}")
+    expect(found).to_contain_text("1/")
 
 
 def test_hidden_cells_are_saved_unchanged_whatever_is_selected_and_deleted(chapter):
-    chapter.fetch().visit().assert_ends_at("second-call")
+    chapter.fetch().show().assert_ends_at("second-call")
     before, last = notebooks.load(chapter.path).cells, chapter.places["second-call"]
     chapter.at(0).click(position={"x": 5, "y": 5})
     chapter.menu("Edit", "Select All Cells")
@@ -102,7 +111,7 @@ def test_hidden_cells_are_saved_unchanged_whatever_is_selected_and_deleted(chapt
 
 
 def test_a_skip_and_an_answer_after_showing_everything_are_not_first_beliefs(chapter):
-    first, second, third, *_ = chapter.fetch().visit().places
+    first, second, third, *_ = chapter.fetch().show().places
     chapter.answer(first, "Skip")
     chapter.assert_ends_at(second)
     expect(chapter.notebook.locator(".rb-rest")).to_contain_text("6 more questions")
@@ -118,7 +127,8 @@ def test_a_skip_and_an_answer_after_showing_everything_are_not_first_beliefs(cha
         (third, "after"),
     ]
 
-    chapter.visit()  # It was not saved, so only the answers file knows.
+    chapter.close()
+    chapter.show()  # It was not saved, so only the answers file knows.
     expect(chapter.notebook.locator(".rb-hidden")).to_have_count(0)
 
 
@@ -135,9 +145,10 @@ def test_masters_hand_ins_and_other_notebooks_are_left_alone(chapter):
         chapter.path = chapter.folder / place / ONE / f"{ONE}.ipynb"
         chapter.path.parent.mkdir(parents=True)
         chapter.path.write_text(text)
-        chapter.visit().wait()
-        expect(chapter.notebook.get_by_text("Recap", exact=False).first).to_be_visible()
+        chapter.show().wait()
+        expect(chapter.notebook.locator("h2", has_text="Recap")).to_be_visible()
         expect(chapter.notebook.locator(".rb-hidden, .rb-question")).to_have_count(0)
+        chapter.close()
 
 
 def test_opening_runs_no_code_that_came_with_the_notebook(chapter):
@@ -152,7 +163,7 @@ def test_opening_runs_no_code_that_came_with_the_notebook(chapter):
     notebooks.save(notebooks.with_records(notebook, notebooks.records()[:-1]), chapter.path)
     for module in ("lab", "ipywidgets", "jinja2", "symtable", "random"):
         (chapter.folder / f"{module}.py").write_text(trap(module))
-    chapter.visit().answer(list(chapter.places)[-1])
+    chapter.show().answer(list(chapter.places)[-1])
     chapter.wait()
     assert not list(chapter.folder.glob("*.ran"))
 

@@ -131,7 +131,7 @@ class Lab:
 
     def run_all(self):
         self.menu("Run", "Run All Cells")
-        expect(self.notebook.get_by_text("predictions committed")).to_be_attached()
+        self.notebook.get_by_text("predictions committed").wait_for(state="attached")
         self.wait()
 
     def reveal(self):

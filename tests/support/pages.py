@@ -5,12 +5,12 @@ import re
 import shutil
 import urllib.request
 
-from playwright.sync_api import expect
-
 from tests.support.browser import TOKEN, Lab
 from tests.support.notebooks import ONE, ROOT
 
 IN_SIGHT = "cells => cells.filter(cell => cell.checkVisibility()).map(cell => +cell.dataset.windowedListIndex)"  # noqa: E501
+OPEN = "async path => { await (await jupyterapp.commands.execute('docmanager:open', {path})).revealed }"  # noqa: E501
+CLOSE = "() => [...window.jupyterapp?.shell.widgets('main') ?? []].forEach(each => each.dispose())"
 
 
 def questions_in(path):
@@ -33,6 +33,9 @@ def end_kernels(address):
 class Chapter(Lab):
     """`folder` is the learner's own, somewhere below the server's `root`."""
 
+    thinking = 0
+    """Milliseconds between picking and committing."""
+
     def __init__(self, page, address, root, folder):
         super().__init__(page, address)
         self.root, self.folder = root, root / folder
@@ -47,10 +50,23 @@ class Chapter(Lab):
         self.places = questions_in(self.path)
         return self
 
+    def show(self):
+        """Open it in the JupyterLab that is loaded, if one is."""
+        if not self.page.url.startswith(f"{self.address}/lab"):
+            return self.visit()
+        path = self.path.relative_to(self.root).as_posix()
+        self.page.evaluate(OPEN, path)
+        return self
+
+    def close(self):
+        """Unsaved, and with its kernel."""
+        self.page.evaluate(CLOSE)
+        end_kernels(self.address)
+
     def visit(self, app="lab/tree"):
         name = self.path.relative_to(self.root).as_posix()
         self.page.goto(f"{self.address}/{app}/{name}?token={TOKEN}&reset")
-        expect(self.notebook.locator(".jp-Cell").first).to_be_attached()
+        self.notebook.locator(".jp-Cell").first.wait_for(state="attached")
         return self
 
     def in_tab(self, page, address=None):
@@ -62,8 +78,8 @@ class Chapter(Lab):
     def at(self, index):
         return self.notebook.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
 
-    def in_sight(self):
-        return self.notebook.locator(".jp-Cell").evaluate_all(IN_SIGHT)
+    def in_sight(self, having="*"):
+        return self.notebook.locator(f".jp-Cell:has({having})").evaluate_all(IN_SIGHT)
 
     def assert_ends_at(self, question, scroll=False):
         """The question is alive, and nothing after it can be seen."""
@@ -71,21 +87,24 @@ class Chapter(Lab):
             outer = self.notebook.locator(".jp-WindowedPanel-outer")
             outer.evaluate("node => node.scrollTop = node.scrollHeight")
             self.page.wait_for_timeout(200)
-        expect(self.at(self.places[question]).locator(".rb-commit")).to_be_visible()
+        self.at(self.places[question]).locator(".rb-commit").wait_for()
         assert max(self.in_sight()) == self.places[question], f"{question} is not the end"
 
     def answer(self, question, button="Commit"):
         """With the mouse. Any answer will do."""
         cell = self.at(self.places[question])
-        expect(cell.locator(".rb-commit")).to_be_visible()
+        cell.locator(".rb-commit").wait_for()
         if button == "Commit" and cell.locator(".rb-estimate").count():
             cell.locator(".rb-estimate input").fill("7")
         elif button == "Commit":
             options = cell.locator(".rb-option").all()
             for option in options if cell.locator(".rb-order").count() else options[:1]:
-                option.dispatch_event("click")
-        cell.get_by_role("button", name=button).click()
-        expect(cell.locator(".rb-answer")).to_be_visible()
+                option.click() if self.thinking else option.dispatch_event("click")
+        if self.thinking:
+            cell.locator(".rb-commit").hover()
+            self.page.wait_for_timeout(self.thinking)
+        cell.locator(f".rb-{button.lower()}").click()
+        cell.locator(".rb-answer").wait_for()
 
     def answer_until(self, question=None):
         for name in self.places:
