@@ -15,6 +15,10 @@ export class Keys {
   ) {
     const { node } = notebook;
     node.addEventListener("keydown", (event) => this.onKey(event), true);
+    // JupyterLab gives a cell the focus some time after making it the active one.
+    node.addEventListener("focusin", ({ target }) => {
+      return target === notebook.activeCell?.node && setTimeout(() => this.hold?.());
+    });
     for (const kind of ["wheel", "pointerdown", "touchmove"]) {
       node.addEventListener(kind, () => (this.hold = null), { capture: true, passive: true });
     }
@@ -87,7 +91,7 @@ export class Keys {
       setTimeout(() => this.hold?.());
       return question ? swallow(event) : undefined; // Running it again would forget the pick.
     }
-    if (!question || event.key.startsWith("Page")) {
+    if (!question || /^(Page|Tab|Escape)/.test(event.key)) {
       this.hold = null;
     }
     if (!(

@@ -43,6 +43,7 @@ def test_after_a_reload_a_kernel_restart_cleared_outputs_and_a_new_name(chapter)
     chapter.restart_kernel()
     dead.wait_for_element_state("hidden")
     assert_goes_on(chapter, "turn-ten")
+    chapter.run("def glued_chat(")
     chapter.run("def chat(")
     expect(chapter.run('check("memory"')).to_contain_text("Passed")
 
@@ -66,7 +67,7 @@ def test_after_a_server_restart_with_the_notebook_alone_and_in_two_tabs(page, tm
 
     with started_course(tmp_path) as address, page.context.new_page() as tab:
         chapter = chapter.in_tab(page, address).visit()
-        expect(chapter.question).to_be_in_viewport()
+        expect(chapter.cell("def chat(")).to_be_in_viewport()
         assert_goes_on(chapter, "no-replies")
 
         other = chapter.in_tab(tab).visit("lab/workspaces/other/tree")

@@ -12,10 +12,11 @@ pytestmark = [needs_browser, pytest.mark.slow]
 
 
 def step_to(chapter, index):
-    """Shift+Enter, a cell at a time."""
-    while (at := int(chapter.active.get_attribute("data-windowed-list-index"))) < index:
+    """Shift+Enter, a cell at a time, and at least once."""
+    start = int(chapter.active.get_attribute("data-windowed-list-index"))
+    for at in range(min(start + 1, index), index + 1):
         chapter.page.keyboard.press("Shift+Enter")
-        expect(chapter.active).to_have_attribute("data-windowed-list-index", str(at + 1))
+        chapter.at(at).and_(chapter.active).wait_for()
 
 
 @pytest.mark.parametrize(("name", "width"), [(ONE, 1280), ("02-roles", 420)])
