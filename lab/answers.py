@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -66,6 +67,16 @@ class Answers:
         self._held = records_in_cells(cells)
         self.newer_in_notebook = newer_in_cells(cells)
         self._file_is_newer = False
+        self._writes = True
+
+    @contextmanager
+    def only_looking(self) -> Iterator[None]:
+        """Meanwhile, nothing is written to the file."""
+        self._writes = False
+        try:
+            yield
+        finally:
+            self._writes = True
 
     @property
     def has_newer(self) -> bool:
@@ -127,7 +138,7 @@ class Answers:
     def _store(self, records: list[Record]) -> None:
         stored = self._read()
         for record in records:
-            if record not in stored and not self._file_is_newer:
+            if self._writes and record not in stored and not self._file_is_newer:
                 self._append(record)
 
     def _read(self) -> list[Record]:

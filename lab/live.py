@@ -82,7 +82,15 @@ def wake(request: str) -> None:
     page = json.loads(request)
     waiting.switch_off()
     lesson = Lesson(chapters.load(page["chapter"]), this_notebook(page["chapter"]))
+    if page["revealedHere"]:
+        lesson.reveal()
     lesson.answers.hold(filter(None, map(record_from, page["answers"])))
+    with lesson.answers.only_looking():  # The notebook may be someone else's.
+        outputs = _outputs(lesson, page)
+    display({PAGE_MIME: {"revealed": lesson.answers.revealed, "outputs": outputs}}, raw=True)
+
+
+def _outputs(lesson: Lesson, page: dict[str, Any]) -> dict[str, list[Output]]:
     if page["revealed"]:
         lesson.reveal()
     closed = lesson.answers.all().keys() | {each["question"] for each in page["answers"]}
@@ -101,7 +109,7 @@ def wake(request: str) -> None:
             outputs[cell.id] = replayed.outputs[at] or []
             replayed.served.add(at)
     _hand_over(cells, replayed, closed)
-    display({PAGE_MIME: {"revealed": lesson.answers.revealed, "outputs": outputs}}, raw=True)
+    return outputs
 
 
 def _in_view(cells: list[Cell], closed: set[str], revealed: bool) -> list[Cell]:

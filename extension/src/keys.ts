@@ -14,7 +14,11 @@ export class Keys {
     private readonly openCell: () => Cell | null,
   ) {
     const { node } = notebook;
-    node.addEventListener("keydown", (event) => this.onKey(event), true);
+    // On the window, since Notebook 7 takes its shortcuts before they reach the notebook.
+    const onKey = (event: KeyboardEvent) =>
+      node.contains(event.target as Node) && this.onKey(event);
+    window.addEventListener("keydown", onKey, true);
+    notebook.disposed.connect(() => window.removeEventListener("keydown", onKey, true));
     // JupyterLab gives a cell the focus some time after making it the active one.
     node.addEventListener("focusin", ({ target }) => {
       return target === notebook.activeCell?.node && setTimeout(() => this.hold?.());

@@ -34,6 +34,7 @@ export class Unroller {
   private open: Cell | null = null;
   private shape = "";
   private trouble = "";
+  private isRevealedHere = false;
   private isQueued = false;
   private isWaking = false;
   /** What the page looked like when this kernel last woke it. */
@@ -81,6 +82,7 @@ export class Unroller {
   }
 
   reveal(): void {
+    this.isRevealedHere = true;
     const { model } = this.panel.context;
     model.setMetadata("readback", { ...this.about, revealed: true });
     this.update();
@@ -222,7 +224,12 @@ export class Unroller {
     this.awake = this.look;
     const revealed = Boolean(this.about.revealed);
     try {
-      const page = { chapter: this.chapter, revealed, answers: [...this.answers.values()] };
+      const page = {
+        chapter: this.chapter,
+        revealed,
+        revealedHere: this.isRevealedHere,
+        answers: [...this.answers.values()],
+      };
       const done = await wake(kernel, context.model, page);
       this.trouble = "";
       done?.cells.forEach((id) => this.woken.add(id));

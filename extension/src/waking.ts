@@ -25,6 +25,7 @@ finally:
 export interface Page {
   chapter: string;
   revealed: boolean;
+  revealedHere: boolean;
   answers: Answer[];
 }
 interface Woken {

@@ -31,7 +31,8 @@ def assert_goes_on(chapter, question):
     expect(frames).not_to_have_text(before, use_inner_text=True)
     assert "model not found" not in chapter.notebook.text_content()
     chapter.answer(question)
-    assert chapter.stored() == [(name, "first") for name in list(chapter.places)[: answered + 1]]
+    assert chapter.stored()[-1] == (question, "first")
+    assert len(set(chapter.stored())) == len(chapter.stored())
 
 
 def test_after_a_reload_a_kernel_restart_cleared_outputs_and_a_new_name(chapter):

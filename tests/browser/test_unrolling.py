@@ -79,7 +79,7 @@ def test_no_other_view_of_the_notebook_looks_ahead(chapter, request, windowing):
     expect(contents).to_contain_text("Two calls")
     expect(contents).not_to_contain_text(LATER_HEADING)
 
-    chapter.menu("View", "Show Minimap")
+    page.evaluate("jupyterapp.commands.execute('notebook:toggle-virtual-scrollbar')")
     expect(page.locator(".jp-WindowedPanel-scrollbar-item:visible")).to_have_count(last + 1)
 
     chapter.menu("Edit", "Find…")
@@ -163,8 +163,10 @@ def test_opening_runs_no_code_that_came_with_the_notebook(chapter):
     notebooks.save(notebooks.with_records(notebook, notebooks.records()[:-1]), chapter.path)
     for module in ("lab", "ipywidgets", "jinja2", "symtable", "random"):
         (chapter.folder / f"{module}.py").write_text(trap(module))
-    chapter.show().answer(list(chapter.places)[-1])
+    *_, last = chapter.show().places
+    chapter.answer(last)
     chapter.wait()
+    assert chapter.stored() == [(last, "first")]  # Nor are its answers taken for the folder's own.
     assert not list(chapter.folder.glob("*.ran"))
 
     chapter.run("def user_message")
