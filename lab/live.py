@@ -149,7 +149,7 @@ def _hand_over(cells: list[Cell], replayed: Replayed, closed: set[str]) -> None:
 
     A kernel that has run nothing yet gets back the shipped cells that were run before.
     """
-    shell = get_ipython()
+    shell: Any = get_ipython()
     theirs: dict[str, Any] = shell.user_ns
     is_fresh = shell.execution_count <= 1 and "lesson" not in theirs
     reached = max((at for at, cell in enumerate(cells) if closed & {*cell.questions}), default=0)

@@ -80,7 +80,8 @@ def _is_lesson_call(node: ast.stmt) -> bool:
 def captured() -> Iterator[list[Output]]:
     """What is printed and displayed, in order. A widget's callback, on its own thread, is not."""
     outputs: list[Output] = []
-    publisher, thread, stdout = get_ipython().display_pub, threading.get_ident(), sys.stdout
+    shell: Any = get_ipython()
+    publisher, thread, stdout = shell.display_pub, threading.get_ident(), sys.stdout
     usual = publisher.publish
 
     def publish(data: Any, metadata: Any = None, *more: Any, **options: Any) -> None:

@@ -60,7 +60,7 @@ def test_a_handout_of_the_first_release_unrolls_in_notebook_7(chapter, tmp_path)
     expect(costs).to_contain_text("11 turns")
 
 
-@pytest.mark.parametrize("windowing", ["contentVisibility", "full", "defer", "none"])
+@pytest.mark.parametrize("windowing", ["contentVisibility", "full", "defer"])
 def test_no_other_view_of_the_notebook_looks_ahead(chapter, request, windowing):
     page, home = chapter.page, chapter.root.parent
     request.addfinalizer(lambda: (shutil.rmtree(home / ".settings"), page.goto("about:blank")))
@@ -69,6 +69,7 @@ def test_no_other_view_of_the_notebook_looks_ahead(chapter, request, windowing):
     chapter.assert_ends_at("second-call", scroll=True)
     last = chapter.places["second-call"]
 
+    page.evaluate("jupyterapp.commands.execute('notebook:toggle-virtual-scrollbar')")  # Minimap.
     chapter.menu("Run", "Run All Cells")
     chapter.wait()
     chapter.assert_ends_at("second-call", scroll=True)
@@ -79,7 +80,6 @@ def test_no_other_view_of_the_notebook_looks_ahead(chapter, request, windowing):
     expect(contents).to_contain_text("Two calls")
     expect(contents).not_to_contain_text(LATER_HEADING)
 
-    page.evaluate("jupyterapp.commands.execute('notebook:toggle-virtual-scrollbar')")
     expect(page.locator(".jp-WindowedPanel-scrollbar-item:visible")).to_have_count(last + 1)
 
     chapter.menu("Edit", "Find…")

@@ -126,6 +126,7 @@ def test_a_by_hand_cell_is_replayed_in_no_edition(chapter, tmp_path):
 
 
 def test_each_cell_that_can_call_a_real_model_is_run_by_hand():
-    code = [cell for cell in master(ELEVEN).cells if cell.cell_type == "code"]
+    """The switches may wake, as a replay's `real` can only be the shipped one: the recording."""
+    code = [c for c in master(ELEVEN).cells if c.cell_type == "code" and "_switch(" not in c.source]
     calling = [cell for cell in code if re.search(r"\(real\b|\breal\.(model|post)\(", cell.source)]
     assert calling and calling == [cell for cell in code if tagged(cell, "by-hand")]

@@ -8,6 +8,7 @@ import sys
 import time
 import urllib.request
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -45,6 +46,7 @@ def serving(command, port, folder, path=f"/api/status?token={TOKEN}"):
         "JUPYTER_TOKEN": TOKEN,
         "JUPYTERLAB_SETTINGS_DIR": str(folder / ".settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(folder / ".workspaces"),
+        "JUPYTER_CONFIG_PATH": str(Path(__file__).with_name("jupyter")),
     }
     with log.open("wb") as output:
         server = psutil.Popen(
