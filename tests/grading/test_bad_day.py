@@ -52,7 +52,7 @@ def each_of(processes, harm):
 
 
 def bad_run(course, chance, harms, done, *, ending=None):
-    """One run, in which each harm is done up to three times. With `ending`, that is done to it midway."""
+    """One run, with each harm up to three times, and `ending` midway."""
     command = [sys.executable, "-m", "readback", "grade", ONE]
     before = len([*course.glob("autograded/*")])
     run = psutil.Popen(
