@@ -46,7 +46,7 @@ def slider(
     """Draw `picture(number)` for the number on a slider, which buttons can move too."""
     bar = widgets.IntSlider(value=start, min=low, max=high, step=step, description=label)
     bar.style.description_width = "initial"
-    bar.layout.width = "30em"
+    bar.layout.width, bar.layout.max_width = "30em", "98%"
 
     def move(by: int) -> None:
         bar.value += by
@@ -78,6 +78,7 @@ def switch(picture: Callable[[str], View], options: Sequence[str]) -> None:
     def label(picked: str) -> None:
         for button, option in zip(buttons, options, strict=True):
             button.description = f"{'●' if option == picked else '○'} {option}"
+            (button.add_class if option == picked else button.remove_class)("rb-picked")
 
     def pick(option: str) -> None:
         label(option)

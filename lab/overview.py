@@ -1,7 +1,10 @@
 """The start page's table: each chapter, and how far the learner has come."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from lab import chapters
 from lab.answers import Answers, saved_cells
@@ -9,6 +12,8 @@ from lab.chapter import Chapter
 from lab.formats import NewerFormat
 from lab.records import CHECK_MIME, CHECK_STATE, payloads
 from lab.ui.view import View, view
+
+UNWRITTEN = ("", "YOUR ANSWER HERE")
 
 
 @dataclass(frozen=True)
@@ -18,11 +23,13 @@ class Standing:
     passed: int
     tried: bool
     has_newer: bool = False
+    skipped: int = 0
+    written: bool = True
 
     @property
     def state(self) -> str:
         totals = (len(self.chapter.questions), len(self.chapter.check_by_id))
-        if (self.committed, self.passed) == totals:
+        if (self.committed, self.passed) == totals and self.written:
             return "Done"
         return "Under way" if self.committed or self.tried else "Not started"
 
@@ -31,6 +38,7 @@ class Standing:
             f"{self.chapter.number}. {self.chapter.title}: {self.state.lower()}, "
             f"{self.committed} of {len(self.chapter.questions)} predictions, "
             f"{self.passed} of {len(self.chapter.check_by_id)} checks"
+            f"{'' if self.written else ', no written answer'}"
         )
 
 
@@ -39,8 +47,8 @@ def standing(chapter: Chapter, notebook: Path) -> Standing:
     answers = Answers(chapter.id, notebook, chapter.question_by_id)
     closed = [record for name, record in answers.all().items() if name in chapter.question_by_id]
     committed = sum(record.answered for record in closed)
-    seen, has_newer = {}, answers.has_newer
-    for stored in payloads(saved_cells(notebook), CHECK_MIME):
+    seen, has_newer, cells = {}, answers.has_newer, saved_cells(notebook)
+    for stored in payloads(cells, CHECK_MIME):
         try:
             card = CHECK_STATE.read(stored)
         except NewerFormat:
@@ -50,8 +58,20 @@ def standing(chapter: Chapter, notebook: Path) -> Standing:
         else:
             seen[str(card.get("check"))] = card.get("state")
     states = [seen.get(check) for check in chapter.check_by_id]
-    tried = bool(closed) or "passed" in states or "failed" in states
-    return Standing(chapter, committed, states.count("passed"), tried, has_newer)
+    written = [text not in UNWRITTEN for text in _written_answers(cells)]
+    tried = bool(closed) or any(written) or "passed" in states or "failed" in states
+    passed, skipped = states.count("passed"), len(closed) - committed
+    all_written = bool(cells) and all(written)
+    return Standing(chapter, committed, passed, tried, has_newer, skipped, all_written)
+
+
+def _written_answers(cells: Any) -> Iterator[str]:
+    """The text of each cell that a person marks. Damaged cells are passed over."""
+    for cell in cells if isinstance(cells, list) else []:
+        with suppress(KeyError, TypeError):
+            role = cell["metadata"]["nbgrader"]
+            if role["solution"] and role["grade"]:
+                yield "".join(cell["source"]).strip()
 
 
 def progress(folder: str | Path = ".") -> View:

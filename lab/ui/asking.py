@@ -13,7 +13,7 @@ import ipywidgets as widgets
 
 from lab.questions import Choice, Estimate, Option, Order, Question, parse_number
 from lab.ui.cards import prompt_card
-from lab.ui.view import View
+from lab.ui.view import View, view
 
 ENTER_SECONDS = 0.25
 
@@ -121,13 +121,13 @@ def question_widget(
     Asked `again` after a skip, it has no prompt of its own, and cannot be skipped.
     """
     form = NumberBox(question) if isinstance(question, Estimate) else Buttons(question, learner)
-    prompt, remark = prompt_card(question, form.instruction, again=again), widgets.Label()
+    prompt, remark = prompt_card(question, form.instruction, again=again), widgets.HTML()
 
     def on_commit() -> None:
         try:
             answer = form.answer()
         except ValueError as error:
-            remark.value = str(error)
+            remark.value = view("remark.html", str(error)).body
         else:
             commit(answer)
 

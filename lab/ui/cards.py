@@ -135,6 +135,7 @@ def predictions_card(rows: Sequence[Row], text: str, problem: str = "") -> View:
         text,
         data=bundle(records),
         rows=rows,
+        late=any(record.how == "after" for record in records),
         done=sum(row.answered for row in rows),
         problem=problem,
     )

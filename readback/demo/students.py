@@ -8,7 +8,7 @@ from typing import Any
 
 from lab import chapters
 from lab.questions import Choice, Estimate, Question
-from lab.records import SUFFIX, Record
+from lab.records import SUFFIX, How, Record
 from readback import shipped
 from readback.gradebook.people import Person
 
@@ -52,14 +52,17 @@ def answer_to(question: Question, dice: random.Random) -> Any:
 
 
 def answers_file(dice: random.Random, at: str) -> str:
-    """Commits to about nine in ten of the chapter's questions."""
-    lines = []
+    """Commits to about nine in ten of the chapter's questions. Most of the rest are skipped."""
+    records = []
     for question in chapters.load(CHAPTER).questions:
-        if dice.random() < 0.9:
+        if (luck := dice.random()) < 0.9:
             answer = answer_to(question, dice)
-            record = Record(CHAPTER, question.id, answer, question.review(answer).answer, at)
-            lines.append(json.dumps(record.stored()) + "\n")
-    return "".join(lines)
+            said = question.review(answer).answer
+            how: How = "first" if luck < 0.85 else "after"
+            records.append(Record(CHAPTER, question.id, answer, said, at, how))
+        elif luck < 0.97:
+            records.append(Record(CHAPTER, question.id, None, "", at, "skipped"))
+    return "".join(json.dumps(record.stored()) + "\n" for record in records)
 
 
 def made_up_work(handout: str, at: str) -> dict[str, Work]:

@@ -21,6 +21,7 @@ from readback.reading.notebook import read_notebook
 START = "start.ipynb"
 LEDGER = ".readback.json"
 FORMAT = Format("ledger")
+TABLE_CELL = ["import", "lab", "lab.progress()"]
 
 
 def prepare(folder: Path) -> list[str]:
@@ -39,7 +40,10 @@ def prepare(folder: Path) -> list[str]:
                 copy, _start_page(original, folder) if copy.name == START else original.read_bytes()
             )
             copied[copy.name] = latest
-        elif copied.get(copy.name, latest) != latest:
+            continue
+        if copy.name == START:
+            _redraw_edited(copy)
+        if copied.get(copy.name, latest) != latest:
             remarks.append(
                 f"{copy.name} has a newer edition. Yours is kept; rename it to get the new one too."
             )
@@ -49,10 +53,15 @@ def prepare(folder: Path) -> list[str]:
 
 
 def _fingerprint(path: Path) -> str:
-    """Changes with any work: a chapter's outputs count, as they hold answers."""
+    """Changes with any work: a chapter's outputs count, as they hold answers.
+
+    On the start page they do not, and nor does the empty cell that Shift+Enter adds at its end.
+    """
     if path.name != START:
         return hashlib.sha256(path.read_bytes()).hexdigest()
-    sources = [cell.source for cell in read_notebook(path.read_bytes()).cells]
+    sources = [
+        each.source for each in read_notebook(path.read_bytes()).cells if each.source.strip()
+    ]
     return hashlib.sha256(json.dumps(sources).encode()).hexdigest()
 
 
@@ -68,12 +77,33 @@ def _read_ledger(folder: Path) -> dict[str, str]:
 def _start_page(original: Path, folder: Path) -> bytes:
     """The start page with today's progress already drawn, trusted so that its styles apply."""
     page = nbformat.read(original, 4)
-    table = progress(folder)._repr_mimebundle_()
-    for cell in page.cells:
-        if cell.cell_type == "code":
-            cell.outputs = [nbformat.v4.new_output("display_data", table)]
+    _draw_progress(page, folder)
     NotebookNotary().sign(page)
     return notebook_bytes(page)
+
+
+def _redraw_edited(path: Path) -> None:
+    """Redraw the table on a start page that has the learner's own notes, and change no more."""
+    try:
+        page = nbformat.read(path, 4)
+        nbformat.validate(page)
+    except (OSError, ValueError, AttributeError, TypeError, nbformat.ValidationError):
+        return
+    notary = NotebookNotary()
+    trusted = notary.check_signature(page)
+    if _draw_progress(page, path.parent):
+        if trusted:  # Signing would vouch for its other outputs too.
+            notary.sign(page)
+        replace_file(path, notebook_bytes(page))
+
+
+def _draw_progress(page: nbformat.NotebookNode, folder: Path) -> bool:
+    """Returns whether the page has a cell for the table."""
+    cells = [c for c in page.cells if c.cell_type == "code" and c.source.split() == TABLE_CELL]
+    for cell in cells:
+        table = progress(folder)._repr_mimebundle_()
+        cell.outputs = [nbformat.v4.new_output("display_data", table)]
+    return bool(cells)
 
 
 def open_lab(folder: Path, *, browser: bool, port: int | None) -> None:

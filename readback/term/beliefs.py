@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lab.questions import Choice, Estimate, Question, Review
+from lab.records import Record
 
 
 @dataclass(frozen=True)
@@ -17,10 +18,15 @@ class Belief:
 
 @dataclass(frozen=True)
 class Tally:
-    """The right answer comes first, then the wrong ones, most held first."""
+    """First beliefs: the right one, then the wrong ones, most held first.
+
+    Those who `skipped`, and those who answered only `after` reading on, are in none of them.
+    """
 
     question: Question
     beliefs: list[Belief]
+    skipped: int = 0
+    after: int = 0
 
     @property
     def answered(self) -> int:
@@ -44,6 +50,13 @@ def tally(question: Question, answers: Sequence[object]) -> Tally:
         if counts[name] or index == 0 or isinstance(question, Choice)
     ]
     return Tally(question, sorted(found, key=lambda each: (not each.right, -each.count)))
+
+
+def tally_records(question: Question, records: Sequence[Record]) -> Tally:
+    """`records` has what counts for each student who answered or skipped this question."""
+    first = tally(question, [record.answer for record in records if record.how == "first"])
+    hows = Counter(record.how for record in records)
+    return replace(first, skipped=hows["skipped"], after=hows["after"])
 
 
 def _possible(question: Question) -> dict[str, tuple[str, str]]:

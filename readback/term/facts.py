@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lab.checking import Mistake
+from lab.records import Record
 from readback.deadlines import in_words
 from readback.flags import Flag
 from readback.grading.marks import Marks
@@ -15,7 +16,7 @@ from readback.masters.master import Master
 from readback.monitor import UNWATCHED, Monitor
 from readback.submissions.origin import read_origin
 from readback.submissions.submission import time_handed_in
-from readback.term.beliefs import Tally, tally
+from readback.term.beliefs import Tally, tally_records
 from readback.term.standing import Standing, flags_of, is_late, missing
 
 MAX_BINS = 15
@@ -91,14 +92,14 @@ def gather(standing: Standing, class_list: Sequence[str], monitor: Monitor = UNW
     facts = Facts(master, deadline, standing.marks, absent)
     facts.ungraded = standing.waiting
     facts.flags = {student: [why] for student, why in standing.waiting.items()}
-    answers: dict[str, list[object]] = defaultdict(list)
+    records: dict[str, list[Record]] = defaultdict(list)
     slips: dict[tuple[str, Mistake], list[str]] = defaultdict(list)
     for student, marks in monitor.each(standing.marks.items(), "reading", master.name):
         outcome = standing.outcome(student) or Outcome()
         folder = course.path("submitted", master.assignment, student)
         origin, time = read_origin(folder), time_handed_in(folder)
         for record in outcome.records:
-            answers[record.question].append(record.answer)
+            records[record.question].append(record)
         for made in _mistakes(master, outcome):
             slips[made].append(student)
         if flags := flags_of(outcome, marks, timed=bool(origin or time)):
@@ -108,7 +109,7 @@ def gather(standing: Standing, class_list: Sequence[str], monitor: Monitor = UNW
             facts.late[student] = f"{_length(marks.seconds_late)}{cost}" or "says Canvas"
     asked = {name for test in master.tests for name in test.questions}
     questions = [q for q in master.chapter.questions if q.id in asked] if master.chapter else []
-    tallies = (tally(question, answers[question.id]) for question in questions)
+    tallies = (tally_records(question, records[question.id]) for question in questions)
     facts.tallies = sorted(tallies, key=lambda each: -each.share_wrong)
     found = (Slip(exercise, mistake, who) for (exercise, mistake), who in slips.items())
     facts.slips = sorted(found, key=lambda each: (-len(each.students), each.exercise))
