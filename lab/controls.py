@@ -12,12 +12,13 @@ import ipywidgets as widgets
 from IPython.display import display
 
 from lab.checking import attempt, crashed
+from lab.ui.boxes import Row
 from lab.ui.cards import notice
 from lab.ui.outputs import Slot
 from lab.ui.view import View
 
 
-def _show(control: Any, picture: Callable[[Any], View], start: Any) -> Callable[[Any], None]:
+def _show(parts: list[Any], picture: Callable[[Any], View], start: Any) -> Callable[[Any], None]:
     """Display a control above its picture. Returns the function that redraws the picture."""
     output = Slot()
 
@@ -27,8 +28,7 @@ def _show(control: Any, picture: Callable[[Any], View], start: Any) -> Callable[
         made: View = outcome["result"] or notice(crashed(outcome["error"]), warning=True)
         return replace(made, styles=(*made.styles, "widgets"))
 
-    control.add_class("rb-controls")
-    display(control)
+    display(Row(parts).add_class("rb-controls"))
     first = picture(start)
     output.show(replace(first, styles=(*first.styles, "widgets")))
     return lambda value: output.update(drawn(value))
@@ -53,7 +53,7 @@ def slider(
 
     less = _button("− Less", lambda: move(-step), f"{label}: less")
     more = _button("+ More", lambda: move(step), f"{label}: more")
-    redraw = _show(widgets.HBox([bar, less, more]), picture, start)
+    redraw = _show([bar, less, more], picture, start)
     bar.observe(lambda change: redraw(change["new"]), "value")
 
 
@@ -69,7 +69,7 @@ def steps(frames: Sequence[View]) -> None:
         redraw(at)
 
     buttons = [_button("← Back", lambda: move(-1)), _button("Next →", lambda: move(1))]
-    redraw = _show(widgets.HBox([*buttons, place]), frames.__getitem__, 0)
+    redraw = _show([*buttons, place], frames.__getitem__, 0)
 
 
 def switch(picture: Callable[[str], View], options: Sequence[str]) -> None:
@@ -86,12 +86,12 @@ def switch(picture: Callable[[str], View], options: Sequence[str]) -> None:
 
     buttons = [_button(option, partial(pick, option)) for option in options]
     label(options[0])
-    redraw = _show(widgets.HBox(buttons), picture, options[0])
+    redraw = _show(buttons, picture, options[0])
 
 
 def textbox(picture: Callable[[str], View], *, label: str, start: str = "", rows: int = 3) -> None:
     """Draw `picture(text)` as the learner types."""
     box = widgets.Textarea(value=start, rows=rows, description=label, layout={"width": "98%"})
     box.style.description_width = "initial"
-    redraw = _show(box, picture, start)
+    redraw = _show([box], picture, start)
     box.observe(lambda change: redraw(change["new"]), "value")

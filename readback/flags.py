@@ -25,6 +25,10 @@ WORDS = {
     "other-version": (
         "{file} is for version {version} of the chapter, and the master for version {master}."
     ),
+    "newer-answers": (
+        "{file} holds predictions from a later Readback, which could not be counted. "
+        "Upgrade this one, and grade again with --force."
+    ),
     # Whose it is, and when it came.
     "bad-id": "Not graded: rename the folder to a student's id.",
     "not-enrolled": "Not graded: this id is not in the gradebook.",

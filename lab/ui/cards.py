@@ -72,7 +72,8 @@ def prompt_card(question: Question, instruction: str, *, again: bool = False) ->
 
 def skipped_card(question: Question, problem: str, *, offered: bool) -> View:
     """It gives nothing away. `offered` says that the question is open again beneath it."""
-    how = "You can still answer it below." if offered else "To answer it, run this cell again."
+    again = "To answer it, run this cell again (after a restart, Run → Run All Cells)."
+    how = "You can still answer it below." if offered else again
     advice = f"A skip earns no mark for taking part, and a later answer does. {how}"
     text = "\n".join([question.prompt, f"Skipped. {advice}", problem]).strip()
     return view("skipped.html", text, question=question, advice=advice, problem=problem)

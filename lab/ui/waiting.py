@@ -17,7 +17,7 @@ from lab.ui.view import view
 
 WAITING = (
     "The result appears here when you commit to the question above, or skip it. "
-    "If you already have, run this cell again."
+    "If you already have, choose Run → Run All Cells."
 )
 
 _holds: list["_Hold"] = []

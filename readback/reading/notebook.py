@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from lab.records import Record, damaged_in_cells, records_in_cells
+from lab.records import Record, damaged_in_cells, newer_in_cells, records_in_cells
 from readback.text import decode
 
 MAX_CELLS = 2_000
@@ -64,6 +64,7 @@ class Notebook:
     records: list[Record] = field(default_factory=list)
     damage: str = ""
     has_damaged_records: bool = False
+    has_newer_records: bool = False
 
     @property
     def mark(self) -> Mark | None:
@@ -87,7 +88,11 @@ def read_notebook(raw: bytes) -> Notebook:
         return Notebook(damage=f"has {len(found):,} cells, and the limit is {MAX_CELLS:,}")
     cells = [cell_from(each) for each in found if isinstance(each, dict)]
     return Notebook(
-        cells, records_in_cells(found), damage, has_damaged_records=damaged_in_cells(found)
+        cells,
+        records_in_cells(found),
+        damage,
+        has_damaged_records=damaged_in_cells(found),
+        has_newer_records=bool(newer_in_cells(found)),
     )
 
 

@@ -92,14 +92,16 @@ def _too_long(answers: Answers) -> list[Flag]:
 def _unread_records(files: dict[str, bytes], usable: dict[str, Answers]) -> list[Flag]:
     names = [name for name in files if _SIDE_FILE.search(name)]
     damaged = [name for name, answers in usable.items() if answers.notebook.has_damaged_records]
+    newer = [name for name, answers in usable.items() if answers.notebook.has_newer_records]
     flags = [flag("limit", what="The hand-in", limit="answers files")] * (
         len(names) > MAX_SIDE_FILES
     )
     for name in names[:MAX_SIDE_FILES]:
         if len(raw := files[name]) > MAX_FILE_BYTES:
             flags.append(flag("limit", what=name, limit="an answers file's size"))
-        elif records_in_file(raw)[1] and not newer_in_file(raw):
-            damaged.append(name)
+        elif records_in_file(raw)[1]:
+            (newer if newer_in_file(raw) else damaged).append(name)
+    flags += [flag("newer-answers", file=name) for name in newer]
     return flags + [flag("damaged-answers", file=name) for name in damaged]
 
 

@@ -1,12 +1,15 @@
 """What marks, feedback, the report and Validate make of skips and of answers given afterwards."""
 
+import json
 from dataclasses import replace
 
+import nbformat
 import pytest
 from nbgrader.utils import determine_grade
 from nbgrader.validator import Validator
 
 from lab import chapters
+from lab.records import ANSWERS_MIME
 from readback import api
 from readback.course import Course
 from tests.support import notebooks
@@ -43,6 +46,19 @@ def test_a_skip_earns_nothing_and_only_first_beliefs_are_tallied(course):
     skips, returns = feedback(course, "skips"), feedback(course, "returns")
     assert "6 of 8 predictions committed" in skips and skips.count("A skip earns no mark") == 2
     assert "not counted as a first belief" in returns and "first belief" not in skips
+
+
+def test_answers_of_a_later_readback_are_flagged_wherever_they_are(course):
+    newer, side = {**ALL[0].stored(), "format": 99}, f"{ONE}.answers.jsonl"
+    submit(course, "in-file", notebook := notebooks.with_records(notebooks.handout(), ALL[1:]))
+    (course / "submitted" / "in-file" / ONE / side).write_text(json.dumps(newer))
+    kept = nbformat.v4.new_output("display_data", {ANSWERS_MIME: {"records": [newer]}})
+    notebooks.cell(notebook, "setup").outputs.append(kept)
+    submit(course, "in-cells", notebook)
+    flags = api.grade(Course(course), ONE).flags
+    for student, file in {"in-file": side, "in-cells": f"{ONE}.ipynb"}.items():
+        assert [(f.kind, f.facts["file"]) for f in flags[student]] == [("newer-answers", file)]
+        assert "7 of 8 predictions committed" in feedback(course, student)
 
 
 def predictions_only(notebook, folder):

@@ -1,0 +1,116 @@
+"""Our own markup, by axe-core's rules, in both themes and in a narrow window."""
+
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from lab import chapters
+from tests.chapters.cases.ch01_no_memory import WRONG
+from tests.support import notebooks
+from tests.support.browser import configure_lab, needs_browser, started_course
+from tests.support.notebooks import ONE, ROOT
+
+AXE = ROOT / "extension" / "node_modules" / "axe-core" / "axe.min.js"
+pytestmark = [
+    pytest.mark.slow,
+    needs_browser,
+    pytest.mark.skipif(not AXE.exists(), reason="needs axe-core: run `npm ci` in extension/"),
+]
+OURS = ".rb, .rb-question, .rb-controls, .rb-rest, .rb-settles > summary"
+SERIOUS = """async ours => {
+    const { violations, passes } = await axe.run(ours, { elementRef: false });
+    if (!passes.some(rule => rule.id === "color-contrast")) return ["no contrast was measured"];
+    return violations.filter(rule => ["serious", "critical"].includes(rule.impact)).flatMap(rule =>
+        rule.nodes.map(node => `${rule.id}: ${node.html.slice(0, 150)} ${node.failureSummary}`));
+}"""
+CUT_OFF = """ours => [...document.querySelectorAll(`:is(${ours}), :is(${ours}) *`)].filter(node => {
+    const edge = node.closest(".jp-Cell").getBoundingClientRect().right;
+    const scrolls = node.parentElement.closest(".rb-scrolls");
+    return node.checkVisibility() && !scrolls && node.getBoundingClientRect().right > edge + 1;
+}).map(node => node.outerHTML.slice(0, 150))"""
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """It draws every cell, as axe passes over what is not drawn."""
+    configure_lab(folder := tmp_path_factory.mktemp("server"))
+    with started_course(folder) as address:
+        yield address, folder / "work"
+
+
+def faults(chapter):
+    """Light and wide, then dark and narrow, with every fold open."""
+    page, found = chapter.page, []
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+    page.evaluate("document.querySelectorAll('.rb details').forEach(fold => fold.open = true)")
+    for theme, width in (("JupyterLab Light", 1280), ("JupyterLab Dark", 400)):
+        page.set_viewport_size({"width": 1280, "height": 1000})
+        chapter.menu("Settings", "Theme")
+        page.locator(".lm-Menu-itemLabel").get_by_text(theme, exact=True).click()
+        expect(page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
+        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+        resize(chapter, width)
+        found += [f"{theme}: {each}" for each in page.evaluate(SERIOUS, OURS)]
+    return found + [f"cut off: {each}" for each in page.evaluate(CUT_OFF, OURS)]
+
+
+def resize(chapter, width):
+    """With the file browser shut, as it would take most of a narrow window."""
+    if chapter.page.locator("#filebrowser").is_visible():
+        chapter.page.keyboard.press("ControlOrMeta+b")
+    chapter.page.set_viewport_size({"width": width, "height": 1000})
+    fits = (
+        "width => Math.abs(document.querySelector('#jp-main-dock-panel').offsetWidth - width) < 90"
+    )
+    chapter.page.wait_for_function(fits, arg=width)
+
+
+def in_every_state(chapter, name):
+    """The whole chapter with its code written, and questions committed, skipped and open."""
+    notebook = notebooks.load(chapter.fetch(name).path)
+    notebook.metadata.setdefault("readback", {})["revealed"] = True
+    if name == ONE:
+        for source in (
+            notebooks.cell(notebook, "chat").source,
+            WRONG["chat"]["replies-not-kept"][0],
+        ):
+            notebooks.add_code(notebook, f'{source}\nlesson.check("memory", chat)', before="chat")
+    for exercise, source in notebooks.solutions(name).items():
+        notebooks.cell(notebook, exercise).source = source
+    notebooks.save(notebook, chapter.path)
+    records = notebooks.records(name)
+    closed = [*records[::2], replace(records[1], answer=None, how="skipped")]
+    (chapter.folder / f"{name}.answers.jsonl").write_text(notebooks.answers_file(closed))
+
+
+@pytest.mark.parametrize("name", chapters.ids())
+def test_a_whole_chapter(chapter, name):
+    in_every_state(chapter, name)
+    chapter.visit().wait()
+    chapter.run_all()
+    expect(chapter.notebook.locator(".jupyter-widgets", has_text="Loading widget")).to_have_count(0)
+    for part in (".rb-option", ".rb-skipped", ".rb-answer.rb-good", ".rb-check.rb-good"):
+        expect(chapter.notebook.locator(part).first).to_be_visible()
+    expect(chapter.notebook.get_by_text("Traceback (most recent")).to_have_count(0)
+    assert faults(chapter) == []
+
+
+def test_the_start_page(chapter):
+    chapter.open("start.ipynb")
+    expect(chapter.notebook.locator(".rb table")).to_be_visible()
+    assert faults(chapter) == []
+
+
+def test_a_chapter_is_worked_in_a_narrow_window(chapter):
+    chapter.fetch().visit().wait()
+    resize(chapter, 400)
+    chapter.answer_until("turn-ten")
+    box = chapter.question.get_by_label("Your estimate")
+    box.fill("many")
+    box.press("Enter")
+    expect(chapter.question.get_by_role("alert")).to_contain_text("number")
+    assert faults(chapter) == []
+    box.fill("30")
+    box.press("Enter")
+    expect(chapter.cards.last).to_contain_text("You said: 30 tokens")
