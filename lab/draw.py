@@ -195,4 +195,4 @@ def source(*functions: Callable[..., Any], title: str = "The code") -> View:
 
     text = "\n\n".join(inspect.getsource(function) for function in functions)
     code = Markup(highlight(text, PythonLexer(), HtmlFormatter()))
-    return view("source.html", text, title=title, code=code)
+    return view("source.html", text, styles=("pictures",), title=title, code=code)

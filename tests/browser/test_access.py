@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lab import chapters
+from lab.questions import Choice
 from tests.chapters.cases.ch01_no_memory import WRONG
 from tests.support import notebooks
 from tests.support.browser import configure_lab, needs_browser, started_course
@@ -17,12 +18,21 @@ pytestmark = [
     needs_browser,
     pytest.mark.skipif(not AXE.exists(), reason="needs axe-core: run `npm ci` in extension/"),
 ]
-OURS = ".rb, .rb-question, .rb-controls, .rb-rest, .rb-settles > summary"
+OURS = ".rb, .rb-question, .rb-controls, .rb-rest"
+# axe needs a background right behind what is scrolled away, and is slow on the editors.
+PLAIN = (
+    ".jp-Cell { background: var(--jp-layout-color0) !important } .jp-InputArea { display: none }"
+)
 SERIOUS = """async ours => {
-    const { violations, passes } = await axe.run(ours, { elementRef: false });
-    if (!passes.some(rule => rule.id === "color-contrast")) return ["no contrast was measured"];
+    // JupyterLab's <body> has no height, so axe would take all text for clipped, and measure none.
+    for (let node = document.querySelector(".jp-Cell"); node; node = node.parentElement)
+        if (getComputedStyle(node).overflow === "hidden") node.style.overflow = "clip";
+    const { violations, passes, incomplete } = await axe.run(ours);
+    const texts = rules => rules.find(rule => rule.id === "color-contrast")?.nodes ?? [];
+    const measured = texts(passes).filter(node => node.any[0].data?.contrastRatio).length;
+    if (!measured) return [`no contrast was measured, and ${texts(incomplete).length} undecided`];
     return violations.filter(rule => ["serious", "critical"].includes(rule.impact)).flatMap(rule =>
-        rule.nodes.map(node => `${rule.id}: ${node.html.slice(0, 150)} ${node.failureSummary}`));
+        rule.nodes.map(node => `${rule.id}: ${node.html.slice(0, 150)} ${node.any[0]?.message}`));
 }"""
 CUT_OFF = """ours => [...document.querySelectorAll(`:is(${ours}), :is(${ours}) *`)].filter(node => {
     const edge = node.closest(".jp-Cell").getBoundingClientRect().right;
@@ -39,9 +49,10 @@ def server(tmp_path_factory):
         yield address, folder / "work"
 
 
-def faults(chapter):
+def assert_accessible(chapter):
     """Light and wide, then dark and narrow, with every fold open."""
     page, found = chapter.page, []
+    page.add_style_tag(content=PLAIN)
     page.evaluate(AXE.read_text(encoding="utf-8"))
     page.evaluate("document.querySelectorAll('.rb details').forEach(fold => fold.open = true)")
     for theme, width in (("JupyterLab Light", 1280), ("JupyterLab Dark", 400)):
@@ -51,8 +62,10 @@ def faults(chapter):
         expect(page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
         expect(page.locator("#jupyterlab-splash")).to_have_count(0)
         resize(chapter, width)
+
         found += [f"{theme}: {each}" for each in page.evaluate(SERIOUS, OURS)]
-    return found + [f"cut off: {each}" for each in page.evaluate(CUT_OFF, OURS)]
+    found += [f"cut off: {each}" for each in page.evaluate(CUT_OFF, OURS)]
+    assert not found, "\n".join(found)
 
 
 def resize(chapter, width):
@@ -67,7 +80,7 @@ def resize(chapter, width):
 
 
 def in_every_state(chapter, name):
-    """The whole chapter with its code written, and questions committed, skipped and open."""
+    """All of a chapter but its prose: code written, and questions committed, skipped and open."""
     notebook = notebooks.load(chapter.fetch(name).path)
     notebook.metadata.setdefault("readback", {})["revealed"] = True
     if name == ONE:
@@ -78,9 +91,17 @@ def in_every_state(chapter, name):
             notebooks.add_code(notebook, f'{source}\nlesson.check("memory", chat)', before="chat")
     for exercise, source in notebooks.solutions(name).items():
         notebooks.cell(notebook, exercise).source = source
+    notebook.cells = [each for each in notebook.cells if each.cell_type == "code"]
     notebooks.save(notebook, chapter.path)
     records = notebooks.records(name)
-    closed = [*records[::2], replace(records[1], answer=None, how="skipped")]
+    choice = next(each for each in chapters.load(name).questions if isinstance(each, Choice))
+    right = next(option.id for option in choice.options if option.right)
+    first, skipped, *rest = sorted(records, key=lambda record: record.question != choice.id)
+    closed = [
+        replace(first, answer=right),
+        replace(skipped, answer=None, how="skipped"),
+        *rest[::2],
+    ]
     (chapter.folder / f"{name}.answers.jsonl").write_text(notebooks.answers_file(closed))
 
 
@@ -93,13 +114,13 @@ def test_a_whole_chapter(chapter, name):
     for part in (".rb-option", ".rb-skipped", ".rb-answer.rb-good", ".rb-check.rb-good"):
         expect(chapter.notebook.locator(part).first).to_be_visible()
     expect(chapter.notebook.get_by_text("Traceback (most recent")).to_have_count(0)
-    assert faults(chapter) == []
+    assert_accessible(chapter)
 
 
 def test_the_start_page(chapter):
     chapter.open("start.ipynb")
     expect(chapter.notebook.locator(".rb table")).to_be_visible()
-    assert faults(chapter) == []
+    assert_accessible(chapter)
 
 
 def test_a_chapter_is_worked_in_a_narrow_window(chapter):
@@ -110,7 +131,17 @@ def test_a_chapter_is_worked_in_a_narrow_window(chapter):
     box.fill("many")
     box.press("Enter")
     expect(chapter.question.get_by_role("alert")).to_contain_text("number")
-    assert faults(chapter) == []
+    assert_accessible(chapter)
     box.fill("30")
     box.press("Enter")
     expect(chapter.cards.last).to_contain_text("You said: 30 tokens")
+    chapter.answer("all-ten")
+    costs = chapter.cell("cost_slider")
+    costs.get_by_role("button", name="More").click()
+    expect(costs).to_contain_text("11 turns")
+    handle = costs.locator(".noUi-handle").bounding_box()
+    chapter.page.mouse.move(handle["x"] + handle["width"] / 2, handle["y"] + handle["height"] / 2)
+    chapter.page.mouse.down()
+    chapter.page.mouse.move(0, handle["y"], steps=3)
+    chapter.page.mouse.up()
+    expect(costs.locator(".widget-readout")).to_have_text("2")

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import notebooks
 from tests.support.browser import needs_browser
 from tests.support.pages import end_kernels
 
@@ -13,16 +14,18 @@ ADVICE = "outputs => outputs.map(output => getComputedStyle(output, '::before').
 @pytest.mark.parametrize("name", ["05-forgetting-and-failing", "06-the-window"])
 def test_the_advice_on_a_dead_control_brings_it_back(chapter, name):
     chapter.page.route("**/extensions/readback-unroll/**", lambda route: route.abort())
-    chapter.fetch(name).visit().wait()
+    notebook = notebooks.load(chapter.fetch(name).path)
+    notebook.cells = [each for each in notebook.cells if each.cell_type == "code"]
+    notebooks.save(notebook, chapter.path)
+    all_but_one = notebooks.answers_file(notebooks.records(name)[:-1])
+    (chapter.folder / f"{name}.answers.jsonl").write_text(all_but_one)
+    chapter.visit().wait()
     chapter.run_all()
     expect(chapter.notebook.locator(".rb-chapter")).to_have_count(0)
-    for question in chapter.places:
-        chapter.answer(question, "Skip")
-    chapter.run_all()
     alive = chapter.notebook.locator(".rb-controls, .rb-question")
-    expect(chapter.notebook.locator(".rb-question")).to_have_count(len(chapter.places))
+    expect(chapter.notebook.locator(".rb-question")).to_have_count(1)
     count = alive.count()
-    assert count > len(chapter.places)
+    assert count > 1
     chapter.save()
     chapter.page.goto("about:blank")
     end_kernels(chapter.address)

@@ -172,7 +172,7 @@ def test_results_wait_for_the_question_and_then_appear_in_order(page, close):
     else:
         page.click("rb-option", f"rb-{close}")
     one, two, control, *rest = words(results)
-    assert (one, two, rest) == ("one", "two", ["three", "four", "5"]) and "Box(" in control
+    assert (one, two, rest) == ("one", "two", ["three", "four", "5"]) and "Run All" in control
     onward = next(name for name, s in page.widgets.items() if s.get("description") == "Next →")
     page.send(onward, {"method": "custom", "content": {"event": "click"}})
     assert "next frame" in words(results)
