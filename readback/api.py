@@ -13,20 +13,24 @@ from readback.flags import Flag
 from readback.gradebook.enrolling import Enrolment
 from readback.grading.marks import Marks
 from readback.monitor import Monitor, Progress
+from readback.term.dry_run import CellChange, Change, DryRun, dry_run
 from readback.term.export import Exported, export
 from readback.term.facts import Facts
 from readback.term.grade import grade
 from readback.term.release import Released, release
 from readback.term.report import Report, report
 from readback.term.return_ import Bundle, Returned, return_feedback
-from readback.term.roster import roster
+from readback.term.roster import drop, restore, roster
 from readback.term.summary import Summary
 
 __all__ = [
     "Bundle",
     "Busy",
     "Cancelled",
+    "CellChange",
+    "Change",
     "Course",
+    "DryRun",
     "Enrolment",
     "Exported",
     "Facts",
@@ -39,10 +43,13 @@ __all__ = [
     "Report",
     "Returned",
     "Summary",
+    "drop",
+    "dry_run",
     "export",
     "grade",
     "release",
     "report",
+    "restore",
     "return_feedback",
     "roster",
 ]

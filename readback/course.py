@@ -1,6 +1,7 @@
 """A course folder, as nbgrader's config describes it."""
 
 import glob
+import json
 import os
 import shutil
 import sysconfig
@@ -16,15 +17,20 @@ from sqlalchemy import create_engine, make_url
 from traitlets import TraitError
 from traitlets.config.loader import Config, PyFileConfigLoader
 
+from lab.formats import Format
 from lab.records import SUFFIX
 from readback.deadlines import zone_named
-from readback.errors import Problem
+from readback.errors import Problem, refusing_newer
+from readback.files import replace_file
 from readback.locking import locked
 from readback.monitor import UNWATCHED, Monitor
 from readback.naming import chapter_named
 from readback.settings import Readback
 
 CONFIG = "nbgrader_config.py"
+STEPS = ("source", "release", "submitted", "autograded", "feedback")
+DROPPED = "dropped.json"
+FORMAT = Format("list of dropped students")
 LEFT_BEHIND = (
     f"*{SUFFIX}",
     *("04-ada.json", "04-my-chat.json", "04-practice.json"),
@@ -58,13 +64,25 @@ def load_config(root: Path) -> Config:
     return config
 
 
+def _with_whole_config(directory: CourseDirectory) -> CourseDirectory:
+    """A running nbgrader makes its directory before it reads any config file.
+
+    The formgrader runs for weeks and never forgets a setting, so for it the files are read afresh.
+    """
+    app, root = directory.parent, Path(directory.root)
+    assert app
+    afresh = getattr(app, "name", "") == "formgrade" and (root / CONFIG).is_file()
+    config = load_config(root) if afresh else app.config
+    return CourseDirectory(config=config, **directory.trait_values(config=True))
+
+
 class Course:
     """Paths and the gradebook. Give it a folder, or the CourseDirectory of a running nbgrader."""
 
     def __init__(self, where: Path | str | CourseDirectory) -> None:
         if isinstance(where, Path | str):
             where = CourseDirectory(config=load_config(Path(where).expanduser().absolute()))
-        self.directory = where
+        self.directory = _with_whole_config(where) if where.parent else where
         self.config: Config = self.directory.config
         for section in (name for name in self.config if name.lower() == "readback"):
             if section != "Readback":
@@ -82,6 +100,14 @@ class Course:
         self.root = Path(self.directory.root)
         self.source = self.path("source", ".")
         self.returned = self.root / "returned"
+        self.original: Course | None = None
+
+    @property
+    def private(self) -> list[Path | str]:
+        """What graded code must not read. For a dry run's copy, the `original`'s too."""
+        folders = [self.root, *(self.path(step, ".") for step in STEPS)]
+        others = filter(None, [self.config.Exchange.get("root"), self.database_file])
+        return [*folders, *others, *(self.original.private if self.original else ())]
 
     def path(self, step: str, assignment: str, student: str = ".") -> Path:
         """The folder for one of nbgrader's steps: source, release, submitted and so on."""
@@ -121,8 +147,24 @@ class Course:
 
     @property
     def excluded(self) -> set[str]:
-        """Those whom nbgrader's `student_id_exclude` leaves out of grading and feedback."""
-        return set(self.directory.student_id_exclude.split(","))
+        """Those left out of grading and feedback: the dropped, and `student_id_exclude`."""
+        return {*self.directory.student_id_exclude.split(","), *self.dropped}
+
+    @property
+    def dropped(self) -> set[str]:
+        """Those who have left the class. Their work and marks are kept, and shown nowhere."""
+        path = self.root / DROPPED
+        try:
+            with refusing_newer(path):
+                return {*map(str, FORMAT.read(json.loads(path.read_bytes()))["students"])}
+        except FileNotFoundError:
+            return set()
+        except (ValueError, KeyError, TypeError):
+            raise Problem(f"{path} is damaged. Delete it, and drop those students again.") from None
+
+    def set_dropped(self, students: set[str]) -> None:
+        listed = json.dumps(FORMAT.stamp({"students": sorted(students)}), indent=1)
+        replace_file(self.root / DROPPED, listed.encode())
 
     def gradebook(self) -> Gradebook:
         put_scripts_on_path()

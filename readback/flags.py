@@ -22,6 +22,7 @@ WORDS = {
     "other-chapter": "{file} is the notebook of another chapter, {chapter}.",
     "other-notebook": "{file} has nothing of {notebook} in it.",
     "several-copies": "There is more than one copy. Graded {file}, and not {others}.",
+    "master-copy": "{file} holds the master's own {cell}, which was never handed out.",
     "other-version": (
         "{file} is for version {version} of the chapter, and the master for version {master}."
     ),
@@ -45,7 +46,7 @@ WORDS = {
     # Grading it.
     "not-graded": "Not graded yet.",
     "new-work": "Not graded yet: this work came after the last run.",
-    "new-cells": "Not graded yet: the master's cells have changed since the last run.",
+    "new-cells": "Not graded yet: the master's cells or points have changed since the last run.",
     "trouble": "Not graded yet, through no fault of the work: {reason}.",
     "not-copied": "Not graded yet: it could not be copied ({reason}), and must be taken in again.",
     "interrupted": (
@@ -63,10 +64,12 @@ WORDS = {
     "overridden": "{exercise} is written, but an untouched stub comes later and so counts.",
     "skipped-line": "A failing answer leans on a line that did not run. {note}",
     "worse": (
-        "This resubmission earns {now:g} automatic points, and the one before it earned "
-        "{before:g}. The earlier work is kept."
+        "This resubmission is the one that counts. It earned {now:g} automatic points when it "
+        "came, and the one before it had {before:g}."
     ),
     "stale-mark": "Your mark for {cell} stands, but the work has changed since.",
+    "stale-comment": "Your comment on {cell} was written for an earlier answer.",
+    "over-maximum": "Your mark for {cell} is more than its {points:g} points.",
     # The course as a whole.
     "unconfined": (
         "This system cannot confine student code, which can therefore {reach}. "
@@ -75,6 +78,10 @@ WORDS = {
     "master-version": (
         "{file} was written for version {version} of its questions and checks, but version "
         "{installed} is installed and was used. Look over the marks."
+    ),
+    "twin-ids": (
+        "{students} are separate students whose ids differ only by case. If they are one person, "
+        "move the work to one id, and run `readback roster --drop` on the other."
     ),
     "stray-extension": "There is an extension for {student}, who is not in the class.",
     "matched-by-name": (
@@ -97,6 +104,11 @@ WORDS = {
         "{chapter}: work from {students} is waiting to be graded, and has no mark here. "
         "Run `readback grade {chapter}`."
     ),
+    "earlier-answer": (
+        "{chapter}: marks or comments for {students} were given to an earlier answer. They stand "
+        "until you change them in the formgrader."
+    ),
+    "over-points": "{chapter}: a hand mark for {students} is more than its question's points.",
     "no-email": "Left out, having no email address: {students}.",
     "moodle-mapping": "In Moodle's grade import, map from and to {column}.",
 }

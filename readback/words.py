@@ -1,10 +1,9 @@
 """What the acts of `readback.api` return, as the lines that the command prints."""
 
-from readback.api import Enrolment, Exported, Released, Returned, Summary
+from readback.api import DryRun, Enrolment, Exported, Released, Returned, Summary
 from readback.deadlines import in_words
-from readback.flags import flag
 from readback.lms.systems import SYSTEMS
-from readback.naming import listing, some_of
+from readback.naming import listing
 from readback.text import printable
 
 
@@ -14,6 +13,7 @@ def enrolled(done: Enrolment) -> list[str]:
         f"{len(done.students)} students: {len(done.new)} new, {len(done.updated)} updated.",
         *listing("Known already, and kept under their earlier ids", kept),
         *listing("Not in this file, and kept", done.unlisted),
+        *listing("Dropped, and still left out (--restore takes them back)", done.dropped),
         *listing("Staff, who are not graded", done.staff),
         *done.flags,
     ]
@@ -60,6 +60,35 @@ def graded(done: Summary) -> list[str]:
     return lines
 
 
+def would_change(done: DryRun) -> list[str]:
+    summary, changes = done.summary, done.changes
+    first = {s: each.after for s, each in changes.items() if each.before is None}
+    lines = [
+        f"{summary.assignment}, a dry run: {len(changes) - len(first)} would change, {len(first)} "
+        f"would get a first mark, {len(summary.totals) - len(changes)} would stay as they are.",
+        *(f"Warning: {warning}" for warning in summary.warnings),
+    ]
+    for student, change in changes.items():
+        lines.append(f"  {student}: {_step(change.before, change.after)} of {summary.points:g}")
+        if student not in first:
+            several = len({each.notebook for each in change.cells}) > 1
+            for each in change.cells:
+                name = f"{each.notebook}, " * several + each.cell
+                lines.append(f"    {name}: {_step(each.before, each.after)}. {each.why}".rstrip())
+            if change.penalty_before != change.penalty_after:
+                lines.append(
+                    f"    late penalty: {_step(change.penalty_before, change.penalty_after)}."
+                )
+    lines += [f"Would need attention: {len(summary.flags)}"] * bool(summary.flags)
+    for student, flags in sorted(summary.flags.items()):
+        lines += [f"  {student}: {flag}" for flag in flags]
+    return [*map(printable, lines), "Nothing was changed."]
+
+
+def _step(*marks: float | None) -> str:
+    return " -> ".join("no mark" if each is None else f"{round(each, 2):g}" for each in marks)
+
+
 def returned(done: Returned) -> list[str]:
     lines = [f"{len(done.fetching)} students can now fetch their feedback."] * bool(done.fetching)
     for each in done.bundles:
@@ -68,9 +97,7 @@ def returned(done: Returned) -> list[str]:
     if done.waiting:
         count = len(done.waiting)
         lines.append(f"{count} have answers not marked yet. Mark them, and run this again.")
-    if done.ungraded:
-        lines.append(flag("ungraded", chapter=done.assignment, students=some_of(done.ungraded)))
-    return lines
+    return [*lines, *done.flags]
 
 
 def exported(done: Exported) -> list[str]:

@@ -66,22 +66,43 @@ def build(check: bool) -> None:
 
 
 @click.command()
-@click.argument("file", type=EXISTING_FILE)
+@click.argument("file", type=EXISTING_FILE, required=False)
 @id_column
 @encoding
-def roster(file: Path, id_column: str | None, encoding: str | None) -> None:
+@click.option(
+    "--drop", metavar="ID", multiple=True, help="Leave a student out, keeping their work."
+)
+@click.option("--restore", metavar="ID", multiple=True, help="Take a dropped student back.")
+def roster(
+    file: Path | None,
+    id_column: str | None,
+    encoding: str | None,
+    drop: tuple[str, ...] = (),
+    restore: tuple[str, ...] = (),
+) -> None:
     """Import students from a CSV or .xlsx file, Canvas's and Moodle's included.
 
     It needs a column of ids or of email addresses. Run it again for late enrolments: nobody is
     removed. If any row is bad, nothing is imported.
 
     \b
-    Example:
+    Examples:
       readback roster class.csv
+      readback roster --drop ada
     """
     from readback import api, words
 
-    tell(words.enrolled(api.roster(here(), file, id_column=id_column, encoding=encoding)))
+    if sum(map(bool, (file, drop, restore))) != 1:
+        raise click.UsageError("Give one of these: a FILE, --drop ID or --restore ID.")
+    if file:
+        tell(words.enrolled(api.roster(here(), file, id_column=id_column, encoding=encoding)))
+        return
+    with bars() as monitor:
+        ids = ", ".join(
+            (api.drop if drop else api.restore)(here(), drop or restore, monitor=monitor)
+        )
+    kept = "Their work and marks are kept, and --restore takes them back."
+    click.echo(f"Dropped {ids}. {kept}" if drop else f"Took back {ids}, with their work and marks.")
 
 
 @click.command()
@@ -114,24 +135,32 @@ def release(chapter: str, due: str | None) -> None:
 )
 @click.option("--worksheet", type=EXISTING_FILE, help="Moodle's grading worksheet, for namesakes.")
 @click.option("--force", is_flag=True, help="Also regrade submissions that have not changed.")
-def grade(chapter: str, download: Path | None, worksheet: Path | None, force: bool) -> None:
+@click.option("--dry-run", is_flag=True, help="Say whose marks would change, and change nothing.")
+def grade(
+    chapter: str, download: Path | None, worksheet: Path | None, force: bool, dry_run: bool = False
+) -> None:
     """Collect and grade a chapter, and write feedback.
 
-    Marks go into nbgrader's gradebook. Marks and comments given by hand are never changed.
+    Marks go into nbgrader's gradebook. Marks and comments given by hand are kept.
     It exits with 3 if any work is not graded yet, which the next run tries again.
 
     \b
     Examples:
       readback grade 1
+      readback grade 1 --dry-run
       readback grade 1 --from submissions.zip
     """
     from readback import api, words
 
     with bars() as monitor:
-        done = api.grade(
+        done = (api.dry_run if dry_run else api.grade)(
             here(), chapter, force=force, download=download, worksheet=worksheet, monitor=monitor
         )
-    tell(words.graded(done))
+    if isinstance(done, api.DryRun):
+        tell(words.would_change(done))
+        done = done.summary
+    else:
+        tell(words.graded(done))
     if done.ungraded:
         raise SystemExit(NOT_ALL_GRADED)
 

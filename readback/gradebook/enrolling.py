@@ -22,7 +22,10 @@ def enrolled(gradebook: api.Gradebook) -> list[Person]:
 
 @dataclass(frozen=True)
 class Enrolment:
-    """Students are given by id. `matched` has the id that each was known by, under the file's."""
+    """Students are given by id. `matched` has the id that each was known by, under the file's.
+
+    `dropped` are in the file, and stay dropped.
+    """
 
     students: list[str]
     new: list[str]
@@ -31,12 +34,14 @@ class Enrolment:
     unlisted: list[str]
     staff: list[str]
     flags: list[Flag] = field(default_factory=list)
+    dropped: list[str] = field(default_factory=list)
 
 
 def enrol(course: Course, people: Sequence[Person]) -> Enrolment:
     """Add and update the students among `people`."""
     students = [each for each in people if each.role == STUDENT]
     staff = [each.id or each.email for each in people if each.role != STUDENT]
+    dropped = course.dropped
 
     def write(gradebook: api.Gradebook) -> Enrolment:
         before = enrolled(gradebook)
@@ -58,8 +63,17 @@ def enrol(course: Course, people: Sequence[Person]) -> Enrolment:
             for a, b in pairs
             if b.id in known and a.id != b.id and (a.id or a.email.casefold() not in addresses)
         }
-        new, unlisted = sorted(listed - known), sorted(known - listed)
-        return Enrolment(sorted(listed), new, changed, kept, unlisted, staff)
+        new, unlisted = sorted(listed - known - dropped), sorted(known - listed - dropped)
+        return Enrolment(
+            sorted(listed - dropped),
+            new,
+            changed,
+            kept,
+            unlisted,
+            staff,
+            [],
+            sorted(listed & dropped),
+        )
 
     with Recorder(course) as recorder:
         return recorder.patiently(write)

@@ -1,11 +1,12 @@
 """Outcomes into nbgrader's own gradebook, many in one transaction.
 
-Only automatic columns are written. Marks, extra credit and comments given by hand are only read.
+Only automatic columns are written. Marks, extra credit and comments given by hand are only read,
+except that `registering` keeps a mark's share when its cell's points change.
 """
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import product
 from typing import Any, Self, TypeVar
@@ -20,7 +21,7 @@ from readback.course import Course
 from readback.errors import Problem
 from readback.gradebook.lateness import Due, Extension, due_for, extensions_for
 from readback.gradebook.registering import SaveCellsKeepingMarks
-from readback.grading.marks import Marks
+from readback.grading.marks import FOR_EARLIER, Marks
 from readback.grading.outcome import Outcome
 from readback.masters.build import convert
 from readback.masters.master import Master
@@ -86,12 +87,12 @@ class Recorder:
         def bring_up_to_date(gradebook: api.Gradebook) -> None:
             notebooks = gradebook.update_or_create_assignment(master.assignment).notebooks
             known = [
-                ({c.name: c.checksum for c in each.source_cells}, each.max_score)
+                ({c.name: c.checksum for c in each.source_cells}, _worth(each))
                 for each in notebooks
                 if each.name == master.name
             ]
             gradebook.db.rollback()
-            if known != [(wanted, sum(master.points.values()))]:
+            if known != [(wanted, master.points)]:
                 convert(self._course, master.path, master.blank, [SaveCellsKeepingMarks])
 
         self.patiently(bring_up_to_date)
@@ -134,13 +135,16 @@ class Recorder:
                     grade.needs_manual_grade = grade.auto_score is None
                 elif cell.name in entry.changed:
                     grade.needs_manual_grade = True
-                marks.add_grade(cell.name, grade)
+                marks.add_grade(cell.name, grade, cell.max_score)
             for cell in commented:
                 comment = comments[cell.id, book.id]
                 blank = cell.name in master.stubs and cell.name not in entry.outcome.answers
-                comment.auto_comment = "No response." if blank else None
-                if comment.manual_comment:
-                    marks.comments[cell.name] = comment.manual_comment
+                stale = comment.manual_comment and FOR_EARLIER + comment.manual_comment
+                if stale and (cell.name in entry.changed or comment.auto_comment == stale):
+                    comment.auto_comment = stale
+                else:
+                    comment.auto_comment = "No response." if blank else None
+                marks.add_comment(cell.name, comment)
             self._judge_lateness(submission, book, marks, store=True)
             everyone.append(marks)
         db.commit()
@@ -154,6 +158,9 @@ class Recorder:
             gradebook.db.commit()
 
         self.patiently(add)
+
+    def rows(self, table: Any) -> list[dict[str, Any]]:
+        return self.patiently(lambda book: [*map(dict, book.db.execute(table.select()).mappings())])
 
     def extensions(self, assignment: str) -> dict[str, Extension]:
         if assignment not in self._extensions:
@@ -191,7 +198,8 @@ class Recorder:
             assignment.name, assignment.duedate, student, submission.extension
         )
         marks.seconds_late = due.seconds_late(submission.timestamp) if due else 0.0
-        marks.handed_in, penalty = submission.timestamp, self._penalty(student, marks)
+        marks.handed_in, marks.due = submission.timestamp, due.own_deadline if due else None
+        penalty = self._penalty(student, marks)
         marks.penalty = penalty or 0.0
         if store:
             submission.extension = due and due.extra  # nbgrader cannot add one to no deadline.
@@ -209,7 +217,8 @@ class Recorder:
 
         def read(gradebook: api.Gradebook) -> Marks:
             book: Any = gradebook.find_submission_notebook(master.name, master.assignment, student)
-            return replace(_marks_in(book), penalty=book.late_submission_penalty or 0.0)
+            self._judge_lateness(book.assignment, book, marks := _marks_in(book), store=False)
+            return marks
 
         return self.patiently(read)
 
@@ -240,10 +249,16 @@ class Recorder:
 
 
 def _marks_in(book: Any) -> Marks:
-    marks = Marks(comments={c.name: c.manual_comment for c in book.comments if c.manual_comment})
+    marks, worth = Marks(), _worth(book.notebook)
+    for comment in book.comments:
+        marks.add_comment(comment.name, comment)
     for grade in book.grades:
-        marks.add_grade(grade.name, grade)
+        marks.add_grade(grade.name, grade, worth[grade.name])
     return marks
+
+
+def _worth(notebook: Any) -> dict[str, float]:
+    return {cell.name: cell.max_score for cell in (*notebook.grade_cells, *notebook.task_cells)}
 
 
 def _rows(db: Any, table: Any, **columns: list[str]) -> dict[tuple[str, ...], Any]:

@@ -17,6 +17,7 @@ _KINDS = {
     "source": (is_grade, is_solution, is_task, is_locked),
 }
 Cells = dict[str, dict[str, NotebookNode]]
+NEXT_TO_NOTHING = "give it 0.001 points, which no total shows"
 
 
 class SaveCellsKeepingMarks(SaveCells):
@@ -38,7 +39,9 @@ class SaveCellsKeepingMarks(SaveCells):
                     kind: {grade_id(c): c for c in nb.cells if any(test(c) for test in tests)}
                     for kind, tests in _KINDS.items()
                 }
+                _keep_shares(gradebook.db, notebook, cells)
                 _remove_old_cells(gradebook.db, notebook, cells)
+                gradebook.db.commit()
                 _add_new_cells(gradebook, notebook, cells)
         return super().preprocess(nb, resources)
 
@@ -53,6 +56,32 @@ def _add_new_cells(gradebook: Any, notebook: Any, cells: Cells) -> None:
                 details["max_score"] = float(cell.metadata.nbgrader["points"])
             add = getattr(gradebook, f"add_{kind}_cell")
             add(name, notebook.name, notebook.assignment.name, **details)
+
+
+def _keep_shares(db: Any, notebook: Any, cells: Cells) -> None:
+    """When a cell's points change, its marks change in step. Extra credit stays as it is."""
+    wanted = cells["grade"] | cells["task"]
+    for cell in (
+        each for each in (*notebook.grade_cells, *notebook.task_cells) if each.name in wanted
+    ):
+        old, new = cell.max_score, float(wanted[cell.name].metadata.nbgrader["points"])
+        for grade in db.query(Grade).filter_by(cell_id=cell.id).all() if new != old else ():
+            if grade.manual_score and not new:
+                raise RuntimeError(
+                    f"cell {cell.name!r} has marks given by hand, which 0 points would erase. "
+                    f"Clear them in the formgrader, or {NEXT_TO_NOTHING}"
+                )
+            grade.auto_score = _share(grade.auto_score, old, new)
+            grade.manual_score = _share(grade.manual_score, old, new)
+            grade.needs_manual_grade |= grade.auto_score is None and grade.manual_score is None
+        cell.max_score = new
+
+
+def _share(score: float | None, old: float, new: float) -> float | None:
+    """0 out of 0 says nothing, so it becomes no mark."""
+    if score is None or not old:
+        return min(score, new) if score else None
+    return min(round(score / old * new, 12), new)
 
 
 def _remove_old_cells(db: Any, notebook: Any, cells: Cells) -> None:
@@ -71,12 +100,11 @@ def _remove_old_cells(db: Any, notebook: Any, cells: Cells) -> None:
         ):
             raise RuntimeError(
                 f"cell {cell.name!r} has marks or comments given by hand, so it cannot be "
-                "removed or renamed. Put its id back, with 0 points if need be"
+                f"removed or renamed. Put its id back, and if need be {NEXT_TO_NOTHING}"
             )
         rows += [*grades, *comments, cell]
     for row in rows:
         db.delete(row)
-    db.commit()
 
 
 STEPS = [*BEFORE_SAVING, SaveCellsKeepingMarks, *AFTER_SAVING]

@@ -45,15 +45,12 @@ class Grader:
 
     def __init__(self, course: Course) -> None:
         self.settings = settings = course.settings
-        steps = ("source", "release", "submitted", "autograded", "feedback")
-        hidden = [course.root, *(course.path(step, ".") for step in steps)]
-        hidden += filter(None, [course.config.Exchange.get("root"), course.database_file])
         policy = Policy(
             seconds=settings.seconds,
             memory_mb=settings.memory_mb,
             processes=settings.processes,
             readable=tuple(str(course.root / path) for path in settings.readable),
-            hidden=tuple(map(str, hidden)),
+            hidden=tuple(map(str, course.private)),
         )
         self._workers = Workers(policy)
         self._controls: dict[tuple[Master, str], dict[Case, Result]] = {}

@@ -1,10 +1,14 @@
 """What a student has for one notebook."""
 
+import math
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 from readback.flags import NO_FLAG, Flag
+
+FOR_EARLIER = "Written for an earlier answer: "
+"""Begins a copy of such a comment, in the automatic one. Once the two differ, it was rewritten."""
 
 
 @dataclass
@@ -22,6 +26,10 @@ class Marks:
     seconds_late: float = 0.0
     handed_in: datetime | None = None
     ungraded: Flag = NO_FLAG
+    due: datetime | None = None
+    worth: dict[str, float] = field(default_factory=dict)
+    stale_comments: set[str] = field(default_factory=set)
+    over_maximum: set[str] = field(default_factory=set)
 
     @property
     def total(self) -> float:
@@ -32,10 +40,24 @@ class Marks:
         """Of the cells that wait for a person, those with no earlier hand mark to stand in."""
         return self.waiting - self.by_hand
 
-    def add_grade(self, name: str, grade: Any) -> None:
+    @property
+    def stale(self) -> set[str]:
+        """The cells whose hand marks were given to an earlier answer."""
+        return self.waiting & self.by_hand
+
+    def add_comment(self, name: str, comment: Any) -> None:
+        if comment.manual_comment:
+            self.comments[name] = comment.manual_comment
+            if comment.auto_comment == FOR_EARLIER + comment.manual_comment:
+                self.stale_comments.add(name)
+
+    def add_grade(self, name: str, grade: Any, worth: float = math.inf) -> None:
+        self.worth[name] = worth
         given = grade.auto_score if grade.manual_score is None else grade.manual_score
         self.scores[name] = 0.0 if given is None else given + (grade.extra_credit or 0)
         if grade.needs_manual_grade:
             self.waiting.add(name)
         if grade.manual_score is not None:
             self.by_hand.add(name)
+            if grade.manual_score > worth:
+                self.over_maximum.add(name)

@@ -19,6 +19,7 @@ FIRST_ORDINARY_UID, NOBODY = 1000, 65534
 PATH = os.pathsep.join(
     [str(Path(sys.executable).parent), "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"]
 )
+SHADOW = Path("/etc/shadow")
 READBACK = (sys.executable, "-I", "-m", "readback")
 _UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
 
@@ -47,8 +48,12 @@ def is_ordinary(account: str) -> bool:
 
 def without_password() -> set[str]:
     """Accounts that never had one. A locked account still has its hash, and is not among them."""
-    rows = (line.split(":") for line in Path("/etc/shadow").read_text().splitlines())
-    return {row[0] for row in rows if row[1:2] in (["!"], ["!!"])}
+    return {account for account, held in _hashes().items() if held in ("!", "!!")}
+
+
+def _hashes() -> dict[str, str]:
+    rows = (line.split(":") for line in SHADOW.read_text().splitlines())
+    return {row[0]: row[1] for row in rows if row[1:]}
 
 
 def attempt(
@@ -94,6 +99,11 @@ def create(hub: Hub, account: str, *options: str) -> None:
 
 def give_password(hub: Hub, account: str) -> str:
     """A new one, noted in the private list before it takes effect."""
+    if (held := _hashes().get(account, "")).startswith("!") and held.strip("!"):
+        raise Problem(
+            f"{account} is locked, and a new password would unlock it. Nothing was changed. "
+            f"To let them in again, first run `usermod --unlock {account}`."
+        )
     password = "-".join("".join(secrets.choice(_UNMISTAKABLE) for _ in range(4)) for _ in range(3))
     person = hub.people[account]
     rows = [["login", "password", "id", "name", "email"]]

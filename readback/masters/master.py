@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
+from nbgrader.preprocessors import ClearSolutions
 from nbgrader.utils import is_grade, is_solution, is_task
 
 from lab import chapters
@@ -47,7 +48,7 @@ class Master:
         self.path, self.file, self.name = path, path.name, path.stem
         self.assignment = path.parent.name
         self.siblings = {each.name for each in course.masters(self.assignment)} - {path.name}
-        self.original = read_master(path)
+        self.original, self._directory = read_master(path), course.directory
         self.blank = convert(course, path, self.original, BEFORE_SAVING)
         self.handout = convert(course, path, self.blank, AFTER_SAVING)
         self.support = {
@@ -107,6 +108,23 @@ class Master:
     @cached_property
     def solutions(self) -> dict[str, str]:
         return {grade_id(cell): cell.source for cell in self.original.cells if is_solution(cell)}
+
+    @cached_property
+    def withheld(self) -> dict[str, str]:
+        """Cell ids by their text, of those that no student would write by chance.
+
+        A code solution counts only if it has a line that marks where the solution begins.
+        """
+        handed_out = {cell.source.strip() for cell in self.handout.cells}
+        begins = ClearSolutions(parent=self._directory).begin_solution_delimeter
+        return {
+            text: name
+            for cell in self.original.cells
+            if (name := grade_id(cell)) and (text := cell.source.strip()) not in handed_out
+            if not is_solution(cell)
+            or begins in text
+            or (name not in self.code_stubs and text[200:])
+        }
 
     @cached_property
     def defines(self) -> dict[str, set[str]]:

@@ -14,15 +14,19 @@ from traitlets import default
 
 from readback.course import Course
 from readback.errors import Problem
+from readback.gradebook.enrolling import enrolled
 from readback.gradebook.recorder import Entry, Recorder
 from readback.grading.feedback import feedback_page
 from readback.grading.graded_notebook import graded_notebook
 from readback.grading.grader import Grader
-from readback.grading.outcome import Outcome, read_outcome
+from readback.grading.outcome import read_outcome
 from readback.masters.master import Master, version_warning
-from readback.reading.notebook import read_notebook
-from readback.submissions.answers import answers_in
-from readback.submissions.submission import from_later_readback, read_submission
+from readback.submissions.origin import ORIGIN
+from readback.submissions.submission import from_later_readback, read_submission, time_handed_in
+from readback.term.folders import respell
+from readback.term.pages import answers_alone
+from readback.term.regrading import compare, set_aside, shelve
+from readback.term.standing import flags_of, standings
 
 
 class _ForCourse(Exporter):
@@ -30,6 +34,21 @@ class _ForCourse(Exporter):
         super().__init__(parent=parent, **options)  # type: ignore[no-untyped-call]
         self._course = Course(parent.coursedir)
         self._masters: dict[Path, Master] = {}
+        self._converter = parent
+
+    def _to_convert(self, step: str) -> list[tuple[str, str]]:
+        """The assignments and students that nbgrader has chosen. The dropped are taken out."""
+        course, chosen, dropped = self._course, self._converter.assignments, self._course.dropped
+        folders, found = {Path(folder): folder for folder in chosen}, []
+        for name in course.assignments():
+            for student in course.students(step, name):
+                if folder := folders.get(course.path(step, name, student)):
+                    if student in dropped:
+                        self.log.warning("Skipping %s, who has been dropped", student)
+                        del chosen[folder]
+                    else:
+                        found.append((name, student))
+        return found
 
     def _master(self, path: Path) -> Master:
         if path not in self._masters:
@@ -63,11 +82,27 @@ class Autograder(_ForCourse):
                 ):
                     recorder.register(master)
                     warnings.append(version_warning(master))
+                self._respell(names, [each.id for each in recorder.patiently(enrolled)])
+            for name, student in self._to_convert("submitted"):
+                self._set_aside(name, student)
         except Problem as problem:
             self.log.error("%s", problem)
             raise NbGraderException(str(problem)) from None
         for warning in filter(None, warnings):
             self.log.warning("%s", warning)
+
+    def _respell(self, names: list[str], known: list[str]) -> None:
+        if moved := {k: v for name in names for k, v in respell(self._course, name, known).items()}:
+            directory = self._converter.coursedir
+            directory.student_id = moved.get(directory.student_id, directory.student_id)
+            self._converter.init_notebooks()
+
+    def _set_aside(self, name: str, student: str) -> None:
+        """nbgrader deletes the earlier result before it asks for the new one."""
+        handed, graded = (self._course.path(s, name, student) for s in ("submitted", "autograded"))
+        if self._converter.force or time_handed_in(handed) != time_handed_in(graded):
+            for path in self._course.masters(name):
+                set_aside(graded / path.name)
 
     def _export(self, file: Path, master: Master, student: str) -> str:
         graded_before = self._course.path("autograded", master.assignment, student) / file.name
@@ -80,10 +115,12 @@ class Autograder(_ForCourse):
             graded = grader.grade(submission, master)
             if graded.outcome.trouble:  # nbgrader keeps no result, goes on, and exits with 1.
                 raise Problem(f"{student}: {graded.outcome.trouble}")
-            # nbgrader has deleted the earlier result, so any hand mark may be for other work.
-            entry = Entry(student, submission.timestamp, graded.outcome, frozenset(master.points))
-            recorder.record(master, [entry])
-        for flag in graded.outcome.flags:
+            changed = compare(graded_before, graded.outcome, master)
+            imported = ORIGIN in submission.files
+            entry = Entry(student, submission.timestamp, graded.outcome, changed, imported)
+            (marks,) = recorder.record(master, [entry])
+        shelve(graded_before, graded.outcome)
+        for flag in flags_of(graded.outcome, marks, timed=bool(submission.timestamp or imported)):
             self.log.warning("%s: %s", student, flag)
         return graded_notebook(master, graded)
 
@@ -93,10 +130,23 @@ class Feedback(_ForCourse):
     def _file_extension_default(self) -> str:
         return ".html"
 
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._converter.force = True  # A page that is there already may have an old total.
+        only = self._course.directory.student_id
+        try:
+            self._standings = {
+                each.master.path: each
+                for name in {name for name, _ in self._to_convert("autograded")}
+                for each in standings(self._course, name, store=True, only=only)
+            }
+        except Problem as problem:
+            self.log.error("%s", problem)
+            raise NbGraderException(str(problem)) from None
+        self._masters = {path: each.master for path, each in self._standings.items()}
+
     def _export(self, file: Path, master: Master, student: str) -> str:
-        # Stock nbgrader's outputs may show hidden tests, so of its work only the answers are used.
-        outcome = read_outcome(file) or Outcome(
-            answers=answers_in(read_notebook(file.read_bytes()), master).given
+        outcome = read_outcome(file) or answers_alone(file, master)
+        return feedback_page(
+            master, student, outcome, self._standings[master.path].shown_to(student)
         )
-        with Recorder(self._course) as recorder:
-            return feedback_page(master, student, outcome, recorder.marks(master, student))

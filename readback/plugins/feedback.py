@@ -1,14 +1,18 @@
 """nbgrader's step that releases feedback, made to reach a student who renamed their notebook."""
 
+from itertools import product
 from pathlib import Path
 
 from nbgrader.exchange.default import ExchangeReleaseFeedback
 from nbgrader.utils import notebook_hash
 
 from readback.course import Course
+from readback.errors import Problem
 from readback.files import replace_file
 from readback.grading.outcome import read_outcome
 from readback.submissions.submission import SECRET, read_receipt
+from readback.term.pages import refresh_feedback
+from readback.term.standing import remarks_on, standings
 
 
 class ReleaseFeedback(ExchangeReleaseFeedback):
@@ -18,9 +22,23 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
         assert self.coursedir
         course, assignment = Course(self.coursedir), self.coursedir.assignment_id
         excluded = course.excluded
-        for student in course.students("feedback", assignment):
-            if student not in excluded and self.coursedir.student_id in ("", "*", student):
-                self._release(course, assignment, student)
+        students = [
+            student
+            for student in course.students("feedback", assignment)
+            if student not in excluded and self.coursedir.student_id in ("", "*", student)
+        ]
+        # Marks may have changed since the pages were made. `readback return` has just made them.
+        if self.parent and "exporter_class" in course.config.GenerateFeedback:
+            try:
+                parts = standings(course, assignment, store=True, only=self.coursedir.student_id)
+            except Problem as problem:
+                self.fail(str(problem))  # type: ignore[no-untyped-call]
+            for standing, student in product(parts, students):
+                refresh_feedback(standing, student)
+            for remark in remarks_on(assignment, parts):
+                self.log.warning("%s", remark)
+        for student in students:
+            self._release(course, assignment, student)
 
     def _release(self, course: Course, assignment: str, student: str) -> None:
         folder = course.path("feedback", assignment, student)

@@ -76,6 +76,9 @@ def find_work(files: dict[str, bytes], master: Master) -> Work:
     flags += [reason for reason in unusable if reason.facts["file"] == master.file]
     if notebook.damage:
         flags.append(flag("damaged", file=chosen, damage=notebook.damage))
+    sources = (cell.source.strip() for cell in notebook.cells)
+    if copied := next((master.withheld[text] for text in sources if text in master.withheld), ""):
+        flags.append(flag("master-copy", file=chosen, cell=copied))
     theirs, ours = notebook.mark and notebook.mark.version, master.mark and master.mark.version
     if versions_differ(theirs, ours):
         flags.append(flag("other-version", file=chosen, version=theirs or 0, master=ours or 0))

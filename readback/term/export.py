@@ -13,9 +13,8 @@ from readback.gradebook.recorder import Recorder
 from readback.lms import canvas, folder, moodle
 from readback.lms.spreadsheets import Rows, Sheet, as_csv
 from readback.monitor import UNWATCHED, Monitor
-from readback.naming import some_of
 from readback.submissions.intake import earlier_place
-from readback.term.standing import graded_assignments, standings
+from readback.term.standing import graded_assignments, remarks_on, standings, totals
 
 FORMATS: dict[str, Callable[[Sheet], Rows]] = {
     "csv": folder.grade_rows,
@@ -43,31 +42,26 @@ class Exported:
 def grade_sheet(
     course: Course, assignments: Sequence[str], *, zeros: bool, monitor: Monitor = UNWATCHED
 ) -> Sheet:
+    dropped = course.dropped
     with Recorder(course) as recorder:
-        people = recorder.patiently(enrolled)
+        people = [each for each in recorder.patiently(enrolled) if each.id not in dropped]
     sheet = Sheet({}, {person: [] for person in people}, [])
     for name in monitor.each(assignments, "adding up"):
         parts = standings(course, name)
         sheet.points[name] = sum(sum(part.master.points.values()) for part in parts)
-        marked = {student for part in parts for student in part.marks}
-        ungraded = sorted({student for part in parts for student in part.waiting})
-        blank = {each.id for each in people} - marked - {*ungraded} - course.excluded
-        waiting = 0
+        marked, ungraded = totals(parts), {student for part in parts for student in part.waiting}
+        blank = {each.id for each in people} - marked.keys() - ungraded - course.excluded
         for person, scores in sheet.scores.items():
-            marks = [part.marks[person.id] for part in parts if person.id in part.marks]
-            counts = marks or (zeros and person.id in blank)
-            waits = any(person.id in part.waiting for part in parts)
-            scores.append(sum(each.total for each in marks) if counts and not waits else None)
-            waiting += any(each.unmarked for each in marks)
-        for student in ungraded:
+            nothing = 0.0 if zeros and person.id in blank else None
+            scores.append(marked[person.id].total if person.id in marked else nothing)
+        for student in sorted(ungraded):
             sheet.ungraded.setdefault(student, []).append(name)
-        if ungraded:
-            sheet.remarks.append(flag("ungraded", chapter=name, students=some_of(ungraded)))
+        sheet.remarks.extend(remarks_on(name, parts))
         if blank:
             kind = "missing-zero" if zeros else "missing-blank"
             sheet.remarks.append(flag(kind, chapter=name, count=len(blank)))
-        if waiting:
-            sheet.remarks.append(flag("unmarked", chapter=name, count=waiting))
+        if unmarked := {who for part in parts for who, m in part.marks.items() if m.unmarked}:
+            sheet.remarks.append(flag("unmarked", chapter=name, count=len(unmarked)))
     return sheet
 
 

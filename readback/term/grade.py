@@ -5,7 +5,6 @@ submission as done. So a run can be killed anywhere, and the next one finishes t
 Trouble with one student's work leaves that work waiting, and the run goes on.
 """
 
-import shutil
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -28,7 +27,7 @@ from readback.grading.marks import Marks
 from readback.grading.outcome import Outcome, read_outcome
 from readback.masters.master import Master, masters_of, version_warning
 from readback.monitor import UNWATCHED, Monitor
-from readback.submissions.intake import NotTakenIn, earlier_place
+from readback.submissions.intake import NotTakenIn
 from readback.submissions.origin import ORIGIN, read_origin
 from readback.submissions.submission import (
     SECRET,
@@ -40,7 +39,9 @@ from readback.submissions.submission import (
 )
 from readback.term import exchange
 from readback.term.download import import_download
+from readback.term.folders import respell, twins
 from readback.term.pages import write_feedback
+from readback.term.regrading import compare, shelve
 from readback.term.standing import missing
 from readback.term.summary import Summary
 from readback.text import printable
@@ -73,7 +74,7 @@ def grade(
     """Collect what is new, grade what has changed, and write everyone's feedback.
 
     `force` also regrades unchanged work. `download` is an LMS's zip of submissions, or a folder,
-    and `worksheet` is Moodle's grading worksheet for it. Hand marks are never changed.
+    and `worksheet` is Moodle's grading worksheet for it. Hand marks are kept.
     """
     if worksheet and not download:
         raise Problem("--worksheet explains a download. Give that with --from.")
@@ -93,6 +94,8 @@ def grade(
             sheet = Path(worksheet).expanduser() if worksheet else None
             import_download(course, masters, Path(download).expanduser(), sheet, summary, monitor)
         known = {each.id for each in recorder.patiently(enrolled)}
+        respell(course, assignment, known)
+        summary.warnings += twins(known - course.excluded)
         students = _students(course, assignment, known, summary)
         summary.missing = missing(course, assignment, known - summary.ungraded.keys())
         for nobody in sorted(extended.keys() - {each.casefold() for each in (*known, *students)}):
@@ -170,7 +173,7 @@ class _Run:
         except OSError as error:
             outcome = Outcome(flags=[flag("trouble", reason=in_words(error))])
             return Done(Entry(student, None, outcome), None, None)
-        earlier = read_outcome(self._folder("autograded", student) / self.master.file)
+        earlier = read_outcome(path := self._folder("autograded", student) / self.master.file)
         secret, imported = submission.files.get(SECRET), ORIGIN in submission.files
         if earlier and not self.force and earlier.key == self.grader.key(submission, self.master):
             return Done(
@@ -180,10 +183,9 @@ class _Run:
         entry = Entry(student, submission.timestamp, graded.outcome, imported=imported)
         if graded.outcome.trouble:
             return Done(entry, None, secret)
-        resubmitted = earlier is not None and earlier.work not in ("", graded.outcome.work)
-        if earlier and resubmitted:
-            entry = replace(entry, changed=_compare(earlier, graded.outcome, self.master))
-        return Done(entry, graded_notebook(self.master, graded), secret, resubmitted)
+        other = not earlier or earlier.work != graded.outcome.work
+        entry = replace(entry, changed=compare(path, graded.outcome, self.master))
+        return Done(entry, graded_notebook(self.master, graded), secret, other)
 
     def record_all(self, finished: Iterable[Done], recorder: Recorder, summary: Summary) -> None:
         """Many in one transaction. If the run is cancelled, what is finished is still recorded."""
@@ -235,19 +237,6 @@ class _Run:
         write_feedback(self.course, master, entry.student, entry.outcome, marks, receipt)
         graded = self._folder("autograded", entry.student)
         if done.replaces_work:
-            (shelf := earlier_place(graded)).mkdir()
-            shutil.copyfile(graded / master.file, shelf / master.file)
+            shelve(graded / master.file, entry.outcome)
         if done.notebook is not None:
             replace_file(graded / master.file, done.notebook.encode())
-
-
-def _compare(earlier: Outcome, now: Outcome, master: Master) -> frozenset[str]:
-    """Flags a resubmission that is worse. Returns the cells whose hand marks need another look."""
-    if now.automatic < earlier.automatic or (earlier.file and not now.file):
-        now.flags.append(flag("worse", now=now.automatic, before=earlier.automatic))
-    differing = {
-        name for name in master.stubs if earlier.answers.get(name) != now.answers.get(name)
-    }
-    if differing & master.code_stubs:
-        differing |= {test.name for test in master.tests if not test.questions}
-    return frozenset(differing)

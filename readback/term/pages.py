@@ -1,6 +1,7 @@
 """Writing a student's feedback, with the receipt by which it finds its way back to them."""
 
 import secrets
+from pathlib import Path
 
 from readback.course import Course
 from readback.files import replace_file
@@ -8,7 +9,10 @@ from readback.grading.feedback import feedback_page
 from readback.grading.marks import Marks
 from readback.grading.outcome import Outcome
 from readback.masters.master import Master
-from readback.submissions.submission import SECRET, TIMESTAMP
+from readback.reading.notebook import read_notebook
+from readback.submissions.answers import answers_in
+from readback.submissions.submission import SECRET, TIMESTAMP, read_receipt
+from readback.term.standing import Standing
 
 
 def write_feedback(
@@ -33,3 +37,20 @@ def write_feedback(
     for name, content in files.items():
         replace_file(feedback / name, content)
         replace_file(graded / name, content)
+
+
+def refresh_feedback(standing: Standing, student: str) -> None:
+    """Write a page again with today's marks, unless it is stock nbgrader's to write."""
+    course, master = standing.course, standing.master
+    graded = course.path("autograded", master.assignment, student)
+    if (graded / master.file).is_file():
+        outcome = standing.outcome(student)
+        if outcome or "exporter_class" in course.config.GenerateFeedback:
+            shown = outcome or answers_alone(graded / master.file, master)
+            marks = standing.shown_to(student)
+            write_feedback(course, master, student, shown, marks, read_receipt(graded))
+
+
+def answers_alone(graded: Path, master: Master) -> Outcome:
+    """Of a notebook that stock nbgrader graded, whose outputs may show hidden tests."""
+    return Outcome(answers=answers_in(read_notebook(graded.read_bytes()), master).given)

@@ -47,7 +47,8 @@ def report(
         if not graded:
             raise Problem(f"Nothing is graded yet. Run `readback grade {assignment or 'CHAPTER'}`.")
         with Recorder(course) as recorder:
-            people = {each.id: each.name for each in recorder.patiently(enrolled)}
+            listed, dropped = recorder.patiently(enrolled), course.dropped
+        people = {each.id: each.name for each in listed if each.id not in dropped}
         chapters = [
             gather(each, [*people], monitor) for name in graded for each in standings(course, name)
         ]

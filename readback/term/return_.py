@@ -13,12 +13,11 @@ from readback.submissions.origin import read_origin
 from readback.submissions.submission import (
     SECRET,
     from_later_readback,
-    read_receipt,
     read_submission,
 )
 from readback.term import exchange
-from readback.term.pages import write_feedback
-from readback.term.standing import Standing, standings
+from readback.term.pages import refresh_feedback
+from readback.term.standing import Standing, remarks_on, standings
 
 Pages = dict[str, Path]
 """One student's feedback, by notebook."""
@@ -45,6 +44,7 @@ class Returned:
     bundles: list[Bundle]
     waiting: list[str]
     ungraded: dict[str, Flag] = field(default_factory=dict)
+    flags: list[Flag] = field(default_factory=list)
 
 
 def return_feedback(
@@ -83,7 +83,9 @@ def return_feedback(
                 files |= SYSTEMS[system].feedback_files(name, pages[student])
             replace_file(path, zipped(files))
             bundles.append(Bundle(system, path, list(theirs)))
-    return Returned(assignment, fetching, bundles, sorted(waiting), ungraded)
+    return Returned(
+        assignment, fetching, bundles, sorted(waiting), ungraded, remarks_on(assignment, parts)
+    )
 
 
 def _fresh_pages(parts: list[Standing], monitor: Monitor) -> tuple[dict[str, Pages], set[str]]:
@@ -92,13 +94,11 @@ def _fresh_pages(parts: list[Standing], monitor: Monitor) -> tuple[dict[str, Pag
     waiting = set()
     for standing in parts:
         course, master, assignment = standing.course, standing.master, standing.master.assignment
-        everyone = standing.marks | standing.earlier
+        everyone, excluded = standing.marks | standing.earlier, course.excluded
         for student, marks in monitor.each(everyone.items(), "returning", master.name):
             page = course.path("feedback", assignment, student) / f"{master.name}.html"
-            if outcome := standing.outcome(student):
-                receipt = read_receipt(course.path("autograded", assignment, student))
-                write_feedback(course, master, student, outcome, marks, receipt)
-            if page.is_file() and student not in course.excluded:
+            refresh_feedback(standing, student)
+            if page.is_file() and student not in excluded:
                 pages.setdefault(student, {})[master.name] = page
                 waiting |= {student} if marks.unmarked and not marks.ungraded else set()
     return pages, waiting

@@ -1,11 +1,15 @@
-"""`readback roster`: a class list into the gradebook."""
+"""`readback roster`: a class list into the gradebook, and students out of the class."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from readback.course import Course
-from readback.gradebook.enrolling import Enrolment, enrol
+from readback.errors import Problem
+from readback.gradebook.enrolling import Enrolment, enrol, enrolled
+from readback.gradebook.recorder import Recorder
 from readback.lms.rosters import read_roster
+from readback.monitor import UNWATCHED, Monitor
 
 
 def roster(
@@ -17,3 +21,44 @@ def roster(
     """
     listed = read_roster(Path(file).expanduser(), id_column, encoding)
     return replace(enrol(course, listed.people), flags=listed.remarks)
+
+
+def drop(
+    course: Course, students: Sequence[str] | str, *, monitor: Monitor = UNWATCHED
+) -> list[str]:
+    """Leave students out of grading, feedback, reports and exports. Their work and marks stay.
+
+    Returns their ids. If any is unknown, nobody is dropped.
+    """
+    with course.lock("roster --drop", monitor):
+        known = []
+        if course.has_gradebook:
+            with Recorder(course) as recorder:
+                known = [each.id for each in recorder.patiently(enrolled)]
+        spelt = {each.casefold() for each in known}
+        folders = (s for name in course.assignments() for s in course.students("submitted", name))
+        known += [each for each in folders if each.casefold() not in spelt]
+        found = _among(known, students, "There is no student {}. Give the id that exports show.")
+        course.set_dropped(course.dropped | {*found})
+    return found
+
+
+def restore(
+    course: Course, students: Sequence[str] | str, *, monitor: Monitor = UNWATCHED
+) -> list[str]:
+    """Take dropped students back, with their work and marks. Returns their ids."""
+    with course.lock("roster --restore", monitor):
+        dropped = course.dropped
+        found = _among(dropped, students, "{} has not been dropped.")
+        course.set_dropped(dropped - {*found})
+    return found
+
+
+def _among(known: Collection[str], typed: Sequence[str] | str, refusal: str) -> list[str]:
+    ids = {spelt(each): each for spelt in (str.casefold, str) for each in known}
+    found = set()
+    for name in [typed] if isinstance(typed, str) else typed:
+        if not (student := ids.get(name) or ids.get(name.casefold())):
+            raise Problem(f"{refusal.format(repr(name))} Nothing was changed.")
+        found.add(student)
+    return sorted(found)

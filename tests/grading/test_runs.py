@@ -101,6 +101,8 @@ def test_a_master_can_gain_and_lose_cells_but_not_one_marked_by_hand(course):
 def test_a_bad_timestamp_is_flagged_and_costs_nothing(course, content):
     stamp = submit(course, "a", handout(chat=RIGHT)) / "timestamp.txt"
     stamp.unlink() if content is None else stamp.write_bytes(content)
+    with Course(course).gradebook() as gradebook:
+        gradebook.update_or_create_assignment(ONE, duedate="2020-01-01 12:00:00 UTC")
     assert "a: timestamp.txt is missing or unreadable" in str(grade(course))
     assert totals(course) == {"a": 7}
 
@@ -117,7 +119,7 @@ def test_a_broken_resubmission_counts_is_flagged_and_the_earlier_one_is_kept(cou
     hand_in(course, "2027-01-10 10:00:00 UTC", handout(chat=RIGHT))
     grade(course)
     hand_in(course, "2027-01-11 10:00:00 UTC", None)
-    assert "the one before it earned 7" in str(grade(course))
+    assert "the one before it had 7" in str(grade(course))
     assert totals(course) == {"a": 0}
     for step in ("submitted", "autograded"):
         kept = course / step / "a" / ".earlier" / ONE / "1" / FILE

@@ -49,6 +49,7 @@ def test_a_class_on_a_real_hub():
             intruder.goto(f"{room.address}/user/{ada}/files/{ONE}/{ONE}.ipynb")
             expect(intruder.get_by_role("heading")).to_contain_text("403")
             shut_out(room, teacher, intruder, bo)
+            drop(room, teacher, rows, bo)
             assert "in use" in room.readback("hub", "start", "--dir", room.root, ok=False).stderr
             family = [hub, *hub.children(recursive=True)]
             sockets = [each for process in family for each in process.net_connections()]
@@ -115,6 +116,7 @@ def pretend(room, teacher, bo, ada):
 
 def shut_out(room, teacher, his_page, bo):
     run(["usermod", "--lock", bo], "/")
+    assert "is locked" in room.readback("hub", "password", bo, "--dir", room.root, ok=False).stderr
     admin = teacher.page
     admin.goto(f"{room.address}/hub/admin")
     admin.locator("tr", has_text=bo).first.get_by_text("Edit User").click()
@@ -124,6 +126,14 @@ def shut_out(room, teacher, his_page, bo):
     expect(his_page.get_by_label("Password")).to_be_visible()
     again = log_in(admin.context.browser, room, bo)
     expect(again.get_by_text("Invalid username or password")).to_be_visible()
+
+
+def drop(room, teacher, rows, bo):
+    assert "Dropped" in teacher.type(f"readback roster --drop {bo}")
+    again = room.setup([*rows, f"{bo.upper()},Bob,"], "--yes").stdout
+    assert "students in the gradebook" in again
+    assert "1 unchanged" in teacher.type("(readback grade 1 && readback export)")
+    assert bo.upper() not in (room.course / "grades.csv").read_text()
 
 
 def find_what_was_opened(room, ada):
