@@ -161,7 +161,7 @@ def test_opening_runs_no_code_that_came_with_the_notebook(chapter):
             each.source = trap(each.id) + each.source
             each.execution_count = 1
     notebooks.save(notebooks.with_records(notebook, notebooks.records()[:-1]), chapter.path)
-    for module in ("lab", "ipywidgets", "jinja2", "symtable"):
+    for module in ("lab", "ipywidgets", "jinja2", "symtable", "random"):
         (chapter.folder / f"{module}.py").write_text(trap(module))
     *_, last = chapter.show().places
     chapter.answer(last)
