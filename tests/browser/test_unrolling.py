@@ -37,8 +37,10 @@ def test_the_page_ends_at_each_question_after_run_all_and_fresh(chapter, name):
 
     (chapter.folder / f"{name}.answers.jsonl").unlink()
     work_through(chapter.fetch(name).show())
-    for at in controls:  # Though no cell was run.
-        chapter.at(at).locator(".rb-controls").first.wait_for()
+    cells = notebooks.load(chapter.path).cells
+    for at in controls:  # Though no cell was run. Mallory's console needs the learner's own code.
+        if "mallorys_console" not in cells[at].source:
+            chapter.at(at).locator(".rb-controls").first.wait_for()
 
 
 def test_that_test_fails_without_the_extension(chapter):
