@@ -1,5 +1,6 @@
 """The package as users get it: from a wheel or a git URL, far from the checkout."""
 
+import json
 import os
 import shutil
 import sys
@@ -44,6 +45,9 @@ def test_start_init_and_check_work_once_installed(tmp_path, route):
     assert solutions.is_relative_to(tmp_path.resolve())
     installed = list(solutions.parents[1].rglob("*.ipynb"))
     assert installed and all(path.is_relative_to(solutions) for path in installed)
+    extension = solutions.parents[1] / "share" / "jupyter" / "labextensions" / "readback-unroll"
+    built = json.loads((extension / "package.json").read_bytes())["jupyterlab"]["_build"]
+    assert (extension / built["load"]).is_file()
 
     with started_course(tmp_path, python):
         assert (tmp_path / "work" / f"{ONE}.ipynb").is_file()
