@@ -16,7 +16,7 @@ from lab import chapters
 from lab.lessons import Lesson, this_notebook
 from lab.records import record_from
 from lab.replay import Output, captured, define, fingerprint, is_shipped, names_set_by, replay
-from lab.ui import waiting
+from lab.ui import cards, waiting
 
 PAGE_MIME = "application/vnd.readback.page+json"
 WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
@@ -105,6 +105,9 @@ def _outputs(lesson: Lesson, page: dict[str, Any]) -> dict[str, list[Output]]:
                 for name in asked:
                     lesson.ask(name)
             outputs[cell.id] = [*(replayed.outputs[at] or cell.printed), *shown]
+        elif _is_stale_summary(cell, lesson):
+            with captured() as outputs[cell.id]:
+                display(eval(cell.source, {"lesson": lesson}))
         elif not asked and _wants_replay(cell, replayed, at):
             outputs[cell.id] = replayed.outputs[at] or []
             replayed.served.add(at)
@@ -124,6 +127,23 @@ def _is_stale(cell: Cell, closed: set[str]) -> bool:
     """Whether a question's cell lacks its card, or has a widget that nothing listens to."""
     dead = not cell.is_alive and bool(cell.widgets or not closed)
     return dead or not closed <= set(cell.answered)
+
+
+def _is_stale_summary(cell: Cell, lesson: Lesson) -> bool:
+    """Whether this is the shipped `lesson.predictions`, and was run before the latest commit."""
+    due = lesson.answers.all().keys() & lesson.chapter.question_by_id.keys()
+    stale = cell.ran and not due <= set(cell.answered)
+    is_summary = "\nlesson.predictions(" in cell.source
+    return stale and is_summary and is_shipped(lesson.chapter.id, cell.source)
+
+
+def _remind(result: Any) -> None:
+    """After a restart the page shows the learner's code as run, though the kernel lacks it."""
+    error = result and result.error_in_exec
+    exercises = {each.name for chapter in _passes for each in chapters.load(chapter).exercises}
+    if isinstance(error, NameError) and error.name in exercises:
+        advice = f"This kernel has not run your {error.name} yet. Run its cell, then this one."
+        display(cards.notice(advice, warning=True))
 
 
 def _wants_replay(cell: Cell, replayed: Replayed, at: int) -> bool:
@@ -150,6 +170,7 @@ def _hand_over(cells: list[Cell], replayed: Replayed, closed: set[str]) -> None:
     A kernel that has run nothing yet gets back the shipped cells that were run before.
     """
     shell: Any = get_ipython()
+    shell.events.register("post_run_cell", _remind)
     theirs: dict[str, Any] = shell.user_ns
     is_fresh = shell.execution_count <= 1 and "lesson" not in theirs
     reached = max((at for at, cell in enumerate(cells) if closed & {*cell.questions}), default=0)

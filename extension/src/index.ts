@@ -23,6 +23,7 @@ async function offerToReveal(unroller: Unroller | undefined): Promise<void> {
   });
   if (button.accept) {
     unroller?.reveal();
+    unroller?.panel.activate();
   }
 }
 

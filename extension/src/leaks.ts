@@ -54,3 +54,12 @@ export function keepSelectionOut(notebook: Notebook): void {
     }
   }
 }
+
+/** A hidden cell has no position, so scrolling to one would jump to the top. */
+export function keepScrollingOut(notebook: Notebook): void {
+  const scroll = notebook.scrollToItem.bind(notebook);
+  notebook.scrollToItem = (index, ...how) => {
+    const shown = notebook.widgets.slice(0, index + 1).findLastIndex((cell) => !isHidden(cell));
+    return scroll(shown, ...how);
+  };
+}

@@ -6,13 +6,21 @@ import { KernelMessage } from "@jupyterlab/services";
 
 import { type Answer, answersIn, answersInBundle, isCode, questionsIn } from "./chapter";
 import { Keys } from "./keys";
-import { isHidden, keepSelectionOut, minimapOf, setHidden } from "./leaks";
+import { isHidden, keepScrollingOut, keepSelectionOut, minimapOf, setHidden } from "./leaks";
 import { route, wake } from "./waking";
+
+const NO_KERNEL = "With no kernel, a commit cannot be taken. Run a cell to start one.";
 
 export interface Surroundings {
   /** Ask the learner, and then reveal. */
   offerToReveal(): void;
   refreshContents(): void;
+}
+
+/** What is kept in the notebook's metadata. `place` is the cell that was active at the last save. */
+interface About {
+  revealed?: boolean;
+  place?: string;
 }
 
 /** Changing the active cell is slow, and the next stretch need not wait for it. */
@@ -25,8 +33,12 @@ export class Unroller {
   private readonly answers = new Map<string, Answer>();
   private readonly closed = new Set<string>();
   private readonly woken = new Set<string>();
-  /** A cell that the learner adds is never hidden from them. */
-  private readonly original: Set<string>;
+  private readonly settled = new Set<string>();
+  /**
+   * The cells and their questions as the page was opened. So moving or deleting a question shows
+   * nothing, and a cell that the learner adds is never hidden from them.
+   */
+  private readonly original: { id: string; questions: string[] }[];
   private readonly keys: Keys;
   private readonly endMinimap: (shown: number) => void;
   private readonly rest = document.createElement("p");
@@ -43,13 +55,13 @@ export class Unroller {
   private resumedAt: Cell | null;
 
   constructor(
-    private readonly panel: NotebookPanel,
+    readonly panel: NotebookPanel,
     private readonly chapter: string,
     private readonly around: Surroundings,
   ) {
     const { content: notebook, sessionContext: session } = panel;
     const { model } = panel.context;
-    this.original = new Set([...model.cells].map((cell) => cell.id));
+    this.original = [...model.cells].map((cell) => ({ id: cell.id, questions: questionsIn(cell) }));
     this.keys = new Keys(notebook, () => this.open);
     this.endMinimap = minimapOf(notebook);
     const button = document.createElement("button");
@@ -58,6 +70,7 @@ export class Unroller {
     this.rest.className = "rb-rest";
     this.rest.append(this.words, button);
     notebook.addClass("rb-chapter");
+    keepScrollingOut(notebook);
 
     const folds = new MutationObserver(() => this.openFolds());
     folds.observe(notebook.node, { childList: true, subtree: true });
@@ -66,6 +79,7 @@ export class Unroller {
     model.cells.changed.connect(() => this.queue(), panel);
     notebook.activeCellChanged.connect(() => this.queue(), panel);
     notebook.selectionChanged.connect(() => this.queue(), panel);
+    panel.context.saveState.connect((_, now) => now === "started" && this.markPlace(), panel);
     session.iopubMessage.connect((_, message) => this.onMessage(message), panel);
     session.kernelChanged.connect(() => this.onKernel(true), panel);
     session.connectionStatusChanged.connect((_, now) => this.onKernel(now !== "connected"), panel);
@@ -78,7 +92,7 @@ export class Unroller {
   }
 
   get isRolled(): boolean {
-    return this.open !== null;
+    return this.panel.content.widgets.some(isHidden);
   }
 
   reveal(): void {
@@ -88,8 +102,13 @@ export class Unroller {
     this.update();
   }
 
-  private get about(): { revealed?: boolean } {
-    return (this.panel.context.model.getMetadata("readback") ?? {}) as { revealed?: boolean };
+  private markPlace(): void {
+    const { content, context } = this.panel;
+    context.model.setMetadata("readback", { ...this.about, place: content.activeCell?.model.id });
+  }
+
+  private get about(): About {
+    return (this.panel.context.model.getMetadata("readback") ?? {}) as About;
   }
 
   /** Before the next paint, and once for many changes. */
@@ -115,24 +134,32 @@ export class Unroller {
   private update(): void {
     const notebook = this.panel.content;
     const cells = notebook.widgets;
-    for (const { model } of cells) {
-      for (const answer of answersIn(model)) {
+    for (const cell of cells) {
+      for (const answer of answersIn(cell.model)) {
         this.note(answer);
-        this.closed.add(model.id);
+        this.closed.add(cell.model.id);
+      }
+      if (this.closed.has(cell.model.id) && !this.openIn(cell).length) {
+        this.settled.add(cell.model.id); // Though its question may have been mistyped at first.
       }
     }
-    const end = this.about.revealed ? -1 : cells.findIndex((cell) => this.openIn(cell).length);
+    const gate = this.original.findIndex(
+      ({ id, questions }) =>
+        !this.settled.has(id) && questions.some((each) => !this.closed.has(each)),
+    );
+    const later = gate < 0 || this.about.revealed ? [] : this.original.slice(gate + 1);
+    const hidden = new Set(later.map(({ id }) => id));
+    cells.forEach((cell) => setHidden(cell, hidden.has(cell.model.id)));
+    const end = cells.findIndex(isHidden);
     const before = this.open;
-    this.open = cells[end] ?? null;
-    cells.forEach((cell, at) => {
-      setHidden(cell, end >= 0 && at > end && this.original.has(cell.model.id));
-    });
+    const asking = cells.find((cell) => !isHidden(cell) && this.openIn(cell).length);
+    this.open = (!this.about.revealed && asking) || null;
     keepSelectionOut(notebook);
     const shape = `${end}/${cells.length}`;
     if (shape !== this.shape) {
       this.shape = shape;
       notebook.toggleClass("rb-rolled", this.isRolled);
-      this.endMinimap(end < 0 ? cells.length : end + 1);
+      this.endMinimap(end < 0 ? cells.length : end);
       this.around.refreshContents();
     }
     this.sayWhatIsLeft();
@@ -150,17 +177,21 @@ export class Unroller {
     const more = hidden.flatMap((cell) => this.openIn(cell)).length;
     const share = Math.max(5, Math.round((20 * hidden.length) / cells.length) * 5);
     const questions = more === 1 ? "1 more question" : `${more || "no"} more questions`;
+    const { hasNoKernel, session } = this.panel.sessionContext;
     const words =
+      (!this.open && "A question's cell is gone. Edit → Undo Cell Operation brings it back.") ||
+      ((hasNoKernel || session?.kernel?.connectionStatus === "disconnected") && NO_KERNEL) ||
       this.trouble ||
       `Commit or skip to go on. About ${share}% of the chapter is left, with ${questions}.`;
     if (this.words.data !== words) {
       this.words.data = words;
     }
-    const cell = this.open;
+    const last = () => (this.isRolled && cells.findLast((each) => !isHidden(each))) || null;
+    const cell = this.open ?? last();
     if (!cell) {
       this.rest.remove();
     } else if (cell.node.lastChild !== this.rest) {
-      void cell.ready.then(() => cell === this.open && cell.node.append(this.rest));
+      void cell.ready.then(() => cell === (this.open ?? last()) && cell.node.append(this.rest));
     }
   }
 
@@ -171,15 +202,16 @@ export class Unroller {
     }
   }
 
-  /** Go to the last cell that was run or answered, unless the learner has gone elsewhere. */
+  /** Go to where it was saved, or else to the last cell used, unless the learner has gone elsewhere. */
   private resume(): void {
     const notebook = this.panel.content;
-    const last = notebook.widgets.findLast(
-      (cell) =>
-        !isHidden(cell) &&
-        isCode(cell.model) &&
-        (cell.model.executionCount !== null || answersIn(cell.model).length > 0),
-    );
+    const { place } = this.about;
+    const isPlace = ({ model }: Cell) =>
+      place
+        ? model.id === place
+        : isCode(model) && (model.executionCount !== null || answersIn(model).length > 0);
+    const shown = notebook.widgets.filter((cell) => !isHidden(cell));
+    const last = shown.findLast(isPlace);
     if (last && this.resumedAt === notebook.activeCell) {
       this.keys.show((this.resumedAt = last));
     }
@@ -198,6 +230,7 @@ export class Unroller {
     if (isNew) {
       this.awake = null;
     }
+    this.sayWhatIsLeft();
     void this.wake();
   }
 

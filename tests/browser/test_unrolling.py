@@ -31,6 +31,8 @@ def test_the_page_ends_at_each_question_after_run_all_and_fresh(chapter, name):
     chapter.run_all()
     expect(chapter.active).to_be_visible()
     work_through(chapter)
+    total = len(chapter.places)  # The summary was run before any of them.
+    chapter.notebook.get_by_text(f"{total} of {total} predictions committed").wait_for()
     controls = chapter.in_sight(".rb-controls")
     assert controls
     chapter.close()
@@ -96,6 +98,27 @@ def test_no_other_view_of_the_notebook_looks_ahead(chapter, request, windowing):
     expect(contents).to_contain_text(LATER_HEADING)
     page.get_by_placeholder("Find").fill(f"a {LATER_WORDS}")
     expect(found).to_contain_text("1/")
+
+
+def test_a_question_that_is_passed_moved_cut_or_without_a_kernel_shows_nothing_more(chapter):
+    chapter.fetch().show().assert_ends_at("second-call")
+    keys, rest = chapter.page.keyboard, chapter.notebook.locator(".rb-rest")
+    shown = len(chapter.in_sight())
+    chapter.at(shown - 1).locator(".jp-InputPrompt").click()
+    for key in ("ArrowDown", "ArrowDown", "Control+Shift+ArrowDown", "Control+Shift+ArrowDown"):
+        keys.press(key)
+        chapter.page.wait_for_timeout(300)
+        expect(chapter.question).to_be_in_viewport()
+        assert len(chapter.in_sight()) == shown
+    assert max(chapter.in_sight()) == shown + 1
+    keys.press("x")
+    expect(rest).to_contain_text("Undo")
+    assert len(chapter.in_sight()) == shown - 1
+    keys.press("z")
+    expect(rest).to_contain_text("Commit or skip")
+
+    chapter.menu("Kernel", "Shut Down Kernel")
+    expect(rest).to_contain_text("With no kernel")
 
 
 def test_hidden_cells_are_saved_unchanged_whatever_is_selected_and_deleted(chapter):
