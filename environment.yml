@@ -11,8 +11,12 @@ dependencies:
   - ipywidgets>=8.1
   - jinja2
   - jupyterlab>=4.6
+  - latex2mathml
+  - markdown-it-py
+  - mdit-py-plugins
   - nbclient
   - nbgrader>=0.9.5
+  - nh3>=0.3
   - openpyxl
   - psutil
   - pygments

@@ -26,6 +26,9 @@ WORDS = {
     "other-version": (
         "{file} is for version {version} of the chapter, and the master for version {master}."
     ),
+    "picture-left-out": (
+        "A picture in {cell} is past the limits on size, number or kind. See it in {file}."
+    ),
     "newer-answers": (
         "{file} holds predictions from a later Readback, which could not be counted. "
         "Upgrade this one, and grade again with --force."

@@ -13,6 +13,7 @@ from lab.ui.view import environment, stylesheet
 from readback import shipped
 from readback.grading.marks import Marks
 from readback.grading.outcome import Outcome
+from readback.grading.prose import picture, rendered
 from readback.masters.master import Master
 
 TEMPLATES = environment(shipped.PACKAGE / "templates")
@@ -29,6 +30,7 @@ class Part:
     answer: Markup | str | None = None
     is_code: bool = False
     cards: list[Markup] = field(default_factory=list)
+    plots: list[Markup] = field(default_factory=list)
 
 
 @cache
@@ -52,17 +54,21 @@ def feedback_page(master: Master, student: str, outcome: Outcome, marks: Marks) 
         points=master.points,
         outcome=outcome,
         marks=marks,
+        comments={name: rendered(text, {}) for name, text in marks.comments.items()},
     )
 
 
 def _part(name: str, master: Master, outcome: Outcome) -> Part:
+    pictures = outcome.pictures.get(name, {})
     if name in master.code_stubs:
         code = outcome.answers.get(name, "")
         short = 0 < len(code) <= MAX_HIGHLIGHTED
         shown = Markup(highlight(code, _LEXER, _FORMATTER)) if short else code
-        return Part(name, f"Your code: {name}", shown, is_code=True)
+        plots = [picture(each, "A plot from your notebook") for each in pictures.values()]
+        return Part(name, f"Your code: {name}", shown, is_code=True, plots=plots)
     if name in master.stubs:
-        return Part(name, "Your written answer", outcome.answers.get(name, ""))
+        text = outcome.answers.get(name, "")
+        return Part(name, "Your written answer", text and rendered(text, pictures))
     asked = next((test.questions for test in master.tests if test.name == name), ())
     if asked and master.chapter:
         records = {record.question: record for record in outcome.records}

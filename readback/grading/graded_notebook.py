@@ -6,6 +6,7 @@ from typing import Any
 
 from readback.grading.grader import Graded
 from readback.grading.outcome import Outcome
+from readback.grading.prose import picture
 from readback.masters.handout import fold
 from readback.masters.master import Master, grade_id
 
@@ -25,12 +26,13 @@ def graded_notebook(master: Master, graded: Graded) -> str:
             copy["source"] = answer or cell.source
             copy["outputs"] = graded.outputs.get(name or cell.id, [])
         elif answer:
-            copy["source"] = _as_text(answer)
+            shown = (picture(each, "A picture") for each in outcome.pictures.get(name, {}).values())
+            copy["source"] = "\n\n".join([_as_text(answer), *shown])
         cells.append(copy)
         if cell.cell_type == "markdown" and name in master.solutions:
-            cells.append(
-                _markdown(f"guide-{len(cells)}", fold("Marking guide", master.solutions[name]))
-            )
+            guide = _markdown(f"guide-{len(cells)}", fold("Marking guide", master.solutions[name]))
+            pasted = copy.pop("attachments", None) if answer else cell.get("attachments")
+            cells.append({**guide, "attachments": pasted} if pasted else guide)
     ours = {**master.blank.metadata.get("readback", {}), "outcome": outcome.stored()}
     metadata = {**master.blank.metadata, "readback": ours}
     return json.dumps({**master.blank, "cells": cells, "metadata": metadata})

@@ -113,6 +113,7 @@ class Grader:
             work=submission.digest,
             file=work.file,
             answers=answers.given,
+            pictures=answers.pictures,
             notes=list(answers.notes),
             flags=[*submission.flags, *work.flags],
         )

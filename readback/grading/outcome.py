@@ -49,6 +49,7 @@ class Outcome:
     records: list[Record] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
+    pictures: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @property
     def automatic(self) -> float:

@@ -14,6 +14,7 @@ from readback.course import Course
 from readback.errors import Problem
 from readback.files import notebook_bytes, replace_file, staging
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
+from readback.masters.leaks import RefuseLeaks
 from readback.masters.selfstudy import self_study
 from readback.monitor import UNWATCHED, Monitor
 
@@ -59,7 +60,7 @@ def _editions(course: Course, name: str) -> dict[Path, tuple[bytes, bytes]]:
     files = {}
     for path in course.masters(name):
         master = read_master(path)
-        handout = convert(course, path, master, [*BEFORE_SAVING, *AFTER_SAVING])
+        handout = convert(course, path, master, [*BEFORE_SAVING, *AFTER_SAVING, RefuseLeaks])
         files[Path(path.name)] = (
             notebook_bytes(handout),
             notebook_bytes(self_study(master, handout)),

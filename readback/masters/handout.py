@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from nbformat import NotebookNode
 from nbgrader.preprocessors import (
@@ -66,6 +67,17 @@ class DropAnswers(NbGraderPreprocessor):
         return nb, resources
 
 
+class DropUnusedPictures(NbGraderPreprocessor):
+    """A picture stays attached to its cell after the model answer that showed it has gone."""
+
+    def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> Converted:
+        text = f"{cell.source}\n{unquote(cell.source)}"
+        for name in list(cell.get("attachments", ())):
+            if f"attachment:{name}" not in text:
+                del cell.attachments[name]
+        return cell, resources
+
+
 class FoldSettling(NbGraderPreprocessor):
     """Folds away the prose tagged `settles`, for a reader whose page does not unroll."""
 
@@ -95,4 +107,10 @@ BEFORE_SAVING = [
     CheckCellMetadata,
     ComputeChecksums,
 ]
-AFTER_SAVING = [ClearHiddenTests, ClearMarkScheme, ComputeChecksums, CheckCellMetadata]
+AFTER_SAVING = [
+    ClearHiddenTests,
+    ClearMarkScheme,
+    DropUnusedPictures,
+    ComputeChecksums,
+    CheckCellMetadata,
+]

@@ -99,13 +99,6 @@ class Master:
         return {name: before.get(name, "") for name in self.stubs}
 
     @cached_property
-    def lead_out(self) -> dict[str, str]:
-        """The heading that opens the cell after each solution cell, where there is one."""
-        pairs = zip(self.handout.cells, self.handout.cells[1:], strict=False)
-        after = {grade_id(cell): below.source.partition("\n")[0] for cell, below in pairs}
-        return {name: line for name, line in after.items() if line.startswith("#")}
-
-    @cached_property
     def solutions(self) -> dict[str, str]:
         return {grade_id(cell): cell.source for cell in self.original.cells if is_solution(cell)}
 

@@ -19,12 +19,13 @@ def self_study(master: NotebookNode, handout: NotebookNode) -> NotebookNode:
             edition.cells.append(handed_out[cell.id])
         if written:
             title = "Write yours first, then compare it with a model answer"
-            edition.cells.append(folded(f"{cell.id}-answer", title, cell.source))
+            edition.cells.append(folded(f"{cell.id}-answer", title, cell.source, cell))
         elif ANSWER_TAG in cell.metadata.get("tags", []):
             first, _, rest = cell.source.partition("\n")
             titled = first.startswith("**") and first.endswith("**")
             text = _as_markdown(cell, rest if titled else cell.source)
-            edition.cells.append(folded(cell.id, first.strip("*") if titled else "An answer", text))
+            title = first.strip("*") if titled else "An answer"
+            edition.cells.append(folded(cell.id, title, text, cell))
     return edition
 
 
@@ -32,6 +33,9 @@ def _as_markdown(cell: NotebookNode, text: str) -> str:
     return f"```python\n{text}\n```" if cell.cell_type == "code" else text
 
 
-def folded(cell_id: str, title: str, markdown: str) -> NotebookNode:
+def folded(cell_id: str, title: str, markdown: str, of: NotebookNode | None = None) -> NotebookNode:
+    """`of` is the cell whose pictures the text shows."""
     cell: NotebookNode = nbformat.v4.new_markdown_cell(fold(title, markdown), id=cell_id)
+    if of and of.get("attachments"):
+        cell.attachments = of.attachments
     return cell

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lab.records import Record, damaged_in_cells, newer_in_cells, records_in_cells
+from readback.reading.pictures import pasted_in, plots_in
 from readback.text import decode
 
 MAX_CELLS = 2_000
@@ -40,6 +41,8 @@ class Cell:
     source: str
     names: tuple[str, ...] = ()
     role: str = ""
+    pasted: tuple[tuple[str, str], ...] = ()
+    plots: tuple[str, ...] = ()
 
 
 class Given(NamedTuple):
@@ -128,4 +131,6 @@ def cell_from(data: dict[str, Any]) -> Cell:
         text,
         tuple(name for name in names if isinstance(name, str)),
         next(roles, ""),
+        pasted_in(data),
+        plots_in(data),
     )

@@ -4,20 +4,28 @@ from dataclasses import dataclass, field
 
 from readback.masters.master import Master
 from readback.reading.notebook import Cell, Notebook
+from readback.reading.pictures import keep
 from readback.reading.selection import Code, Pick
 from readback.reading.statements import parse_cell
+from readback.submissions.written import written_answer
 
 MAX_ANSWER = 100_000
+MAX_PICTURES = 20
+MAX_PICTURES_MB = 5
 
 
 @dataclass(frozen=True)
 class Answers:
-    """`given` has the text of each solution cell that was answered, by its id."""
+    """`given` has the text of each solution cell that was answered, by its id.
+
+    `pictures` has, by the same id, the name and address of each pasted picture and plot.
+    """
 
     notebook: Notebook
     given: dict[str, str] = field(default_factory=dict)
     picks: dict[str, Pick] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    pictures: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
 def answers_in(notebook: Notebook, master: Master) -> Answers:
@@ -30,18 +38,26 @@ def answers_in(notebook: Notebook, master: Master) -> Answers:
                 found.given[exercise.name] = "\n\n".join(code.cells[n].source for n in pick.cells)
         found.notes.extend(_left_out(code, list(found.picks.values()), master))
     for name in master.stubs:
-        if name not in found.picks and (text := _answer_to(name, notebook.cells, master)):
+        pictures: dict[str, str] = {}
+        if name in master.code_stubs:
+            picked = name in found.picks
+            text = found.given.get(name, "") if picked else _code(name, notebook.cells, master)
+            pictures = _plots(name, notebook.cells, master, text)
+        else:
+            text = written_answer(name, notebook.cells, master, pictures)
+        if text:
             found.given[name] = text
+        if text and pictures:
+            found.pictures[name] = pictures
+    _limit(found.pictures)
     for name, text in found.given.items():
         if len(text) > MAX_ANSWER:
             found.given[name] = text[:MAX_ANSWER] + "\n# … [cut]"
     return found
 
 
-def _answer_to(name: str, cells: list[Cell], master: Master) -> str:
+def _code(name: str, cells: list[Cell], master: Master) -> str:
     """Code is found by its cell's id or, failing that, by the names that it defines."""
-    if name not in master.code_stubs:
-        return _written_answer(name, cells, master)
     answered = [cell for cell in cells if cell.source.strip() and not master.has(cell)]
     found = [cell for cell in answered if name in cell.names] or [
         cell
@@ -52,34 +68,31 @@ def _answer_to(name: str, cells: list[Cell], master: Master) -> str:
     return found[-1].source if found else ""
 
 
-def _written_answer(name: str, cells: list[Cell], master: Master) -> str:
-    """The cell with this id, and any prose in new cells just after it or after the question.
-
-    The handout may be of an earlier edition, in which the question ends a longer cell and the
-    section below it has other words under its heading.
-    """
-    written, following = [], False
-    question, heading = master.lead_in[name], master.lead_out.get(name)
+def _plots(name: str, cells: list[Cell], master: Master, answer: str) -> dict[str, str]:
+    """Those saved in a code answer's cells, and in the student's new cells just below them."""
+    pictures: dict[str, str] = {}
+    following = False
     for cell in cells:
-        text, ours = cell.source.strip(), name in cell.names
-        if ours:
+        if name in cell.names or (cell.plots and cell.source.strip() and cell.source in answer):
             following = True
-        elif text == question or text.endswith(f"\n\n{question}"):
-            following = True
-            continue
-        elif text == master.stubs[name].strip():
-            continue
-        elif (
-            master.has(cell)
-            or text.startswith(("<details>", '<details class="rb-settles">'))
-            or text.partition("\n")[0] == heading
-            or master.ids & set(cell.names)
-        ):
+        elif master.has(cell) or master.ids & set(cell.names):
             following = False
-        is_prose = ours or cell.kind != "code" or not parse_cell(cell.source).statements
-        if following and is_prose and text and not master.has(cell):
-            written.append(text)
-    return "\n\n".join(dict.fromkeys(written))
+        for plot in cell.plots if following else ():
+            keep(plot, pictures)
+    return pictures
+
+
+def _limit(pictures: dict[str, dict[str, str]]) -> None:
+    """A picture past a limit keeps its name, with an empty address."""
+    room = MAX_PICTURES_MB * 1e6
+    for some in pictures.values():
+        for number, (name, address) in enumerate(list(some.items())):
+            if number > MAX_PICTURES:
+                del some[name]
+            elif number == MAX_PICTURES or (size := len(address) * 3 / 4) > room:
+                some[name] = ""
+            else:
+                room -= size
 
 
 def _left_out(code: Code, picks: list[Pick], master: Master) -> list[str]:

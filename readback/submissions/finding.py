@@ -68,6 +68,11 @@ def find_work(files: dict[str, bytes], master: Master) -> Work:
 
     chosen = max(usable, key=worth)
     notebook, flags = usable[chosen].notebook, too_many + _too_long(usable[chosen])
+    flags += [
+        flag("picture-left-out", cell=name, file=chosen)
+        for name, some in usable[chosen].pictures.items()
+        if name not in master.code_stubs and not all(some.values())
+    ]
     rivals = [
         name for name in usable if name != chosen and (usable[name].given or name == master.file)
     ]

@@ -10,7 +10,8 @@ from readback.deadlines import EXAMPLE, in_zone, parse_moment, stored
 from readback.errors import Problem
 from readback.flags import Flag, flag
 from readback.gradebook.recorder import Recorder
-from readback.masters.build import write_handout
+from readback.masters.build import convert, write_handout
+from readback.masters.leaks import RefuseLeaks
 from readback.masters.master import Master, masters_of
 from readback.monitor import UNWATCHED, Monitor
 from readback.reading.statements import parse_cell
@@ -51,6 +52,8 @@ def release(
     except ValueError as error:
         raise Problem(f"--due {due!r} cannot be used, as {error}. Example: {EXAMPLE}") from None
     masters = masters_of(course, assignment)
+    for master in masters:  # Before the gradebook hears of it.
+        convert(course, master.path, master.handout, [RefuseLeaks])
 
     def set_deadline(gradebook: Any) -> dict[str, datetime | None]:
         if due is not None:

@@ -1,0 +1,53 @@
+"""The pictures in a cell, as `data:` addresses that can hold nothing but a bitmap."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import unquote
+
+KINDS = ("image/png", "image/jpeg", "image/gif", "image/webp")
+_BITMAP = rf"data:(?:{'|'.join(KINDS)});base64,[A-Za-z0-9+/=]+"
+_REFERENCE = re.compile(rf"""{_BITMAP}|attachment:([^\s"'<>()]{{1,300}}(?:\(\d+\)\.\w+)?)""")
+
+
+def pasted_in(cell: dict[str, Any]) -> tuple[tuple[str, str], ...]:
+    """Each attachment's name and address. One that is not a bitmap has an empty address."""
+    found = cell.get("attachments")
+    return tuple((k, _address(v)) for k, v in found.items()) if isinstance(found, dict) else ()
+
+
+def plots_in(cell: dict[str, Any]) -> tuple[str, ...]:
+    found = cell.get("outputs")
+    outputs = [each for each in found if isinstance(each, dict)] if isinstance(found, list) else []
+    return tuple(filter(None, (_address(each.get("data")) for each in outputs)))
+
+
+def _address(bundle: Any) -> str:
+    for kind in KINDS if isinstance(bundle, dict) else ():
+        parts = content if isinstance(content := bundle.get(kind), list) else [content]
+        encoded = "".join(part for part in parts if isinstance(part, str)).replace("\n", "")
+        if is_bitmap(address := f"data:{kind};base64,{encoded}"):
+            return address
+    return ""
+
+
+def is_bitmap(address: str) -> bool:
+    return bool(re.fullmatch(_BITMAP, address))
+
+
+def keep(address: str, pictures: dict[str, str]) -> str:
+    """Adds a picture under a name that changes with it, and returns that name."""
+    name = f"attachment:{hashlib.sha256(address.encode()).hexdigest()[:12]}"
+    pictures[name] = address
+    return name
+
+
+def take_pictures(text: str, pasted: Mapping[str, str], pictures: dict[str, str]) -> str:
+    """Moves a text's pictures into `pictures`. Two cells' `image.png` get different names."""
+
+    def named(match: re.Match[str]) -> str:
+        address = pasted.get(match[1], pasted.get(unquote(match[1]))) if match[1] else match[0]
+        return match[0] if address is None else keep(address, pictures)
+
+    return _REFERENCE.sub(named, text)
