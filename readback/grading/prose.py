@@ -27,7 +27,7 @@ _OF_MATHS = (
 def rendered(text: str, pictures: Mapping[str, str]) -> Markup:
     """Each of `pictures` is shown once: where the text puts it, or else at the end.
 
-    The libraries take longer to import than a hand-in to grade, so plain sentences go without.
+    Plain sentences do without the libraries, which would add to every run's start-up.
     """
     waiting = dict(pictures)
     text = take_pictures(text, {}, waiting)

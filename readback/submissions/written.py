@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import chain
 
 from readback.masters.master import Master, grade_id
 from readback.reading.notebook import Cell, cell_from
@@ -28,20 +29,19 @@ def _typed(name: str, cells: list[Cell], master: Master) -> Iterator[tuple[Cell,
     The handout may be of an earlier edition, in which the question ends a longer cell and the
     section below it has other words under its heading.
     """
-    above, below = _neighbours(name, master)
-    prompt = _prompt(name, cells, above) if above and above.role != "solution" else None
-    opening = below.source.strip().partition("\n")[0] if below and below.kind != "code" else ""
+    above, opening = _neighbours(name, master)
+    prompts = {_place(each, name, cells): each for each in above}
     following = False
-    for cell in cells:
+    for number, cell in enumerate(cells):
         text = cell.source.strip()
         if name in cell.names:
             following = True
             if not master.has(cell):
                 yield cell, text
-        elif cell is prompt and above:
+        elif number in prompts:
             following = True
-            if cell.kind != "code" and not master.has(cell):
-                yield from ((cell, each) for each in _added(text, above.source) or [])
+            if prompts[number].kind != "code" and not master.has(cell):
+                yield from ((cell, each) for each in _added(text, prompts[number].source) or [])
         elif not following or (text == master.stubs[name].strip() and not cell.role):
             continue
         elif master.has(cell) or text.startswith(("<details>", '<details class="rb-settles">')):
@@ -55,22 +55,26 @@ def _typed(name: str, cells: list[Cell], master: Master) -> Iterator[tuple[Cell,
             yield cell, text if _is_prose(cell) else ""
 
 
-def _neighbours(name: str, master: Master) -> tuple[Cell | None, Cell | None]:
+def _neighbours(name: str, master: Master) -> tuple[list[Cell], str]:
+    """The question and any code that ends just above the answer; and the first line below it."""
     cells = master.handout.cells
     at = next(n for n, cell in enumerate(cells) if grade_id(cell) == name)
-    above, below = (cell_from(cells[n]) if 0 <= n < len(cells) else None for n in (at - 1, at + 1))
-    return above, below
-
-
-def _prompt(name: str, cells: list[Cell], question: Cell) -> Cell | None:
-    """By its id, or else the nearest cell above the answer's that has the question's words."""
-    if known := [cell for cell in cells if set(cell.names) & set(question.names)]:
-        return known[0]
-    at = next((n for n, cell in enumerate(cells) if name in cell.names), 0)
-    nearest = (*reversed(cells[:at]), *cells[at:])
-    return next(
-        (cell for cell in nearest if _added(cell.source, question.source) is not None), None
+    prose = [n for n in range(at) if cells[n].cell_type != "code"]
+    above = [cell_from(cells[n]) for n in sorted({*prose[-1:], at - 1}) if n >= 0]
+    below = "".join(cell.source for cell in cells[at + 1 : at + 2] if cell.cell_type != "code")
+    return (
+        [cell for cell in above if cell.kind == "code" or cell.role != "solution"],
+        below.strip().partition("\n")[0],
     )
+
+
+def _place(question: Cell, name: str, cells: list[Cell]) -> int | None:
+    """Of the nearest cell above the answer's with the question's words, or else with its id."""
+    at = next((n for n, cell in enumerate(cells) if name in cell.names), 0)
+    nearest = (*reversed(range(at)), *range(at, len(cells))) if question.role != "solution" else ()
+    by_words = (n for n in nearest if _added(cells[n].source, question.source) is not None)
+    by_id = (n for n, cell in enumerate(cells) if set(cell.names) & set(question.names))
+    return next(chain(by_words, by_id), None)
 
 
 def _added(text: str, question: str) -> list[str] | None:

@@ -2,10 +2,11 @@
 
 import subprocess
 import sys
+from copy import deepcopy
 from html.parser import HTMLParser
 
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_output, new_raw_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, new_raw_cell
 
 from readback.course import Course
 from readback.grading.feedback import feedback_page
@@ -24,21 +25,25 @@ SAID = "The app sends it all again."
 
 
 def append(cells, at, text):
-    cells[at].source += text
+    prompt(cells, at).source += text
 
 
 def prepend(cells, at, text):
     cells[at].source = text + cells[at].source
 
 
+def prompt(cells, at):
+    return next(cell for cell in reversed(cells[:at]) if cell.cell_type == "markdown")
+
+
 def under_the_heading(cells, at):
-    before, mark, heading = cells[at - 1].source.rpartition("## ")
-    cells[at - 1].source = before + mark + heading.replace("\n", f"\n{SAID}\n", 1)
+    before, mark, heading = prompt(cells, at).source.rpartition("## ")
+    prompt(cells, at).source = before + mark + heading.replace("\n", f"\n{SAID}\n", 1)
 
 
 PLACES = {
-    "after the prompt": lambda cells, at: append(cells, at - 1, f"\n\n{SAID}"),
-    "on the prompt's last line": lambda cells, at: append(cells, at - 1, f" {SAID}"),
+    "after the prompt": lambda cells, at: append(cells, at, f"\n\n{SAID}"),
+    "on the prompt's last line": lambda cells, at: append(cells, at, f" {SAID}"),
     "inside the prompt": under_the_heading,
     "in a cell above": lambda cells, at: cells.insert(at, new_markdown_cell(SAID)),
     "in a raw cell below": lambda cells, at: cells.insert(at + 1, new_raw_cell(SAID)),
@@ -80,12 +85,27 @@ def test_so_it_is_in_the_first_releases_handouts(old):
         look_everywhere(chapter, ROOT, old)
 
 
+def test_two_answers_under_the_same_words_stay_apart(course):
+    cells = []
+    for name in ("a", "b", "c"):
+        about = {"grade": True, "solution": True, "locked": False, "points": 1, "grade_id": name}
+        answer = new_markdown_cell("Because.", metadata={"nbgrader": about | {"schema_version": 3}})
+        cells += [answer] if name == "c" else [new_markdown_cell("Why?"), answer]
+    notebooks.save(new_notebook(cells=cells), course / "source" / "ps" / "p.ipynb")
+    (master,) = masters_of(Course(course), "ps")
+    work = deepcopy(master.handout)
+    work.cells[2].source += " Second."
+    work.cells[4].source = "Third."
+    assert answers_in(read_notebook(raw(work)), master).given == {"b": "Second.", "c": "Third."}
+
+
 def paste(cell, content, kind="image/png"):
     cell.source += "\n\n![my sketch](attachment:image.png)"
     cell.attachments = {"image.png": {kind: content}}
     return cell
 
 
+@pytest.mark.slow
 def test_pictures_and_plots_reach_the_marker_and_the_student(course):
     work = handout(chat=notebooks.solution(), explain="It is **resent**: $n^2$.")
     at = work.cells.index(paste(notebooks.cell(work, "explain"), "AAAA"))
@@ -96,6 +116,7 @@ def test_pictures_and_plots_reach_the_marker_and_the_student(course):
     submit(course, "a", work)
     grade(course)
     page = feedback(course, "a")
+    assert "default-src 'none'; img-src data:;" in page
     assert "<strong>resent</strong>" in page and "<msup>" in page
     assert [page.count(f'src="data:image/png;base64,{each * 4}') for each in "ABCDE"] == [1] * 5
     graded = notebooks.load(course / "autograded" / "a" / ONE / FILE)
