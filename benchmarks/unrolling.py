@@ -1,8 +1,9 @@
 """How soon a commit shows the next stretch, and how soon a finished chapter is alive again.
 
-python -m benchmarks.unrolling
+python -m benchmarks.unrolling [CHAPTER ...]
 """
 
+import compileall
 import statistics
 import sys
 import tempfile
@@ -59,9 +60,10 @@ def measure(chapter: Any, name: str) -> tuple[list[float], float]:
 
 
 def main() -> int:
+    compileall.compile_dir(Path(chapters.__file__).parents[1], quiet=1)
     times: dict[str, list[float]] = {"commit": [], "alive": []}
     with tempfile.TemporaryDirectory() as folder, browser.started_course(Path(folder)) as address:
-        for name in chapters.ids():
+        for name in sys.argv[1:] or chapters.ids():
             with browser.chromium() as page:
                 page.add_init_script(CLOCKS)
                 chapter = pages.Chapter(page, address, Path(folder, "work"), name)

@@ -63,7 +63,8 @@ class Replayed:
             safe = is_shipped(self.chapter, cell.source) and key not in self.seen
             self.seen.add(key)
             self.sources.append(cell.source)
-            self.outputs.append(replay(cell.source, self.names) if safe else None)
+            draw = bool(cell.widgets) or not cell.drawn  # A picture can take a second or two.
+            self.outputs.append(replay(cell.source, self.names, draw=draw) if safe else None)
             if self.outputs[-1] is None:  # What depends on this cell must fail too.
                 for name in names_set_by(cell.source) - self.given:
                     self.names.pop(name, None)
@@ -179,7 +180,7 @@ def _hand_over(cells: list[Cell], replayed: Replayed, closed: set[str]) -> None:
             continue
         unasked = cell.is_given or bool(cell.questions) or replayed.is_control(at)
         if is_fresh and not replayed.is_control(at) and (unasked or cell.ran or at < reached):
-            replay(cell.source, theirs)
+            replay(cell.source, theirs, draw=False)
         elif unasked and (missing := names_set_by(cell.source) - theirs.keys()):
             theirs.update({name: replayed.names[name] for name in missing & replayed.names.keys()})
             define(cell.source, theirs, missing)

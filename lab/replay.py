@@ -45,11 +45,12 @@ def names_set_by(source: str) -> set[str]:
     return set()
 
 
-def replay(source: str, names: dict[str, Any]) -> list[Output] | None:
+def replay(source: str, names: dict[str, Any], *, draw: bool = True) -> list[Output] | None:
     """A shipped cell's outputs, less its calls on `lesson`. None if it fails."""
+    left_out = {"lesson"} if draw else {"lesson", "draw", "pictures"}
     with captured() as outputs, redirect_stderr(io.StringIO()):
         try:
-            body = [each for each in ast.parse(source).body if not _is_lesson_call(each)]
+            body = [each for each in ast.parse(source).body if _called_on(each) not in left_out]
             last = body.pop() if body and isinstance(body[-1], ast.Expr) else None
             exec(compile(ast.Module(body, []), "<cell>", "exec"), names)
             if isinstance(last, ast.Expr):
@@ -69,11 +70,11 @@ def define(source: str, names: dict[str, Any], wanted: set[str]) -> None:
                 exec(compile(ast.Module([node], []), "<cell>", "exec"), names)
 
 
-def _is_lesson_call(node: ast.stmt) -> bool:
+def _called_on(node: ast.stmt) -> str:
     match node:
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name("lesson")))):
-            return True
-    return False
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+            return name
+    return ""
 
 
 @contextmanager
