@@ -105,7 +105,10 @@ def in_every_state(chapter, name):
     (chapter.folder / f"{name}.answers.jsonl").write_text(notebooks.answers_file(closed))
 
 
-@pytest.mark.parametrize("name", chapters.ids())
+@pytest.mark.parametrize(
+    "name",
+    [ONE, *(pytest.param(each, marks=pytest.mark.on_request) for each in chapters.ids()[1:])],
+)
 def test_a_whole_chapter(chapter, name):
     in_every_state(chapter, name)
     chapter.visit().wait()

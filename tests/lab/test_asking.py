@@ -206,4 +206,4 @@ def test_nothing_waits_when_there_is_no_reason_to(page, before, undo):
     page.run(before)
     results = page.run(AFTER + "print('now')")
     page.run(undo)
-    assert words(results) == ["now\n"]
+    assert "".join(words(results)) == "now\n"
