@@ -166,7 +166,7 @@ def test_results_wait_for_the_question_and_then_appear_in_order(page, close):
     results = page.run(AFTER + EXPERIMENT)
     (line,) = words(results)
     assert "appears here" in line and WIDGET not in json.dumps(results)
-    assert words(page.run("print(ran)\nran + 1")) == ["5\n", "6"]
+    assert "".join(words(page.run("print(ran)\nran + 1"))) == "5\n6"
     if close == "reveal":
         page.run("lesson.reveal()")
     else:
@@ -181,7 +181,7 @@ def test_results_wait_for_the_question_and_then_appear_in_order(page, close):
 def test_an_error_shows_at_once_and_later_cells_are_not_held(page):
     results = page.run(AFTER + "print('secret')\n1 / 0")
     assert words(results)[1:] == ["ZeroDivisionError"]
-    assert words(page.run("print('free')")) == ["free\n"]
+    assert "".join(words(page.run("print('free')"))) == "free\n"
 
 
 def test_a_result_can_wait_for_two_questions(page):
