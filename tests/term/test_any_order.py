@@ -4,6 +4,7 @@ import json
 import math
 import shutil
 import tempfile
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -15,7 +16,6 @@ from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
     invariant,
-    precondition,
     rule,
     run_state_machine_as_test,
 )
@@ -30,6 +30,17 @@ from tests.term.test_rosters import saved
 STUDENTS = ("ada", "bo")
 DEADLINE = datetime(2020, 3, 1, 12)
 students, by_button = st.sampled_from(STUDENTS), st.booleans()
+ACTS, SEEN = {}, Counter()
+
+
+def act(**arguments):
+    """As a rule, but never left out. In a run this short, Hypothesis would try only a few rules."""
+
+    def note(method):
+        ACTS[method.__name__] = st.fixed_dictionaries(arguments)
+        return method
+
+    return note
 
 
 @dataclass(frozen=True)
@@ -58,6 +69,7 @@ class Term(RuleBasedStateMachine):
             name: notebooks.cell(notebooks.master(), name).metadata.nbgrader.points
             for name in ("explain", "memory")
         }
+        self.to_do = []
         self.other_tests = 7 - self.points["memory"]
         self.registered, self.clock = dict(self.points), -2.75
         api.roster(self.term, saved(self.course, "\n".join(["id", *STUDENTS])))
@@ -104,12 +116,23 @@ class Term(RuleBasedStateMachine):
         self.submit("ada", right=True, words="It resends.", hours=1)
         self.submit("bo", right=True, words="It resends.", hours=20)
         self.grade(force=False, rehearse=False)
+        self.mark("ada", 0.5)
         self.mark("bo", 1)
 
-    @rule(
+    @rule(data=st.data())
+    def step(self, data):
+        """Each round has every act, in any order."""
+        self.to_do = self.to_do or ["submit", *ACTS]
+        self.to_do.remove(name := data.draw(st.sampled_from(self.to_do)))
+        getattr(self, name)(**data.draw(ACTS[name]))
+        SEEN[name] += 1
+        SEEN["waiting"] += None in self.totals().values()
+        SEEN["stale"] += any(each.stale for each in self.hand_marks.values())
+
+    @act(
         student=students,
         right=st.booleans(),
-        words=st.sampled_from(["It resends.", "It forgets."]),
+        words=st.sampled_from(["It forgets.", "It resends."]),
         hours=st.sampled_from([1, 20]),
     )
     def submit(self, student, right, words, hours):
@@ -122,7 +145,7 @@ class Term(RuleBasedStateMachine):
         (folder / f"{ONE}.ipynb").write_text(json.dumps(notebooks.handout(explain=words, **code)))
         (folder / "submission_secret.txt").write_text(work.secret)
 
-    @rule(force=st.booleans(), rehearse=st.booleans())
+    @act(force=st.booleans(), rehearse=st.booleans())
     def grade(self, force, rehearse):
         before = self.totals()
         told = rehearse and api.dry_run(self.term, 1, force=force)
@@ -139,26 +162,23 @@ class Term(RuleBasedStateMachine):
             assert told.summary.totals == summary.totals
             assert not told.changes.keys() & {s for s in before if before[s] is not None}
 
-    @rule()
-    def press_collect(self):
+    @act(student=students)
+    def press_collect_and_autograde(self, student):
         self.formgrader.press("collect")
         self.registered = dict(self.points)
-
-    @rule(student=students)
-    def press_collect_and_autograde(self, student):
-        self.press_collect()
+        self.every_route_agrees()
         self.formgrader.press("autograde", student)
         if student not in self.dropped:
             self.note_graded(student)
             assert routes.in_gradebook(self.course)[student] == self.total(student)
 
-    @rule(student=students, share=st.sampled_from([0, 0.5, 1]))
+    @act(student=students, share=st.sampled_from([0, 0.5, 1]))
     def mark(self, student, share):
         comment = f"Worth {share}, at {self.clock}."
         routes.mark(self.course, student, share * self.registered["explain"], comment)
         self.hand_marks[student] = HandMark(share, comment)
 
-    @rule(
+    @act(
         percent=st.sampled_from([0, 10, 25]),
         grace=st.sampled_from([0, 20]),
         extension=st.sampled_from([0, 24]),
@@ -174,7 +194,7 @@ class Term(RuleBasedStateMachine):
         lines = [f"c.Readback.{name} = {value!r}" for name, value in wanted.items() if value]
         (self.course / "nbgrader_config.py").write_text("\n".join([self.config, *lines]))
 
-    @rule(
+    @act(
         cell=st.sampled_from(["explain", "memory"]),
         points=st.sampled_from([1, 2, 6]),
         then=st.sampled_from(["release", "button", "nothing"]),
@@ -189,13 +209,13 @@ class Term(RuleBasedStateMachine):
         if then != "nothing":
             self.registered = dict(self.points)
 
-    @rule()
+    @act()
     def press_generate_feedback(self):
         self.formgrader.press("generate_feedback")
         for student in self.totals():
             self.check_page(student, feedback(self.course, student))
 
-    @rule(by_button=by_button)
+    @act(by_button=by_button)
     def return_(self, by_button):
         if by_button:
             self.formgrader.press("release_feedback")
@@ -207,8 +227,7 @@ class Term(RuleBasedStateMachine):
             (page,) = self.course.glob(f"exchange/*/feedback/{name}.html")
             self.check_page(student, page.read_text("utf-8"))
 
-    @precondition(lambda self: self.clock > 30 or self.dropped)
-    @rule()
+    @act()
     def drop_or_restore(self):
         (api.restore if self.dropped else api.drop)(self.term, "ada")
         self.dropped ^= {"ada"}
@@ -236,9 +255,10 @@ class Term(RuleBasedStateMachine):
 @needs_exchange
 def test_all_totals_agree_after_every_step_and_no_hand_mark_is_lost():
     economical = settings(
-        max_examples=6,
-        stateful_step_count=20,
+        max_examples=4,
+        stateful_step_count=15,
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(Term, settings=economical)
+    assert all(SEEN[name] >= 2 for name in (*ACTS, "waiting", "stale")), SEEN
