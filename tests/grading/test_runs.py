@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pytest
 
+from readback import api
 from readback.course import Course
 from readback.errors import Problem
 from readback.term.grade import BATCH
@@ -263,5 +264,8 @@ def test_a_postgresql_gradebook(course, postgres):
     mark_by_hand(course, "a")
     grade(course, force=True)
     nbgrader(course, "autograde", ONE, "--force")
+    submit(course, "a", handout(chat=PARTLY, explain="It resends."))
+    (change,) = api.dry_run(Course(course), ONE).changes.values()
+    assert (change.before, change.after) == (9.5, 6.5)
     assert totals(course) == {"a": 9.5, "b": 4}
     assert not (course / "gradebook.db").exists()

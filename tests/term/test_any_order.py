@@ -15,7 +15,6 @@ from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
-    invariant,
     rule,
     run_state_machine_as_test,
 )
@@ -69,7 +68,6 @@ class Term(RuleBasedStateMachine):
             name: notebooks.cell(notebooks.master(), name).metadata.nbgrader.points
             for name in ("explain", "memory")
         }
-        self.to_do = []
         self.other_tests = 7 - self.points["memory"]
         self.registered, self.clock = dict(self.points), -2.75
         api.roster(self.term, saved(self.course, "\n".join(["id", *STUDENTS])))
@@ -120,14 +118,14 @@ class Term(RuleBasedStateMachine):
         self.mark("bo", 1)
 
     @rule(data=st.data())
-    def step(self, data):
-        """Each round has every act, in any order."""
-        self.to_do = self.to_do or ["submit", *ACTS]
-        self.to_do.remove(name := data.draw(st.sampled_from(self.to_do)))
-        getattr(self, name)(**data.draw(ACTS[name]))
-        SEEN[name] += 1
-        SEEN["waiting"] += None in self.totals().values()
-        SEEN["stale"] += any(each.stale for each in self.hand_marks.values())
+    def every_act_in_any_order(self, data):
+        for name in data.draw(st.permutations(["submit", *ACTS])):
+            getattr(self, name)(**data.draw(ACTS[name], label=name))
+            self.every_route_agrees()
+            self.no_hand_mark_is_lost()
+            SEEN[name] += 1
+            SEEN["waiting"] += None in self.totals().values()
+            SEEN["stale"] += any(each.stale for each in self.hand_marks.values())
 
     @act(
         student=students,
@@ -232,13 +230,11 @@ class Term(RuleBasedStateMachine):
         (api.restore if self.dropped else api.drop)(self.term, "ada")
         self.dropped ^= {"ada"}
 
-    @invariant()
     def every_route_agrees(self):
         assert routes.in_export(self.course, zeros=True) == self.totals()
         assert routes.in_report(self.course) == self.totals()
         assert routes.in_nbgraders_export(self.course) == self.totals()
 
-    @invariant()
     def no_hand_mark_is_lost(self):
         with self.term.gradebook() as gradebook:
             for student, given in self.hand_marks.items():
@@ -255,8 +251,8 @@ class Term(RuleBasedStateMachine):
 @needs_exchange
 def test_all_totals_agree_after_every_step_and_no_hand_mark_is_lost():
     economical = settings(
-        max_examples=4,
-        stateful_step_count=15,
+        max_examples=3,
+        stateful_step_count=2,
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
