@@ -42,8 +42,8 @@ def test_the_button_grades_a_damaged_notebook_and_a_hand_mark_reaches_feedback(c
         lists = [f"manage_submissions/{ONE}", "manage_students", f"gradebook/{ONE}/{ONE}"]
         for path in (*lists, *(f"submissions/{each}/" for each in ids)):
             page.goto(f"{address}/formgrader/{path}?token={TOKEN}", wait_until="networkidle")
+            expect(page.locator("body"), path).to_contain_text(MARKUP)
             assert page.evaluate("window.hit") is None, path
-            assert MARKUP in page.locator("body").text_content(), path
         expect(page.get_by_text(MARKUP, exact=True)).to_be_visible()
         expect(page.get_by_text("Marking guide")).to_be_visible()
         with page.expect_response(lambda reply: reply.request.method in ("PUT", "PATCH")):
