@@ -252,7 +252,7 @@ class Term(RuleBasedStateMachine):
 def test_all_totals_agree_after_every_step_and_no_hand_mark_is_lost():
     economical = settings(
         max_examples=3,
-        stateful_step_count=2,
+        stateful_step_count=4,  # The beginning, and three rounds.
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
