@@ -16,17 +16,20 @@ from lab import chapters
 browser, pages = import_module("tests.support.browser"), import_module("tests.support.pages")
 LIMIT_MS = {"commit": 200, "alive": 2000}
 # Both clocks run in the page, and stop once the first frame that shows the result is painted.
+# They do not look on every frame: that would take the idle time in which JupyterLab draws cells.
 CLOCKS = """
 window.until = (done, since) => new Promise(stop => {
     const painted = () => scheduler.postTask(
         () => stop(performance.now() - since()), { priority: "user-blocking" });
-    const look = () => done() ? painted() : requestAnimationFrame(look);
-    requestAnimationFrame(look);
+    const look = () => done() && (changes.disconnect(), requestAnimationFrame(painted));
+    const changes = new MutationObserver(look);
+    changes.observe(document, { subtree: true, childList: true, attributeFilter: ["class"] });
+    look();
 });
 window.commits = [];
 addEventListener("click", ({ target, timeStamp }) => {
     const next = target.closest(".rb-commit")?.closest(".jp-Cell").nextElementSibling;
-    if (next) commits.push(until(() => next.checkVisibility(), () => timeStamp));
+    if (next) commits.push(until(() => !next.matches(".rb-hidden"), () => timeStamp));
 }, true);
 window.WebSocket = class extends WebSocket {
     constructor(...given) {
@@ -48,28 +51,32 @@ ALIVE = """([cards, controls]) => until(
 def measure(chapter: Any, name: str) -> tuple[list[float], float]:
     """Answer every question, run all, save, end the kernel and open it again."""
     chapter.thinking = 500
-    chapter.fetch(name).visit().answer_until()
-    commits = chapter.page.evaluate("Promise.all(commits)")
+    chapter.fetch(name).show()
+    chapter.notebook.locator(".jp-Cell:last-child .jp-InputArea").wait_for(state="attached")
+    chapter.answer_until()
+    commits = chapter.page.evaluate("Promise.all(commits.splice(0))")
     chapter.run_all()
     counts = [len(chapter.places), chapter.notebook.locator(".rb-controls").count()]
     chapter.save()
     chapter.page.goto("about:blank")
     pages.end_kernels(chapter.address)
     alive = chapter.visit().page.evaluate(ALIVE, counts)
+    chapter.close()
     return commits, alive
 
 
 def main() -> int:
     compileall.compile_dir(Path(chapters.__file__).parents[1], quiet=1)
     times: dict[str, list[float]] = {"commit": [], "alive": []}
-    with tempfile.TemporaryDirectory() as folder, browser.started_course(Path(folder)) as address:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        browser.started_course(Path(folder)) as address,
+        browser.chromium() as page,
+    ):
+        page.add_init_script(CLOCKS)
         for name in sys.argv[1:] or chapters.ids():
-            with browser.chromium() as page:
-                page.add_init_script(CLOCKS)
-                chapter = pages.Chapter(page, address, Path(folder, "work"), name)
-                commits, alive = measure(chapter, name)
-            pages.end_kernels(address)
-            print(f"  {name}: slowest commit {max(commits):.0f} ms, alive in {alive:.0f} ms")
+            commits, alive = measure(pages.Chapter(page, address, Path(folder, "work"), name), name)
+            print(f"  {name}: commits {sorted(map(round, commits))} ms, alive in {alive:.0f} ms")
             times["commit"] += commits
             times["alive"].append(alive)
     for what, taken in times.items():
