@@ -7,7 +7,7 @@ import { KernelMessage } from "@jupyterlab/services";
 import { type Answer, answersIn, answersInBundle, isCode, questionsIn } from "./chapter";
 import { Keys } from "./keys";
 import { isHidden, keepScrollingOut, keepSelectionOut, minimapOf, setHidden } from "./leaks";
-import { route, wake } from "./waking";
+import { drawFirst, route, wake } from "./waking";
 
 const NO_KERNEL = "With no kernel, a commit cannot be taken. Run a cell to start one.";
 
@@ -213,6 +213,7 @@ export class Unroller {
     const shown = notebook.widgets.filter((cell) => !isHidden(cell));
     const last = shown.findLast(isPlace);
     if (last && this.resumedAt === notebook.activeCell) {
+      drawFirst(notebook, last);
       this.keys.show((this.resumedAt = last));
     }
   }

@@ -1,8 +1,8 @@
 /** Bringing questions and controls to life. `lab/live.py` is the kernel's half. */
 
-import type { ICodeCellModel } from "@jupyterlab/cells";
+import type { Cell, ICodeCellModel } from "@jupyterlab/cells";
 import type { IOutput } from "@jupyterlab/nbformat";
-import type { INotebookModel } from "@jupyterlab/notebook";
+import type { INotebookModel, Notebook } from "@jupyterlab/notebook";
 import { type Kernel, KernelMessage } from "@jupyterlab/services";
 import { JSONExt, type PartialJSONObject } from "@lumino/coreutils";
 
@@ -112,4 +112,22 @@ function quietly(model: INotebookModel, change: () => void): void {
   const { dirty } = model;
   change();
   model.dirty = dirty;
+}
+
+/**
+ * JupyterLab draws cells from the top in its idle time, which can take seconds. A learner who
+ * comes back needs their place first, and the questions and controls.
+ */
+export function drawFirst(notebook: Notebook, place: Cell): void {
+  if (!["contentVisibility", "defer"].includes(notebook.notebookConfig.windowingMode)) {
+    return;
+  }
+  const here = notebook.widgets.indexOf(place);
+  notebook.widgets.forEach((cell, at) => {
+    const isLive = questionsIn(cell.model).length + widgetsIn(cell.model).length > 0;
+    if (cell.isPlaceholder() && (isLive || Math.abs(at - here) < 5)) {
+      cell.dataset.windowedListIndex = `${at}`;
+      notebook.layout.insertWidget(at, cell);
+    }
+  });
 }

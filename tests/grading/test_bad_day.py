@@ -60,8 +60,8 @@ def bad_run(course, chance, harms, done, *, ending=None):
     )
     try:
         with suppress(psutil.NoSuchProcess):
-            while run.poll() is None and len([*course.glob("submitted/*")]) < 200:
-                time.sleep(0.05)
+            while run.poll() is None and len([*course.glob("autograded/*/*/*.ipynb")]) < 3:
+                time.sleep(0.05)  # So that there are always some marks to check.
             plan = chance.sample(harms * 3, 3 * len(harms))
             while run.poll() is None and (plan or ending):
                 time.sleep(chance.uniform(0, 0.2))
