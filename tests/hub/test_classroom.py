@@ -117,7 +117,7 @@ def pretend(room, teacher, bo, ada):
 def shut_out(room, teacher, his_page, bo):
     run(["usermod", "--lock", bo], "/")
     assert "is locked" in room.readback("hub", "password", bo, "--dir", room.root, ok=False).stderr
-    admin = teacher.page
+    admin = teacher.page.context.new_page()
     admin.goto(f"{room.address}/hub/admin")
     admin.locator("tr", has_text=bo).first.get_by_text("Edit User").click()
     with admin.expect_response(lambda reply: reply.request.method == "DELETE"):
@@ -129,6 +129,7 @@ def shut_out(room, teacher, his_page, bo):
 
 
 def drop(room, teacher, rows, bo):
+    teacher.page.bring_to_front()
     assert "Dropped" in teacher.type(f"readback roster --drop {bo}")
     again = room.setup([*rows, f"{bo.upper()},Bob,"], "--yes").stdout
     assert "students in the gradebook" in again
