@@ -56,7 +56,9 @@ def measure(chapter: Any, name: str) -> tuple[list[float], float]:
     chapter.answer_until()
     commits = chapter.page.evaluate("Promise.all(commits.splice(0))")
     chapter.run_all()
-    counts = [len(chapter.places), chapter.notebook.locator(".rb-controls").count()]
+    # Mallory's console needs the learner's own code, so it is not woken.
+    waking = chapter.notebook.locator(".jp-Cell").filter(has_not_text="Mallory sends")
+    counts = [len(chapter.places), waking.locator(".rb-controls").count()]
     chapter.save()
     chapter.page.goto("about:blank")
     pages.end_kernels(chapter.address)
