@@ -132,10 +132,10 @@ def _is_stale(cell: Cell, closed: set[str]) -> bool:
 
 def _is_stale_summary(cell: Cell, lesson: Lesson) -> bool:
     """Whether this is the shipped `lesson.predictions`, and was run before the latest commit."""
+    if not cell.ran or "\nlesson.predictions(" not in cell.source:
+        return False
     due = lesson.answers.all().keys() & lesson.chapter.question_by_id.keys()
-    stale = cell.ran and not due <= set(cell.answered)
-    is_summary = "\nlesson.predictions(" in cell.source
-    return stale and is_summary and is_shipped(lesson.chapter.id, cell.source)
+    return not due <= set(cell.answered) and is_shipped(lesson.chapter.id, cell.source)
 
 
 def _remind(result: Any) -> None:

@@ -14,6 +14,7 @@ from tests.support.notebooks import ONE, ROOT
 
 pytestmark = [needs_browser, pytest.mark.slow]
 LATER_HEADING, LATER_WORDS = "A user with a grudge", "grudge"
+IN_CI = ("01", "05", "09")
 
 
 def work_through(chapter):
@@ -24,7 +25,13 @@ def work_through(chapter):
     assert chapter.stored() == [(question, "first") for question in chapter.places]
 
 
-@pytest.mark.parametrize("name", chapters.ids())
+@pytest.mark.parametrize(
+    "name",
+    [
+        name if name.startswith(IN_CI) else pytest.param(name, marks=pytest.mark.on_request)
+        for name in chapters.ids()
+    ],
+)
 def test_the_page_ends_at_each_question_after_run_all_and_fresh(chapter, name):
     chapter.fetch(name).show().wait()
     assert chapter.places.keys() == chapters.load(name).question_by_id.keys()
