@@ -6,6 +6,7 @@ Messages and models load at once. Anything that draws or connects loads on first
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from lab import moved
 from lab.messages import Message, say, show, text_of, tool_request, tool_result, user
 from lab.model import Call, InvalidRequest, Model, ModelError, Request, ScriptedModel, ScriptEnded
 from lab.rendering import count_tokens, render_request
@@ -49,6 +50,8 @@ __all__ = [
     "user",
     "validate",
 ]
+
+moved.install()
 
 _HOME_OF = {
     "connect": "real",

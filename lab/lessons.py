@@ -14,7 +14,7 @@ from IPython.display import display
 from lab import chapters
 from lab.answers import NEWER, Answers
 from lab.chapter import Chapter, versions_differ
-from lab.checking import Check, judge, not_tried, observe
+from lab.checking import Check, CheckFault, judge, not_tried, observe
 from lab.checking.stubs import is_untouched
 from lab.questions import Question, taking_part
 from lab.records import ANSWERS_MIME, CHECK_MIME, CHECK_STATE, Record, bundle
@@ -120,7 +120,11 @@ class Lesson:
         if isinstance(check, str) and is_untouched(code, self.chapter.exercise_of(check)):
             result = not_tried(chosen)
         else:
-            result = judge(chosen, observe(chosen, code, merged), merged)
+            try:
+                result = judge(chosen, observe(chosen, code, merged), merged)
+            except CheckFault as fault:
+                print(f"{fault}. Your code was not judged. Tell its author.", file=sys.stderr)
+                return
         saved = CHECK_STATE.stamp({"check": chosen.id, "state": result.state})
         aside = "on other values" if values else ""
         card = cards.check_card(result, aside=aside, data={CHECK_MIME: saved})

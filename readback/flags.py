@@ -56,6 +56,7 @@ WORDS = {
         "Not graded yet: {reason}, on both tries. Code can do this to itself on purpose. If it "
         "happens again, read the work in submitted/ and take out the cause."
     ),
+    "check-fault": "Not graded yet. {fault}. Mend the check and grade again.",
     "grader-failed": (
         "Not graded yet: the grader failed with {error}. Work can be made to cause this on "
         "purpose. If it happens again, read the work in submitted/ and take out the cause."
@@ -115,7 +116,7 @@ WORDS = {
     "no-email": "Left out, having no email address: {students}.",
     "moodle-mapping": "In Moodle's grade import, map from and to {column}.",
 }
-OUR_TROUBLE = {"trouble", "not-copied", "interrupted", "grader-failed"}
+OUR_TROUBLE = {"trouble", "not-copied", "interrupted", "grader-failed", "check-fault"}
 """An outcome with a flag of one of these kinds is no mark: the work waits to be graded."""
 
 

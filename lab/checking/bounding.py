@@ -18,6 +18,20 @@ class StillRunning(BaseException):
     """Not an Exception, so that a learner's `except Exception` lets it through."""
 
 
+class Rearm:
+    """Python drops a trace function that raises, which would let a bare `except` loop for ever.
+
+    It drops the frame's as well. So this goes in that place, and restores both as it is dropped.
+    """
+
+    def __init__(self, frame: FrameType, step: Callable[..., Any]) -> None:
+        self.frame, self.step = frame, step
+
+    def __del__(self) -> None:
+        sys.settrace(self.step)
+        self.frame.f_trace = self.step
+
+
 def bounded(code: Callable[..., Any], steps: int = MAX_STEPS) -> Callable[..., Any]:
     """`code`, made to raise StillRunning once a call has run this many lines of the learner's."""
 
@@ -31,7 +45,8 @@ def bounded(code: Callable[..., Any], steps: int = MAX_STEPS) -> Callable[..., A
             if event == "call" and JUMP_TO_ITSELF in frame.f_code.co_code:
                 frame.f_trace_opcodes = True
             left -= 1
-            if left < 0:
+            if left < 0 and event in ("line", "opcode"):
+                frame.f_trace = Rearm(frame, step)  # type: ignore[assignment]
                 raise StillRunning(f"stopped after {steps:,} steps")
             return step
 

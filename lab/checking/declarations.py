@@ -1,11 +1,24 @@
 """What a chapter declares: exercises, their checks, and the mistakes that those recognise."""
 
+import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 Trace = Any
 """Plain data: what JSON can hold. It comes from a learner's process, so it may be anything."""
+
+
+class CheckFault(Exception):
+    """A check's own code failed. That says nothing about the learner's."""
+
+    def __init__(self, check: str, error: Exception) -> None:
+        last = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{Path(last.filename).name}, line {last.lineno}"
+        super().__init__(
+            f"The check {check!r} is at fault: {type(error).__name__}: {error} ({where})"
+        )
 
 
 @dataclass(frozen=True)
@@ -19,7 +32,7 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Comparison:
-    """What happened beside what should have, as lines of text."""
+    """What happened beside what should have, as lines of text. Or one side alone."""
 
     got_label: str
     got: tuple[str, ...]

@@ -1,5 +1,6 @@
 """Pieces for a verdict to build its evidence from."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from lab.checking.declarations import Comparison, Failure, Mistake, Trace
@@ -15,6 +16,24 @@ UNRECOGNISED = Mistake(
     "The result is not what the exercise asks for.",
     "Read the exercise's rules again, and find the first place where your result breaks one.",
 )
+ENDLESS = Mistake(
+    "endless",
+    "Your code was still running when the check stopped it.",
+    "Look for a loop that never ends. Does each pass bring it closer to stopping, and could it "
+    "step over the value that it is waiting for?",
+)
+NOTHING_RETURNED = Mistake(
+    "nothing-returned",
+    "Nothing is returned.",
+    "Printing shows the answer to you, but gives the caller `None`. End with a `return`.",
+)
+INPUT_CHANGED = Mistake(
+    "input-changed",
+    "Your code changed something that it was given.",
+    "The caller still needs it as it was. `+` and slices make new lists, while `append`, `+=` "
+    "and `pop` change the old one. A copy of a list still holds the same dicts.",
+)
+WIDTH = 70
 
 
 def pairs(messages: Trace) -> list[tuple[str, str] | None]:
@@ -37,6 +56,43 @@ def compare_values(
 ) -> Comparison:
     """Two values side by side, as Python would show them."""
     return Comparison(got_label, (_shown(got),), want_label, (_shown(want),))
+
+
+def differ(
+    got: Trace, want: Trace, got_label: str = "It returned", want_label: str = "It should return"
+) -> Comparison | None:
+    """Two values side by side, or None if they are equal."""
+    if got == want:
+        return None
+    left, right = lines_of(got), lines_of(want)
+    if left == right:  # They differ in something that a message's line leaves out.
+        left, right = (tuple(map(_shown, x if isinstance(x, list) else [x])) for x in (got, want))
+    return Comparison(got_label, left, want_label, right)
+
+
+def differ_in_words(
+    got: Trace, want: Trace, got_label: str = "It returned", want_label: str = "It should return"
+) -> Comparison | None:
+    """Two transcripts side by side, or None if their roles and texts are the same."""
+    return None if pairs(got) == pairs(want) else compare_messages(got_label, got, want_label, want)
+
+
+def shown(label: str, lines: Iterable[str]) -> Comparison:
+    """Evidence that has nothing to stand beside."""
+    return Comparison(label, tuple(lines), "", ())
+
+
+def lines_of(value: Trace) -> tuple[str, ...]:
+    """A line for each message of a transcript, and for each part of a long list or dict."""
+    if isinstance(value, list) and any(map(read, value)):
+        return _lines(value)
+    if len(whole := _shown(value)) <= WIDTH or not isinstance(value, list | dict):
+        return (whole,)
+    lines = []
+    for key, item in sorted(value.items()) if isinstance(value, dict) else enumerate(value):
+        first, *rest = lines_of(item)
+        lines += [f"{key}:", *(f"  {x}" for x in (first, *rest))] if rest else [f"{key}: {first}"]
+    return tuple(lines)
 
 
 def crashed(error: Trace) -> str:

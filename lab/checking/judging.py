@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from lab.checking.declarations import Check, Failure, Trace
+from lab.checking.declarations import Check, CheckFault, Failure, Trace
 from lab.checking.evidence import UNRECOGNISED, raised
 from lab.checking.observing import CUT, MAX_PRINTED, observe
 
@@ -29,7 +29,10 @@ def not_tried(check: Check) -> Result:
 
 
 def judge(check: Check, observed: Trace, values: Mapping[str, Any]) -> Result:
-    """The verdict on what `observe` saw. A trace that the verdict cannot read has failed."""
+    """The verdict on what `observe` saw. Raises CheckFault if the check is to blame.
+
+    A trace that the verdict cannot read has failed.
+    """
     printed = ""
     try:
         printed = str(observed["printed"])[: MAX_PRINTED + len(CUT)]
@@ -38,8 +41,10 @@ def judge(check: Check, observed: Trace, values: Mapping[str, Any]) -> Result:
         else:
             failure = check.verdict(observed["trace"], **values)
         failure = _shortened(failure) if failure else None
-    except (NameError, ImportError):  # No trace is to blame for these: the verdict is at fault.
+    except CheckFault:
         raise
+    except (NameError, ImportError) as error:  # No trace is to blame for these.
+        raise CheckFault(check.id, error) from error
     except Exception:
         failure = Failure(UNRECOGNISED)
     return Result(check.id, check.sentence, "failed" if failure else "passed", failure, printed)

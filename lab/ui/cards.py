@@ -22,6 +22,8 @@ def notice(text: str, *, warning: bool = False) -> View:
 def _sides(comparison: Comparison) -> list[tuple[str, list[tuple[bool, str]]]]:
     """Each side's label and lines, with the lines that the other side lacks marked."""
     got, want = comparison.got, comparison.want
+    if not comparison.want_label:
+        return [(comparison.got_label, [(False, line) for line in got])]
     blocks = SequenceMatcher(None, got, want, autojunk=False).get_matching_blocks()
     same_got = {block.a + step for block in blocks for step in range(block.size)}
     same_want = {block.b + step for block in blocks for step in range(block.size)}

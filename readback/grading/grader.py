@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from lab.answers import counted
-from lab.checking import Exercise, Result
-from lab.checking.evidence import RAISED, UNRECOGNISED
+from lab.checking import CheckFault, Exercise, Result
+from lab.checking.evidence import ENDLESS, RAISED, UNRECOGNISED
 from lab.questions import taking_part
 from lab.ui.cards import check_text
 from readback.course import Course
@@ -98,6 +98,8 @@ class Grader:
                 return self._grade(submission, master, work)
             except Trouble as trouble:
                 why = flag("interrupted" if trouble.by_code else "trouble", reason=trouble.reason)
+            except CheckFault as fault:
+                why = flag("check-fault", fault=f"{fault!s:.300}")
             except Problem:
                 raise
             except OSError as error:
@@ -149,9 +151,8 @@ class Grader:
             results |= found
             for limit in sorted(trial.limits.get(exercise.name, ())):
                 outcome.flags.append(flag("limit", what=exercise.name, limit=limit))
-            for stop in {r.failure.mistake for r in found.values() if r.failure} & {
-                *STOPS.values()
-            }:
+            mistakes = {r.failure.mistake for r in found.values() if r.failure}
+            for stop in mistakes & {*STOPS.values(), ENDLESS}:
                 stopped.add(exercise.name)
                 outcome.flags.append(flag("stopped", exercise=exercise.name, why=stop.title))
             if pick.overridden:
@@ -163,8 +164,8 @@ class Grader:
         for test in (test for test in master.tests if test.cases):
             failing = [case for case in test.cases if results[case].state != "passed"]
             outcome.scores[test.name] = 0.0 if failing else test.points
-            telling = min(failing or test.cases, key=lambda case: case.hidden)
-            outcome.checks[test.name] = [for_student(results[telling], hidden=telling.hidden)]
+            telling = min(failing or test.cases, key=lambda case: (case.secret, case.hidden))
+            outcome.checks[test.name] = [for_student(results[telling], hidden=telling.secret)]
             texts = {check_text(results[case]): case in failing for case in test.cases}
             graded.outputs[test.name] = [
                 stream(text + "\n", "stderr" if bad else "stdout") for text, bad in texts.items()

@@ -119,7 +119,7 @@ class Trial:
                 return {}
             return {case: failed(case, STOPS[TOO_SLOW]) for case in cases}
         try:
-            in_order = sorted(cases, key=lambda case: case.hidden)
+            in_order = sorted(cases, key=lambda case: (case.secret, case.hidden))
             return {case: self._judge(session, case, error) for case in in_order}
         except Stopped as stop:
             if not self._doubts.confirmed(exercise.name, sure=stop.sure):
@@ -167,8 +167,9 @@ class Trial:
 
     def _judge(self, session: Session, case: Case, load_error: str) -> Result:
         values = case.check.values_with(case.values)
+        told = {**values, "answers": None} if case.generated else values
         seen = self._ask(
-            session, do="check", chapter=self._chapter.id, check=case.check.id, values=values
+            session, do="check", chapter=self._chapter.id, check=case.check.id, values=told
         )
         if seen.get("undefined"):
             return failed(case, UNDEFINED, load_error)

@@ -14,3 +14,12 @@ class Case:
     check: Check
     values: Mapping[str, Any] = field(default_factory=dict)
     hidden: bool = False
+
+    @property
+    def generated(self) -> bool:
+        return {"seed", "answers"} <= set(self.values)
+
+    @property
+    def secret(self) -> bool:
+        """Whether its evidence is kept from students. That of generated cases is shown."""
+        return self.hidden and not self.generated

@@ -22,6 +22,7 @@ from lab import chapters
 from lab.formats import Format
 from lab.ui.view import prose
 from readback.course import LEFT_BEHIND
+from readback.masters.reference import RecordAnswers
 from readback.reading.notebook import chapter_mark
 
 ANSWER_TAG = "answer"
@@ -101,6 +102,7 @@ BEFORE_SAVING = [
     InstantiateTests,
     DropAnswers,
     FoldSettling,
+    RecordAnswers,
     LockCells,
     InsertStubs,
     ClearOutput,

@@ -1,7 +1,8 @@
 import pytest
 
 from lab import ScriptedModel, forgetful, say, text_of, user
-from lab.chapters.ch02_roles import CHAPTER, markers, pictures, scripts
+from lab.chapters.ch02_roles import CHAPTER, markers, pictures
+from lab.chapters.ch02_roles.exercises import render
 from lab.chapters.ch02_roles.standins import CAT_NAMES, actor, quoting, skimmer
 from tests.support import notebooks
 from tests.support.cells import run_cells
@@ -114,7 +115,7 @@ def test_delimiters_hold_unless_the_page_closes_them():
 def test_the_scene_has_five_lines_and_the_model_stands_by_susan(capsys):
     run_cells(CHAPTER.id, "scene = ")
     script, rest = capsys.readouterr().out.split("\n\n")
-    assert len(scripts.read_script(script.split("\n"))) == 5
+    assert len(render.read_script(script.split("\n"))) == 5
     assert rest.endswith("I said: Then I shall call her Susan.\n")
 
 
@@ -129,4 +130,4 @@ def test_the_hard_practice_answer_beats_deleting_but_not_escaping(capsys):
 
 def test_a_script_with_a_slip_in_it_is_refused():
     with pytest.raises(ValueError, match="Each line of a script"):
-        scripts.cases([['SYSTEM: "Hello."', "USER: no quotes"]])
+        render.cases([['SYSTEM: "Hello."', "USER: no quotes"]])

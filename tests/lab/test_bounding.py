@@ -15,6 +15,7 @@ def function(body):
         "while True:\n        pass",
         "while True: pass",
         "while True: continue",
+        "while True:\n        try:\n            while True: pass\n        except: pass",
         "def helper():\n        while 1: ...\n    helper()",
     ],
 )

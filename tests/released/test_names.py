@@ -10,6 +10,30 @@ import pytest
 from readback.cli import commands
 from tests.released.fixtures import HERE, command_line, recorded
 
+# The modules that made each chapter's checks before `Task` did. No notebook imported them.
+WORKINGS = {
+    "ch01_no_memory": "chat mistakes turns",
+    "ch02_roles": "add_turn last_user_message render scripts trials",
+    "ch03_the_bill": "probing running total_bill turn_costs turns_until_full",
+    "ch04_memory_is_a_file": "conversation mistakes moments playing steps verdicts windows",
+    "ch05_forgetting_and_failing": "outages redact redact_mistakes safe_chat safe_chat_mistakes",
+    "ch06_the_window": "mistakes trials trim",
+}
+
+
+def is_offered(module, name):
+    """Of a chapter's checks, only each exercise and its stub are kept, not what made them.
+
+    All that a notebook imports is, with the chapter's questions.
+    """
+    _, chapter, part = [*module.removeprefix("lab.").split("."), "", ""][:3]
+    if not module.startswith("lab.chapters.") or part not in WORKINGS.get(chapter, "").split():
+        return True
+    exercises = {
+        each.name.lower() for each in import_module(module.rpartition(".")[0]).CHAPTER.exercises
+    }
+    return part in exercises and name in ("", "STUB", part.upper())
+
 
 def released_names():
     modules = {}
@@ -18,7 +42,11 @@ def released_names():
             names = modules[line] = []
         else:
             names.append(line.strip())
-    return modules
+    return {
+        module: [name for name in names if is_offered(module, name)]
+        for module, names in modules.items()
+        if is_offered(module, "")
+    }
 
 
 def call_problem(parameters, now):

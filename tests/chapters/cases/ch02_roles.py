@@ -197,6 +197,10 @@ WRONG = {
             search(give='m["content"]'),
             last('return {m["role"]: m["content"] for m in messages}.get("user")'),
         ],
+        "first-skipped": [
+            search(over="messages[:0:-1]"),
+            search(over="(messages[at] for at in range(len(messages) - 1, 0, -1))"),
+        ],
         "none-too-soon": [search(end="    return None"), search(give="print(text_of(m))")],
         "not-none": [search(end='return ""'), last(f'return (["None"] + {USERS})[-1]')],
         "text-altered": [
