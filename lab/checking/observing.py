@@ -59,7 +59,7 @@ def describe(error: BaseException) -> dict[str, Any]:
     where = ""
     for frame, line in traceback.walk_tb(error.__traceback__):
         file = frame.f_code.co_filename
-        if not file.startswith((*LIBRARIES, "<frozen")):
+        if line and not file.startswith((*LIBRARIES, "<frozen")):  # A bare jump has no line.
             source = linecache.getline(file, line).strip()
             where = f"line {line}: {source}" if source else f"line {line}"
     try:
