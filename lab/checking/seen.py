@@ -37,10 +37,10 @@ class Seen:
     refused: list[Trace]
     state: Trace
     look_error: Trace
-    all: list[Self] = field(repr=False)
+    all: Sequence[Self] = field(repr=False)
 
     @property
-    def earlier(self) -> list[Self]:
+    def earlier(self) -> Sequence[Self]:
         return self.all[: self.all.index(self)]
 
     @property
