@@ -1,6 +1,7 @@
 """What `lab` knows about a chapter: everything but its prose, solutions and hidden tests."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from lab.checking import Check, Exercise
@@ -9,7 +10,11 @@ from lab.questions import Question
 
 @dataclass(frozen=True)
 class Chapter:
-    """`version` goes up whenever a question or a check changes what it means or accepts."""
+    """`version` goes up whenever a question or a check changes what it means or accepts.
+
+    `writes` has a pattern for each file that its cells leave beside the notebook. Those are never
+    handed out. `files` is filled in when a course's own chapter is loaded: the code that it is.
+    """
 
     id: str
     version: int
@@ -17,6 +22,36 @@ class Chapter:
     myth: str
     questions: tuple[Question, ...]
     exercises: tuple[Exercise, ...]
+    writes: tuple[str, ...] = ()
+    files: Mapping[str, bytes] = field(default_factory=dict, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(each, Exercise) for each in self.exercises):
+            raise TypeError(
+                "A chapter's exercises are Exercises. For a Task, give `TASK.exercise`."
+            )
+        checks = [check.id for exercise in self.exercises for check in exercise.checks]
+        for kind, ids in (("questions", [each.id for each in self.questions]), ("checks", checks)):
+            if twice := [each for each in ids if ids.count(each) > 1]:
+                raise ValueError(f"Two {kind} have the id {twice[0]!r}. Rename one.")
+
+    def plus(self, *added: Question | Exercise) -> "Chapter":
+        """This chapter with more questions and exercises. One with an id that it has replaces that.
+
+        An exercise that it has already keeps its other checks, and its stub and hints by default.
+        """
+        questions = dict(self.question_by_id)
+        exercises = {exercise.name: exercise for exercise in self.exercises}
+        for new in added:
+            if isinstance(new, Question):
+                questions[new.id] = new
+            elif isinstance(new, Exercise) and (old := exercises.get(new.name)):
+                checks = tuple({each.id: each for each in (*old.checks, *new.checks)}.values())
+                stub, hints = new.stub or old.stub, new.hints or old.hints
+                exercises[new.name] = Exercise(new.name, stub, checks, hints)
+            else:
+                exercises[new.name] = new
+        return replace(self, questions=(*questions.values(),), exercises=(*exercises.values(),))
 
     @property
     def number(self) -> int:

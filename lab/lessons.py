@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from IPython.display import display
 
-from lab import chapters
+from lab import replay, trust
 from lab.answers import NEWER, Answers
 from lab.chapter import Chapter, versions_differ
 from lab.checking import Check, CheckFault, judge, not_tried, observe
@@ -26,8 +26,14 @@ Item = TypeVar("Item")
 
 
 def lesson(chapter: str, *, version: int | None = None) -> "Lesson":
-    """Open a chapter. `version` is that of the questions and checks that the notebook expects."""
-    opened = Lesson(chapters.load(chapter), this_notebook(chapter))
+    """Open a chapter. `version` is that of the questions and checks that the notebook expects.
+
+    A module for the chapter in the notebook's folder comes before an installed one.
+    """
+    found = trust.opened(chapter, Path.cwd(), by_hand=not replay.UNASKED.get())
+    if found is None:
+        raise PermissionError("This chapter's own code runs only once you have run it by hand.")
+    opened = Lesson(found.chapter, this_notebook(chapter))
     installed = opened.chapter.version
     if not versions_differ(version, installed):
         banner = cards.notice(f"Chapter {opened.chapter.number} is ready.")

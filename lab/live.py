@@ -1,18 +1,21 @@
 """Bringing an open page's questions and controls to life, for the JupyterLab extension.
 
-Questions come from the installed chapter. Controls come from replaying the cells that are exactly
-as shipped, in a namespace that holds nothing of the learner's.
+Questions come from the installed chapter, or from a course's own that this user has run before.
+Controls come from replaying the cells that are exactly as either was handed out, in a namespace
+that holds nothing of the learner's.
 """
 
 import json
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from comm import get_comm_manager
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
-from lab import chapters
+from lab import trust
+from lab.chapter import Chapter
 from lab.lessons import Lesson, this_notebook
 from lab.records import record_from
 from lab.replay import Output, captured, define, fingerprint, is_shipped, names_set_by, replay
@@ -20,6 +23,10 @@ from lab.ui import cards, waiting
 
 PAGE_MIME = "application/vnd.readback.page+json"
 WIDGET_MIME = "application/vnd.jupyter.widget-view+json"
+NOT_RUN_YET = (
+    "This chapter came with code of its own, which does not run until you run it. "
+    "Run the cells above, and then this one."
+)
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,7 @@ class Cell:
 class Replayed:
     """One pass down a chapter, kept so that the next stretch goes on from where it ended."""
 
-    chapter: str
+    opened: trust.Opened
     names: dict[str, Any] = field(default_factory=lambda: {"__name__": "__main__"})
     sources: list[str] = field(default_factory=list)
     outputs: list[list[Output] | None] = field(default_factory=list)
@@ -57,10 +64,14 @@ class Replayed:
     given: set[str] = field(default_factory=set)
     served: set[int] = field(default_factory=set)
 
+    def may_run(self, source: str) -> bool:
+        chapter = self.opened.chapter.id
+        return is_shipped(chapter, source) or fingerprint(chapter, source) in self.opened.cells
+
     def go_on(self, cells: list[Cell]) -> None:
         for cell in cells[len(self.sources) :]:
-            key = fingerprint(self.chapter, cell.source)
-            safe = is_shipped(self.chapter, cell.source) and key not in self.seen
+            key = fingerprint(self.opened.chapter.id, cell.source)
+            safe = self.may_run(cell.source) and key not in self.seen
             self.seen.add(key)
             self.sources.append(cell.source)
             draw = bool(cell.widgets) or not cell.drawn  # A picture can take a second or two.
@@ -82,21 +93,30 @@ def wake(request: str) -> None:
     """Answer the extension with new outputs for whichever cells need them."""
     page = json.loads(request)
     waiting.switch_off()
-    lesson = Lesson(chapters.load(page["chapter"]), this_notebook(page["chapter"]))
+    opened = trust.opened(name := page["chapter"], Path.cwd(), by_hand=False)
+    chapter = opened.chapter if opened else Chapter(name, 0, "", "", (), ())
+    lesson = Lesson(chapter, this_notebook(name))
     if page["revealedHere"]:
         lesson.reveal()
     lesson.answers.hold(filter(None, map(record_from, page["answers"])))
     with lesson.answers.only_looking():  # The notebook may be someone else's.
-        outputs = _outputs(lesson, page)
+        outputs = _outputs(lesson, opened, page)
     display({PAGE_MIME: {"revealed": lesson.answers.revealed, "outputs": outputs}}, raw=True)
 
 
-def _outputs(lesson: Lesson, page: dict[str, Any]) -> dict[str, list[Output]]:
+def _outputs(
+    lesson: Lesson, opened: trust.Opened | None, page: dict[str, Any]
+) -> dict[str, list[Output]]:
     if page["revealed"]:
         lesson.reveal()
     closed = lesson.answers.all().keys() | {each["question"] for each in page["answers"]}
     cells = _in_view([Cell(**each) for each in page["cells"]], closed, lesson.answers.revealed)
-    replayed = _replayed(lesson.chapter.id, cells)
+    if opened is None:
+        with captured() as notice:
+            display(cards.notice(NOT_RUN_YET))
+        unanswered = [cell for cell in cells if set(cell.questions) - closed and not cell.answered]
+        return {cell.id: notice for cell in unanswered if not cell.is_alive}
+    replayed = _replayed(opened, cells)
 
     outputs: dict[str, list[Output]] = {}
     for at, cell in enumerate(cells):
@@ -106,7 +126,7 @@ def _outputs(lesson: Lesson, page: dict[str, Any]) -> dict[str, list[Output]]:
                 for name in asked:
                     lesson.ask(name)
             outputs[cell.id] = [*(replayed.outputs[at] or cell.printed), *shown]
-        elif _is_stale_summary(cell, lesson):
+        elif _is_stale_summary(cell, lesson) and replayed.may_run(cell.source):
             with captured() as outputs[cell.id]:
                 display(eval(cell.source, {"lesson": lesson}))
         elif not asked and _wants_replay(cell, replayed, at):
@@ -131,17 +151,17 @@ def _is_stale(cell: Cell, closed: set[str]) -> bool:
 
 
 def _is_stale_summary(cell: Cell, lesson: Lesson) -> bool:
-    """Whether this is the shipped `lesson.predictions`, and was run before the latest commit."""
+    """Whether this is `lesson.predictions`, and was run before the latest commit."""
     if not cell.ran or "\nlesson.predictions(" not in cell.source:
         return False
     due = lesson.answers.all().keys() & lesson.chapter.question_by_id.keys()
-    return not due <= set(cell.answered) and is_shipped(lesson.chapter.id, cell.source)
+    return not due <= set(cell.answered)
 
 
 def _remind(result: Any) -> None:
     """After a restart the page shows the learner's code as run, though the kernel lacks it."""
     error = result and result.error_in_exec
-    exercises = {each.name for chapter in _passes for each in chapters.load(chapter).exercises}
+    exercises = {each.name for one in _passes.values() for each in one.opened.chapter.exercises}
     if isinstance(error, NameError) and error.name in exercises:
         advice = f"This kernel has not run your {error.name} yet. Run its cell, then this one."
         display(cards.notice(advice, warning=True))
@@ -153,14 +173,18 @@ def _wants_replay(cell: Cell, replayed: Replayed, at: int) -> bool:
     return cell.is_given and bool(replayed.outputs[at]) and not cell.drawn
 
 
-def _replayed(chapter: str, cells: list[Cell]) -> Replayed:
+def _replayed(opened: trust.Opened, cells: list[Cell]) -> Replayed:
     """It starts afresh if a cell has changed, or a control that was used is wanted again."""
-    earlier = _passes.get(chapter)
-    if earlier is None or any(
-        cell.source != source or (at in earlier.served and _wants_replay(cell, earlier, at))
-        for at, (cell, source) in enumerate(zip(cells, earlier.sources, strict=False))
+    earlier = _passes.get(opened.chapter.id)
+    if (
+        earlier is None
+        or earlier.opened != opened
+        or any(
+            cell.source != source or (at in earlier.served and _wants_replay(cell, earlier, at))
+            for at, (cell, source) in enumerate(zip(cells, earlier.sources, strict=False))
+        )
     ):
-        earlier = _passes[chapter] = Replayed(chapter)
+        earlier = _passes[opened.chapter.id] = Replayed(opened)
     earlier.go_on(cells)
     return earlier
 

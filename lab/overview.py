@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lab import chapters
+from lab import own, trust
 from lab.answers import Answers, saved_cells
 from lab.chapter import Chapter
 from lab.formats import NewerFormat
@@ -76,10 +76,11 @@ def _written_answers(cells: Any) -> Iterator[str]:
 
 def progress(folder: str | Path = ".") -> View:
     """The chapters in a work folder, with links and progress."""
-    notebooks = {name: Path(folder) / f"{name}.ipynb" for name in chapters.ids()}
-    rows = [
-        standing(chapters.load(name), path) for name, path in notebooks.items() if path.exists()
-    ]
+    rows = []
+    for path in sorted(Path(folder).glob("[0-9][0-9]-*.ipynb")):
+        with suppress(LookupError, own.Unloadable):
+            if opened := trust.opened(path.stem, path.parent, by_hand=False):
+                rows.append(standing(opened.chapter, path))
     text = "\n".join(map(str, rows)) or "There are no chapters in this folder."
     warnings = [
         f"Some of your work in chapter {row.chapter.number} was saved by a newer Readback, and is "

@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,8 @@ BUILT = Path(__file__).with_name("cells.txt")
 """The fingerprint of each cell that may be replayed. `readback build` writes it."""
 RELEASED = Path(__file__).with_name("cells-released.txt")
 """The same for earlier releases, whose notebooks are still in use."""
+UNASKED = ContextVar("unasked", default=False)
+"""Whether the code that is running is a replay."""
 Output = dict[str, Any]
 
 
@@ -49,6 +52,7 @@ def replay(source: str, names: dict[str, Any], *, draw: bool = True) -> list[Out
     """A shipped cell's outputs, less its calls on `lesson`. None if it fails."""
     left_out = {"lesson"} if draw else {"lesson", "draw", "pictures"}
     with captured() as outputs, redirect_stderr(io.StringIO()):
+        before = UNASKED.set(True)
         try:
             body = [each for each in ast.parse(source).body if _called_on(each) not in left_out]
             last = body.pop() if body and isinstance(body[-1], ast.Expr) else None
@@ -59,6 +63,8 @@ def replay(source: str, names: dict[str, Any], *, draw: bool = True) -> list[Out
                     display(value)
         except Exception:  # As it does when it needs the learner's code, which is never run here.
             return None
+        finally:
+            UNASKED.reset(before)
     return outputs
 
 

@@ -26,19 +26,14 @@ from readback.locking import locked
 from readback.monitor import UNWATCHED, Monitor
 from readback.naming import chapter_named
 from readback.settings import Readback
+from readback.whose import chapters_of
 
 CONFIG = "nbgrader_config.py"
 STEPS = ("source", "release", "submitted", "autograded", "feedback")
 DROPPED = "dropped.json"
 FORMAT = Format("list of dropped students")
-LEFT_BEHIND = (
-    f"*{SUFFIX}",
-    *("04-ada.json", "04-my-chat.json", "04-practice.json"),
-    "privacy-notice-draft.txt",
-    "tau_ai-*.whl",
-    "harness.py",
-)
-"""What working through a master leaves beside it. These hold answers, so are never handed out."""
+LEFT_BEHIND = (f"*{SUFFIX}", "harness.py", "*known_answers*")
+"""What writing or working through any master leaves beside it. These are never handed out."""
 
 
 def put_scripts_on_path() -> None:
@@ -124,9 +119,14 @@ class Course:
     def masters(self, assignment: str) -> list[Path]:
         return sorted(self.path("source", assignment).glob("[!.]*.ipynb"))
 
+    def left_behind(self, assignment: str) -> list[str]:
+        """Patterns for the files beside the masters that hold answers."""
+        written = (each for one in chapters_of(self.masters(assignment)) for each in one.writes)
+        return [*LEFT_BEHIND, *written]
+
     def support_files(self, assignment: str) -> list[Path]:
         """What is handed out beside the notebooks, such as data or an instructor's module."""
-        leave = [*self.directory.ignore, "*.ipynb", *LEFT_BEHIND]
+        leave = [*self.directory.ignore, "*.ipynb", *self.left_behind(assignment)]
         return sorted(map(Path, find_all_files(str(self.path("source", assignment)), leave)))
 
     def students(self, step: str, assignment: str) -> list[str]:

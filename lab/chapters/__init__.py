@@ -12,9 +12,13 @@ def ids() -> list[str]:
     return sorted(name.removeprefix("ch").replace("_", "-") for name in names)
 
 
+def module_of(chapter: str) -> str:
+    return f"ch{chapter.replace('-', '_')}"
+
+
 def load(chapter: str) -> Chapter:
-    """The chapter with this id. Raises LookupError, naming those that exist, if there is none."""
+    """An installed chapter. Raises LookupError, naming those that exist, if there is none."""
     if chapter not in ids():
         raise LookupError(f"There is no chapter {chapter!r}. The chapters are: {', '.join(ids())}.")
-    found: Chapter = import_module(f"lab.chapters.ch{chapter.replace('-', '_')}").CHAPTER
+    found: Chapter = import_module(f"lab.chapters.{module_of(chapter)}").CHAPTER
     return found

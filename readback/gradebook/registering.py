@@ -10,6 +10,7 @@ from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING, Converted
 from readback.masters.leaks import RefuseLeaks
 from readback.masters.master import grade_id
+from readback.masters.replaying import ListCells
 
 _KINDS = {
     "grade": (is_grade,),
@@ -108,5 +109,5 @@ def _remove_old_cells(db: Any, notebook: Any, cells: Cells) -> None:
         db.delete(row)
 
 
-STEPS = [*BEFORE_SAVING, SaveCellsKeepingMarks, *AFTER_SAVING, RefuseLeaks]
+STEPS = [*BEFORE_SAVING, SaveCellsKeepingMarks, *AFTER_SAVING, RefuseLeaks, ListCells]
 """All that `nbgrader generate_assignment` does to a master."""

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from lab import chapters
 from lab.records import payloads
 from readback.reading.statements import parse
 from readback.sandbox.kernels import Kernel, confined_kernel
@@ -13,13 +12,17 @@ from readback.sandbox.policy import Policy
 from readback.sandbox.sessions import CRASHED, Stopped
 
 TRACE = "application/vnd.readback.trace+json"
+_ADOPT = "import lab.own; _own_chapter = lab.own.adopt({chapter!r}, {files!r})[0]"
 _OBSERVE = """\
 from IPython.display import display as _display
 from lab import chapters as _chapters
 from lab.checking import observe as _observe
 
-_check = _chapters.load({chapter!r}).check_by_id[{check!r}]
-_seen = _observe(_check, {name}, {values!r}) if {name!r} in globals() else {{"undefined": True}}
+_chapter = globals().get("_own_chapter") or _chapters.load({chapter!r})
+_check, _name = _chapter.check_by_id[{check!r}], _chapter.exercise_of({check!r}).name
+_seen = {{"undefined": True}}
+if _name in globals():
+    _seen = _observe(_check, globals()[_name], {values!r})
 _display({{{mime!r}: _seen}}, raw=True)
 """
 
@@ -37,10 +40,9 @@ class InKernel:
             statement = ast.unparse(parse(request["code"]).body[request["index"]])
             kind, _, message = self._kernel.run(statement, seconds).error.partition(": ")
             return {"error": {"type": kind, "message": message, "where": ""} if kind else None}
-        name = chapters.load(request["chapter"]).exercise_of(request["check"]).name
-        ran = self._kernel.run(
-            _OBSERVE.format(name=name, mime=TRACE, **request), seconds, as_written=True
-        )
+        if request["do"] == "adopt":
+            return {"error": self._kernel.run(_ADOPT.format(**request), seconds).error}
+        ran = self._kernel.run(_OBSERVE.format(mime=TRACE, **request), seconds, as_written=True)
         for seen in payloads([{"outputs": ran.outputs}], TRACE):
             return dict(seen)
         raise Stopped(CRASHED)

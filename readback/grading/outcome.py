@@ -80,15 +80,15 @@ def read_outcome(graded_notebook: Path) -> Outcome | None:
 
 
 def _shown(data: dict[str, Any]) -> Shown:
-    result, failure = data["result"], data["result"]["failure"]
-    if failure:
-        comparisons = tuple(
-            Comparison(
-                each["got_label"], tuple(each["got"]), each["want_label"], tuple(each["want"])
-            )
-            for each in failure["comparisons"]
-        )
-        failure = Failure(
-            Mistake(**failure["mistake"]), failure["situation"], comparisons, failure["error"]
-        )
-    return Shown(Result(**{**result, "failure": failure}), data["hidden"])
+    result = data["result"]
+    return Shown(Result(**{**result, "failure": failure_from(result["failure"])}), data["hidden"])
+
+
+def failure_from(data: dict[str, Any] | None) -> Failure | None:
+    if not data:
+        return None
+    comparisons = tuple(
+        Comparison(each["got_label"], tuple(each["got"]), each["want_label"], tuple(each["want"]))
+        for each in data["comparisons"]
+    )
+    return Failure(Mistake(**data["mistake"]), data["situation"], comparisons, data["error"])

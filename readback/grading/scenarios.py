@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
+from lab import own
 from lab.chapter import Chapter
 from lab.checking import Exercise, Failure, Mistake, Result, crashed, judge, not_tried
+from readback.errors import Trouble
 from readback.masters.cases import Case
 from readback.reading.selection import Pick, Placed
 from readback.sandbox.policy import Policy
@@ -114,6 +116,7 @@ class Trial:
 
         Gives nothing if it takes another session to tell.
         """
+        self._send_chapter(session)
         if (error := self._load(session, exercise, pick)) is None:
             if self._left > 0:
                 return {}
@@ -125,6 +128,18 @@ class Trial:
             if not self._doubts.confirmed(exercise.name, sure=stop.sure):
                 return {}
             return {case: failed(case, STOPS[stop.args[0]]) for case in cases}
+
+    def _send_chapter(self, session: Session) -> None:
+        """A course's own comes from the grader, as the session may not read the course."""
+        if self._chapter.files:
+            request = {"do": "adopt", **own.packed(self._chapter.id, self._chapter.files)}
+            try:
+                error = session.ask(request, 60).get("error")
+            except Stopped as stop:
+                error = stop.args[0]
+            if error:
+                raise Trouble(f"the chapter's module does not load in confinement ({error})")
+            self._left += session.spent  # None of that is the learner's time.
 
     def _ask(self, session: Session, **request: Any) -> dict[str, Any]:
         if (left := self._left - session.spent) <= 0:

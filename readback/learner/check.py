@@ -1,23 +1,26 @@
 """`readback check`: the visible checks on a file, picked and run as the grader would."""
 
-from contextlib import suppress
-from dataclasses import asdict, dataclass
+import ast
+from contextlib import nullcontext, suppress
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from lab import chapters
 from lab.chapter import Chapter, versions_differ
-from lab.checking import Result
+from lab.checking import CheckFault, Result
 from lab.formats import Format
 from lab.ui.cards import check_text
 from readback import shipped
 from readback.errors import Problem
 from readback.grading.scenarios import Trial
+from readback.learner.confined import confined_chapter, files_beside
 from readback.limits import MB, SUBMISSION_MB
 from readback.masters.cases import Case
 from readback.naming import chapter_named
 from readback.reading.notebook import Cell, Notebook, given_in, read_notebook
 from readback.reading.selection import Code
+from readback.reading.statements import parse_cell
 from readback.sandbox.policy import Policy
 from readback.sandbox.workers import Workers
 from readback.text import decode
@@ -28,9 +31,12 @@ MAX_FILE_MB = SUBMISSION_MB
 
 @dataclass(frozen=True)
 class Report:
+    """`not_run` names the test cells that only the notebook itself can run."""
+
     chapter: Chapter
     results: list[Result]
     notes: list[str]
+    not_run: list[str] = field(default_factory=list)
 
     @property
     def passed(self) -> bool:
@@ -39,6 +45,8 @@ class Report:
     def as_text(self) -> str:
         passed = sum(result.state == "passed" for result in self.results)
         total = f"{self.chapter.id}: {passed} of {len(self.results)} checks passed."
+        if self.not_run:
+            total += f" Not run here, so run them in the notebook: {', '.join(self.not_run)}."
         return "\n\n".join([*map(check_text, self.results), *self.notes, total])
 
     def as_data(self) -> dict[str, Any]:
@@ -48,6 +56,7 @@ class Report:
                 "passed": self.passed,
                 "checks": [asdict(result) for result in self.results],
                 "notes": self.notes,
+                **({"not_run": self.not_run} if self.not_run else {}),
             }
         )
 
@@ -82,7 +91,7 @@ def given_code(chapter: Chapter) -> list[str]:
 
 def code_of(cells: list[Cell], chapter: Chapter) -> Code:
     """Without the master, the notebook's own copy of the given code has to do."""
-    given = given_in(_master_cells(chapter) or cells)
+    given = given_in((not chapter.files and _master_cells(chapter)) or cells)
     names = [exercise.name for exercise in chapter.exercises]
     return Code(cells, given.sources, locked=given.locked, solutions=names)
 
@@ -96,15 +105,35 @@ def check_cells(cells: list[Cell], chapter: Chapter, workers: Workers) -> Report
     return Report(chapter, results, trial.notes)
 
 
+def _was_run(test: Cell, chapter: Chapter, calls: list[str]) -> bool:
+    known = (
+        "lesson.predictions(",
+        *(f"lesson.check({id!r}," for id in chapter.check_by_id),
+        *calls,
+    )
+    statements = parse_cell(test.source).statements
+    return all(ast.unparse(each.node).startswith(known) for each in statements)
+
+
 def check_file(file: Path, chapter: str | None = None) -> Report:
     notebook = read_work(file)
     mark = notebook.mark
     typed = chapter or (mark.chapter if mark else None)
     if typed is None:
         raise Problem(f"{file} does not say which chapter it is. Add, for example, --chapter 1.")
-    loaded = chapters.load(chapter_named(typed, chapters.ids()))
+    beside = [path.stem[2:].replace("_", "-") for path in file.parent.glob("ch[0-9][0-9]_*")]
+    name = chapter_named(typed, sorted({*chapters.ids(), *(n for n in beside if "." not in n)}))
+    sources = [cell.source for cell in notebook.cells if cell.kind == "code"]
     with Workers(Policy()) as workers:
-        report = check_cells(notebook.cells, loaded, workers)
+        files = files_beside(file.parent, name, sources)
+        found = confined_chapter(name, files, workers) if files else None
+        with found or nullcontext((chapters.load(name), [])) as (loaded, calls):
+            try:
+                report = check_cells(notebook.cells, loaded, workers)
+            except CheckFault as fault:
+                raise Problem(f"{fault.__context__ or fault}. Tell your instructor.") from None
+    tests = [cell for cell in notebook.cells if cell.role == "test" and cell.kind == "code"]
+    report = replace(report, not_run=[c.names[0] for c in tests if not _was_run(c, loaded, calls)])
     if notebook.damage:
         report.notes.append(f"{file} {notebook.damage}.")
     if mark and mark.chapter == loaded.id and versions_differ(mark.version, loaded.version):

@@ -7,7 +7,6 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearOutput
-from nbgrader.utils import is_solution
 
 from lab import replay
 from readback.course import Course
@@ -15,11 +14,9 @@ from readback.errors import Problem
 from readback.files import notebook_bytes, replace_file, staging
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
 from readback.masters.leaks import RefuseLeaks
+from readback.masters.replaying import listing, own_list, replayable
 from readback.masters.selfstudy import self_study
 from readback.monitor import UNWATCHED, Monitor
-
-BY_HAND = "by-hand"
-"""The tag of a cell that must run only when the learner runs it, such as one that writes a file."""
 
 
 def read_master(path: Path) -> NotebookNode:
@@ -65,8 +62,10 @@ def _editions(course: Course, name: str) -> dict[Path, tuple[bytes, bytes]]:
             notebook_bytes(handout),
             notebook_bytes(self_study(master, handout)),
         )
+        for listed, content in own_list(path.parent, handout).items():
+            files[Path(listed)] = (content, content)
     for file in course.support_files(name):
-        files[file.relative_to(course.path("source", name))] = (file.read_bytes(),) * 2
+        files.setdefault(file.relative_to(course.path("source", name)), (file.read_bytes(),) * 2)
     return files
 
 
@@ -79,18 +78,6 @@ def write_handout(course: Course, name: str) -> Path:
     return folder
 
 
-def _replayable(chapter: str, handout: bytes) -> set[str]:
-    """The fingerprints of the cells that may run when the chapter is opened."""
-    cells = nbformat.reads(handout.decode(), 4).cells
-    return {
-        replay.fingerprint(chapter, cell.source)
-        for cell in cells
-        if cell.cell_type == "code"
-        and not is_solution(cell)
-        and BY_HAND not in cell.metadata.get("tags", [])
-    }
-
-
 def rebuild(root: Path, *, write: bool = True, monitor: Monitor = UNWATCHED) -> list[str]:
     """Bring both editions up to date. Returns the files that were, or would be, changed."""
     course = Course(root)
@@ -98,16 +85,15 @@ def rebuild(root: Path, *, write: bool = True, monitor: Monitor = UNWATCHED) -> 
     for page in course.source.glob("*.ipynb"):
         cleared = convert(course, page, read_master(page), [ClearOutput])
         built[root / "notebooks" / page.name] = notebook_bytes(cleared)
-    replayable: set[str] = set()
+    cells: set[str] = set()
     for name in monitor.each(course.assignments(), "building"):
         for inside, (handout, own_study) in _editions(course, name).items():
             built[course.path("release", name) / inside] = handout
             built[root / "notebooks" / inside] = own_study
             if inside.suffix == ".ipynb":
-                replayable |= _replayable(name, handout)
+                cells |= replayable(name, nbformat.reads(handout.decode(), 4))
     if root.resolve() / "lab" == replay.BUILT.resolve().parent:  # Readback's own checkout.
-        listed = "".join(f"{each}\n" for each in sorted(replayable))
-        built[root / "lab" / replay.BUILT.name] = listed.encode()
+        built[root / "lab" / replay.BUILT.name] = listing(cells)
     stale = [path for path, new in built.items() if not path.is_file() or path.read_bytes() != new]
     for path in stale if write else []:
         replace_file(path, built[path])

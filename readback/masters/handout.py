@@ -18,12 +18,12 @@ from nbgrader.preprocessors import (
     NbGraderPreprocessor,
 )
 
-from lab import chapters
 from lab.formats import Format
 from lab.ui.view import prose
-from readback.course import LEFT_BEHIND
+from readback.course import Course
 from readback.masters.reference import RecordAnswers
-from readback.reading.notebook import chapter_mark
+from readback.masters.stubs import stub_for
+from readback.whose import chapter_in, chapter_mark
 
 ANSWER_TAG = "answer"
 SETTLES_TAG = "settles"
@@ -32,12 +32,19 @@ FORMAT = Format("handout")
 Converted = tuple[NotebookNode, Any]
 
 
+def generating(step: NbGraderPreprocessor) -> Course | None:
+    """The course, if it is `nbgrader generate_assignment` that takes this step."""
+    directory = getattr(getattr(step.parent, "parent", None), "coursedir", None)
+    return Course(directory) if directory else None
+
+
 class InsertStubs(ClearSolutions):
     """Like ClearSolutions, but each of our exercises gets a stub of its own."""
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> Converted:
         mark = chapter_mark(cell.source for cell in nb.cells)
-        exercises = chapters.load(mark.chapter).exercises if mark else ()
+        folder = Path(resources["metadata"]["path"])
+        exercises = chapter_in(folder, mark.chapter).exercises if mark else ()
         self._stubs = {exercise.name: exercise.stub for exercise in exercises}
         if mark:
             nb.metadata["readback"] = FORMAT.stamp(mark._asdict())
@@ -46,7 +53,7 @@ class InsertStubs(ClearSolutions):
     def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> Converted:
         usual = self.code_stub
         if stub := self._stubs.get(cell.metadata.get("nbgrader", {}).get("grade_id")):
-            self.code_stub = {"python": stub}
+            self.code_stub = {"python": stub_for(stub, cell.source)}
         try:
             return super().preprocess_cell(cell, resources, cell_index)
         finally:
@@ -59,11 +66,12 @@ class DropAnswers(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: Any) -> Converted:
         nb.cells = [cell for cell in nb.cells if ANSWER_TAG not in cell.metadata.get("tags", [])]
         nb.metadata.pop("widgets", None)
-        converter = getattr(self.parent, "parent", None)
-        if course := getattr(converter, "coursedir", None):
+        if course := generating(self):
             name = resources["nbgrader"]["assignment"]
-            folder = Path(course.format_path(course.release_directory, ".", name))
-            for file in [each for pattern in LEFT_BEHIND for each in folder.rglob(pattern)]:
+            folder, patterns = course.path("release", name), course.left_behind(name)
+            for file in {
+                file for each in patterns for file in folder.rglob(each) if file.is_file()
+            }:
                 file.unlink()
         return nb, resources
 

@@ -17,6 +17,7 @@ from nbgrader.preprocessors import (
 )
 from nbgrader.utils import find_all_files, is_grade, is_solution
 
+from readback.course import LEFT_BEHIND
 from readback.masters.handout import Converted
 
 PUBLIC_TAG = "public"
@@ -83,7 +84,7 @@ class RefuseLeaks(NbGraderPreprocessor):
         handout = [cell for cell in nb.cells if PUBLIC_TAG not in cell.metadata.get("tags", [])]
         for leak in _in_cells(master.cells, handout, secrets, ours="readback" in nb.metadata):
             raise RuntimeError(f"{leak}. If students may see it, tag the cell `{PUBLIC_TAG}`")
-        ignored = [*CourseDirectory(parent=self).ignore, "*.ipynb"]
+        ignored = [*CourseDirectory(parent=self).ignore, "*.ipynb", *LEFT_BEHIND]
         for file in map(Path, sorted(find_all_files(str(folder), ignored))):
             content = file.read_bytes()
             for each in secrets:

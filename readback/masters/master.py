@@ -12,19 +12,20 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearSolutions
 from nbgrader.utils import is_grade, is_solution, is_task
 
-from lab import chapters
 from lab.chapter import Chapter, versions_differ
 from lab.checking import Exercise
 from readback import shipped
 from readback.course import Course
 from readback.errors import Problem
 from readback.flags import NO_FLAG, Flag, flag
+from readback.masters.additions import with_added_questions
 from readback.masters.build import convert, read_master
 from readback.masters.cases import Case
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
 from readback.reading.notebook import Cell, cell_from, chapter_mark, given_in
 from readback.reading.statements import parse_cell
 from readback.sandbox.policy import LAB
+from readback.whose import chapter_in
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,16 @@ class Master:
             for file in course.support_files(self.assignment)
         }
         self.mark = chapter_mark(cell.source for cell in self.blank.cells)
-        self.chapter: Chapter | None = chapters.load(self.mark.chapter) if self.mark else None
+        self.chapter: Chapter | None = None
+        if self.mark:
+            loaded = chapter_in(path.parent, self.mark.chapter)
+            if withheld := sorted(loaded.files.keys() - self.support.keys()):
+                raise Problem(
+                    f"{path.parent / withheld[0]} is not handed out, so the chapter's module "
+                    "cannot use it. Take out the import, or rename the file."
+                )
+            code = [cell.source for cell in self.handout.cells if cell.cell_type == "code"]
+            self.chapter = with_added_questions(loaded, code, path.parent)
 
         self.roles: dict[str, NotebookNode] = {
             grade_id(cell): cell for cell in self.blank.cells if grade_id(cell)

@@ -1,18 +1,19 @@
 """The master's own solution as the reference for generated cases."""
 
 import ast
+from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import is_grade
 
-from lab import chapters
 from lab.chapter import Chapter
 from lab.checking import Check, attempt, crashed, observe
 from lab.checking.observing import capture
 from readback.reading.notebook import cell_from, chapter_mark, given_in
 from readback.reading.selection import Code
+from readback.whose import chapter_in
 
 
 class RecordAnswers(NbGraderPreprocessor):
@@ -26,7 +27,7 @@ class RecordAnswers(NbGraderPreprocessor):
             c for c in nb.cells if is_grade(c) and c.cell_type == "code" and "seed" in c.source
         ]
         if tests and (mark := chapter_mark(cell.source for cell in nb.cells)):
-            reference = Reference(nb, chapters.load(mark.chapter))
+            reference = Reference(nb, chapter_in(Path(resources["metadata"]["path"]), mark.chapter))
             for cell in tests:
                 cell.source = reference.filled(cell.source)
         return nb, resources

@@ -2,32 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lab.records import Record, damaged_in_cells, newer_in_cells, records_in_cells
 from readback.reading.pictures import pasted_in, plots_in
 from readback.text import decode
+from readback.whose import Mark as Mark
+from readback.whose import chapter_mark as chapter_mark
 
 MAX_CELLS = 2_000
 _ROLES = {"solution": "solution", "grade": "test", "locked": "given"}
-_LESSON = re.compile(
-    r"""(?m)^\w+ ?= ?(?:lab\.)?lesson\(\s*["'](\d\d-[\w-]+)["'](?:, ?version ?= ?(\d{1,6}))?"""
-)
-
-
-class Mark(NamedTuple):
-    """Which chapter a notebook is, and the version of its questions and checks."""
-
-    chapter: str
-    version: int | None
-
-
-def chapter_mark(sources: Iterable[str]) -> Mark | None:
-    """From the line `lesson = lab.lesson("01-no-memory", version=1)`, which outlives metadata."""
-    found = next(filter(None, map(_LESSON.search, sources)), None)
-    return Mark(found[1], int(found[2]) if found[2] else None) if found else None
 
 
 @dataclass(frozen=True)

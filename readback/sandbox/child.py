@@ -1,6 +1,6 @@
 """The process that runs a learner's code. It answers one line of JSON with another.
 
-It reaches no verdict, and learns a check's values only when it is asked to run them.
+It reaches no verdict on that code, and learns a check's values only when it is asked to run them.
 """
 
 import __future__
@@ -9,14 +9,17 @@ import ast
 import json
 import linecache
 import os
+import re
 import socket
 import sys
 import types
+from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
 
-from lab import chapters
-from lab.checking import attempt, observe, plain
+from lab import chapters, own
+from lab.chapter import Chapter
+from lab.checking import CheckFault, attempt, judge, observe, plain
 from lab.checking.observing import capture
 from readback.errors import Trouble
 from readback.sandbox.confinement import limit
@@ -43,6 +46,33 @@ class Learner:
         self.names = vars(module)
         self.names.update(get_ipython=NoShell, input=no_input, display=print)
         self._flags = 0
+        self._own: Chapter | None = None
+
+    def adopt(self, chapter: str, files: dict[str, str]) -> dict[str, Any]:
+        """Take a course's own chapter, before any of the learner's code."""
+        try:
+            with capture():
+                self._own, calls = own.adopt(chapter, files)
+        except (own.Unloadable, LookupError, OSError) as error:
+            return {"error": re.sub(r"\S*\.chapter-\w+.", "", str(error))}
+        return {"calls": calls}
+
+    def describe(self) -> dict[str, Any]:
+        assert self._own
+        exercises = [
+            (each.name, each.stub, [(check.id, check.sentence) for check in each.checks])
+            for each in self._own.exercises
+        ]
+        return {"version": self._own.version, "exercises": exercises}
+
+    def judge(self, check: str, trace: Any) -> dict[str, Any]:
+        """For `readback check`, in a process that is given no code of the learner's."""
+        assert self._own
+        chosen, seen = self._own.check_by_id[check], {"trace": trace, "error": None, "printed": ""}
+        try:
+            return asdict(judge(chosen, seen, chosen.values))
+        except CheckFault as fault:
+            return {"error": str(fault)}
 
     def load(self, code: str, index: int, cell: int) -> dict[str, Any]:
         """Run one statement. It cannot turn a function into data, as `user = "Bo"` would."""
@@ -59,11 +89,12 @@ class Learner:
         return {"error": plain(ran["error"])}
 
     def check(self, chapter: str, check: str, values: dict[str, Any]) -> dict[str, Any]:
-        loaded = chapters.load(chapter)
+        loaded = self._own or chapters.load(chapter)
         name = loaded.exercise_of(check).name
         if name not in self.names:
             return {"undefined": True}
-        return observe(loaded.check_by_id[check], self.names[name], values)
+        chosen = loaded.check_by_id[check]
+        return observe(chosen, self.names[name], chosen.values_with(values))
 
     def probe(self) -> dict[str, Any]:
         """Find out what this process is kept from, by trying."""

@@ -8,7 +8,7 @@ import pytest
 
 from lab import chapters
 from lab.questions import Choice
-from readback.course import LEFT_BEHIND, Course
+from readback.course import Course
 from readback.masters.build import rebuild
 from readback.masters.master import masters_of
 from readback.reading.notebook import chapter_mark
@@ -51,7 +51,9 @@ def test_the_master_runs_and_passes_and_its_figures_hold(chapter, tmp_path):
     assert set(check_states(notebook)) == {(check, "passed") for check in loaded.check_by_id}
     assert stderr_of(notebook) == []
     for file in tmp_path.iterdir():
-        assert any(map(file.match, LEFT_BEHIND)), f"{file.name} would be handed out"
+        assert any(map(file.match, Course(ROOT).left_behind(chapter))), (
+            f"{file.name} would be handed out"
+        )
     tally = notebooks.cell(notebook, "predictions")
     assert float(tally.outputs[0].data["text/plain"]) == tally.metadata.nbgrader.points
 

@@ -9,6 +9,7 @@ CHAPTER = Chapter(
     version=1,
     title="Memory is a file",
     myth="The chat object is a mind",
+    writes=("04-ada.json", "04-my-chat.json", "04-practice.json"),
     questions=QUESTIONS,
     exercises=(CONVERSATION,),
 )

@@ -10,6 +10,7 @@ CHAPTER = Chapter(
     version=1,
     title="Forgetting and failing",
     myth="Tell it to forget",
+    writes=("privacy-notice-draft.txt",),
     questions=QUESTIONS,
     exercises=(REDACT, SAFE_CHAT),
 )

@@ -10,6 +10,7 @@ CHAPTER = Chapter(
     version=1,
     title="Real models",
     myth="Real ones are different",
+    writes=("tau_ai-*.whl",),
     questions=QUESTIONS,
     exercises=(TO_OPENAI, TO_ANTHROPIC, FROM_OPENAI),
 )
