@@ -2,6 +2,8 @@
 
 import hashlib
 from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import PurePosixPath
 from typing import Any, Self
 
 from lab.answers import counted
@@ -12,6 +14,7 @@ from lab.ui.cards import check_text
 from readback.course import Course
 from readback.errors import Problem, Trouble, in_words
 from readback.flags import NO_FLAG, Flag, flag
+from readback.grading.in_order import Files, Retrial
 from readback.grading.outcome import Outcome, for_student
 from readback.grading.scenarios import STOPS, Sessions, Trial
 from readback.masters.cases import Case
@@ -20,9 +23,10 @@ from readback.reading.notebook import Notebook, cell_from
 from readback.sandbox.policy import Policy
 from readback.sandbox.workers import Workers
 from readback.settings import Readback
-from readback.submissions.answers import Answers, answers_in
+from readback.submissions.answers import answer_in_order, answers_in
 from readback.submissions.finding import Work, find_work
-from readback.submissions.submission import Submission
+from readback.submissions.origin import ORIGIN
+from readback.submissions.submission import SECRET, TIMESTAMP, Submission
 
 _REACH = {"files": "read and change your files", "network": "use the network"}
 TRIES = 2
@@ -114,7 +118,7 @@ class Grader:
             key=self.key(submission, master),
             work=submission.digest,
             file=work.file,
-            answers=answers.given,
+            answers=dict(answers.given),
             pictures=answers.pictures,
             notes=list(answers.notes),
             flags=[*submission.flags, *work.flags],
@@ -124,7 +128,7 @@ class Grader:
             unanswered = name in master.stubs and name not in answers.given
             outcome.scores[name] = 0.0 if name in tests or unanswered or not work.file else None
         graded = Graded(outcome)
-        stopped = self._run_checks(master, answers, graded) if master.chapter else set()
+        stopped = self._run_checks(submission, master, work, graded) if master.chapter else set()
         _mark_predictions(master, work, graded)
         if work.file and any(test.own for test in master.tests):
             from readback.grading.own_tests import OwnTests
@@ -133,34 +137,46 @@ class Grader:
             OwnTests(master, self._kernel_policy, mine).run(submission, answers, stopped, graded)
         return graded
 
-    def _run_checks(self, master: Master, answers: Answers, graded: Graded) -> set[str]:
+    def _run_checks(
+        self, submission: Submission, master: Master, work: Work, graded: Graded
+    ) -> set[str]:
         """Returns the exercises that had to be stopped."""
-        assert master.chapter
-        outcome, stopped = graded.outcome, set()
+        answers, outcome, stopped = work.answers, graded.outcome, set()
+        assert master.chapter and answers.code
         results: dict[Case, Result] = {}
         sessions: Sessions = self._workers
         if self.settings.use_kernel:
             from readback.grading.kernel_sessions import Kernels
 
             sessions = Kernels(replace(self._kernel_policy, seconds=self.settings.seconds))
-        trial = Trial(sessions, master.chapter)
+        files = partial(_files_beside, work.file, submission, master)
+        trial = Retrial(Trial(sessions, master.chapter), self._workers, answers.code, files)
+        notes: list[str] = []
         for exercise in master.exercises:
             pick = answers.picks[exercise.name]
-            found = trial.run(exercise, pick, master.cases_of(exercise))
+            verdict = trial.run(exercise, pick, master.cases_of(exercise), partial(_worth, master))
+            found = verdict.results
             self._rule_out_our_fault(sessions, master, exercise, found)
             results |= found
-            for limit in sorted(trial.limits.get(exercise.name, ())):
+            notes += [note for note in verdict.notes if note not in notes]
+            for limit in sorted(verdict.limits):
                 outcome.flags.append(flag("limit", what=exercise.name, limit=limit))
             mistakes = {r.failure.mistake for r in found.values() if r.failure}
             for stop in mistakes & {*STOPS.values(), ENDLESS}:
                 stopped.add(exercise.name)
                 outcome.flags.append(flag("stopped", exercise=exercise.name, why=stop.title))
-            if pick.overridden:
+            if verdict.stop is not None:
+                outcome.notes = [note for note in outcome.notes if note not in answers.notes]
+                outcome.notes.append(verdict.how(exercise))
+                outcome.answers[exercise.name] = answer_in_order(
+                    exercise.name, answers.code, verdict.stop, submission.files, master
+                )
+            elif pick.overridden:
                 outcome.flags.append(flag("overridden", exercise=exercise.name))
-        outcome.notes += trial.notes
+        outcome.notes += notes
         errors = [result.failure.error for result in results.values() if result.failure]
-        if trial.notes and any(error.startswith("NameError") for error in errors):
-            outcome.flags.append(flag("skipped-line", note=trial.notes[0]))
+        if notes and any(error.startswith("NameError") for error in errors):
+            outcome.flags.append(flag("skipped-line", note=notes[0]))
         for test in (test for test in master.tests if test.cases):
             failing = [case for case in test.cases if results[case].state != "passed"]
             outcome.scores[test.name] = 0.0 if failing else test.points
@@ -189,6 +205,21 @@ class Grader:
                     f"the check {case.check.id} fails in the same way on the master's own "
                     "solution, so mend one of the two"
                 )
+
+
+def _worth(master: Master, results: dict[Case, Result]) -> float:
+    """The points of the tests that these results do not fail."""
+    failing = {case for case, result in results.items() if result.state != "passed"}
+    return sum(test.points for test in master.tests if failing.isdisjoint(test.cases))
+
+
+def _files_beside(notebook: str, submission: Submission, master: Master) -> Files:
+    """What was handed in, and the master's files, which no student's can replace."""
+    place = PurePosixPath(notebook)
+    ours = {notebook, TIMESTAMP, SECRET, ORIGIN, *map(str, place.parents)}  # A parent may be a zip.
+    theirs = {path: content for path, content in submission.files.items() if path not in ours}
+    given = {str(place.parent / path): content for path, content in master.support.items()}
+    return Files(theirs | given, str(place.parent))
 
 
 def stream(text: str, name: str = "stdout") -> dict[str, Any]:

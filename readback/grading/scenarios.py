@@ -85,7 +85,7 @@ class Trial:
     def __init__(self, workers: Sessions, chapter: Chapter) -> None:
         self.notes: list[str] = []
         self.limits: dict[str, set[str]] = {}
-        self._workers, self._chapter = workers, chapter
+        self._workers, self.chapter = workers, chapter
         self._seconds = workers.policy.seconds
         self._fatal: dict[Placed, str] = {}
         self._doubts = Doubts()
@@ -97,7 +97,7 @@ class Trial:
         self._left = self._seconds * EXERCISE_ALLOWANCE
         while len(results) < len(cases):
             self._heard = []
-            with self._workers.session() as session:
+            with self._session() as session:
                 results = self._attempt(session, exercise, pick, cases)
             if any(result.failure for result in results.values()):
                 heard = repr(self._heard)
@@ -109,6 +109,9 @@ class Trial:
                 self.limits[exercise.name] = met | {LIMITS[why] for why in fatal & {*LIMITS}}
         return results
 
+    def _session(self) -> AbstractContextManager[Session]:
+        return self._workers.session()
+
     def _attempt(
         self, session: Session, exercise: Exercise, pick: Pick, cases: Sequence[Case]
     ) -> dict[Case, Result]:
@@ -116,7 +119,7 @@ class Trial:
 
         Gives nothing if it takes another session to tell.
         """
-        self._send_chapter(session)
+        self._prepare(session)
         if (error := self._load(session, exercise, pick)) is None:
             if self._left > 0:
                 return {}
@@ -129,10 +132,10 @@ class Trial:
                 return {}
             return {case: failed(case, STOPS[stop.args[0]]) for case in cases}
 
-    def _send_chapter(self, session: Session) -> None:
-        """A course's own comes from the grader, as the session may not read the course."""
-        if self._chapter.files:
-            request = {"do": "adopt", **own.packed(self._chapter.id, self._chapter.files)}
+    def _prepare(self, session: Session) -> None:
+        """A course's own chapter comes from the grader, as the session may not read the course."""
+        if self.chapter.files:
+            request = {"do": "adopt", **own.packed(self.chapter.id, self.chapter.files)}
             try:
                 error = session.ask(request, 60).get("error")
             except Stopped as stop:
@@ -166,7 +169,7 @@ class Trial:
                     self._fatal[placed] = stop.args[0]
                     self._note(placed, STOPS[stop.args[0]].title)
                 return None
-            if error := _error_in(reply):
+            if error := error_in(reply):
                 errors[placed] = error
                 current = all(last_to_bind[name] == placed for name in statement.binds)
                 if error.startswith("NameError") and current and not retried:
@@ -184,14 +187,16 @@ class Trial:
         values = case.check.values_with(case.values)
         told = {**values, "answers": None} if case.generated else values
         seen = self._ask(
-            session, do="check", chapter=self._chapter.id, check=case.check.id, values=told
+            session, do="check", chapter=self.chapter.id, check=case.check.id, values=told
         )
+        if seen.get("untouched"):
+            return not_tried(case.check)
         if seen.get("undefined"):
             return failed(case, UNDEFINED, load_error)
         return judge(case.check, seen, values)
 
 
-def _error_in(reply: dict[str, Any]) -> str:
+def error_in(reply: dict[str, Any]) -> str:
     try:
         return crashed(reply["error"])[:600]
     except (KeyError, TypeError):

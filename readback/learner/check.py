@@ -1,8 +1,10 @@
 """`readback check`: the visible checks on a file, picked and run as the grader would."""
 
 import ast
+from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ from lab.formats import Format
 from lab.ui.cards import check_text
 from readback import shipped
 from readback.errors import Problem
+from readback.grading.in_order import Files, Retrial
 from readback.grading.scenarios import Trial
 from readback.learner.confined import confined_chapter, files_beside
 from readback.limits import MB, SUBMISSION_MB
@@ -23,6 +26,7 @@ from readback.reading.selection import Code
 from readback.reading.statements import parse_cell
 from readback.sandbox.policy import Policy
 from readback.sandbox.workers import Workers
+from readback.submissions.files import MAX_FILES, Refused, on_disk, read_folder
 from readback.text import decode
 
 FORMAT = Format("report of checks")
@@ -96,13 +100,29 @@ def code_of(cells: list[Cell], chapter: Chapter) -> Code:
     return Code(cells, given.sources, locked=given.locked, solutions=names)
 
 
-def check_cells(cells: list[Cell], chapter: Chapter, workers: Workers) -> Report:
-    code, trial = code_of(cells, chapter), Trial(workers, chapter)
+def _folder(file: Path) -> Files:
+    """What would be handed in with a file. Of a folder too large for that, only its modules."""
+    try:
+        contents = on_disk(read_folder(file.resolve().parent, SUBMISSION_MB).contents)
+    except Refused:
+        modules = [each for each in sorted(file.parent.glob("*.py"))[:MAX_FILES] if each.is_file()]
+        contents = {each.name: each.read_bytes() for each in modules if each.stat().st_size < MB}
+    return Files({path: content for path, content in contents.items() if path != file.name})
+
+
+def check_cells(
+    cells: list[Cell], chapter: Chapter, workers: Workers, files: Callable[[], Files] = Files
+) -> Report:
+    code = code_of(cells, chapter)
+    trial = Retrial(Trial(workers, chapter), workers, code, files)
     results: list[Result] = []
+    notes: list[str] = []
     for exercise in chapter.exercises:
         cases = [Case(check) for check in exercise.checks]
-        results += trial.run(exercise, code.pick(exercise), cases).values()
-    return Report(chapter, results, trial.notes)
+        verdict = trial.run(exercise, code.pick(exercise), cases)
+        results += verdict.results.values()
+        notes += [verdict.how(exercise)] * (verdict.stop is not None) + verdict.notes
+    return Report(chapter, results, list(dict.fromkeys(notes)))
 
 
 def _was_run(test: Cell, chapter: Chapter, calls: list[str]) -> bool:
@@ -129,7 +149,7 @@ def check_file(file: Path, chapter: str | None = None) -> Report:
         found = confined_chapter(name, files, workers) if files else None
         with found or nullcontext((chapters.load(name), [])) as (loaded, calls):
             try:
-                report = check_cells(notebook.cells, loaded, workers)
+                report = check_cells(notebook.cells, loaded, workers, cache(lambda: _folder(file)))
             except CheckFault as fault:
                 raise Problem(f"{fault.__context__ or fault}. Tell your instructor.") from None
     tests = [cell for cell in notebook.cells if cell.role == "test" and cell.kind == "code"]

@@ -51,7 +51,7 @@ class Code:
     """A notebook's statements, after those that the master gives.
 
     `locked` and `solutions` are cell ids. A learner's changes to given names in a locked cell
-    are dropped, and a solution cell is code even if its type was changed.
+    are `dropped`, and a solution cell is code even if its type was changed.
     """
 
     def __init__(
@@ -67,7 +67,8 @@ class Code:
             for number, cell in enumerate(cells, 1)
             if cell.kind == "code" or any(name in solutions for name in cell.names)
         }
-        self._solutions = solutions
+        self.given, self._solutions = given, solutions
+        self.dropped: list[Placed] = []
         self.broken: dict[int, str] = {}
         self.statements = [Placed(GIVEN, s) for text in given for s in parse_cell(text).statements]
         given_names = {name for _, statement in self.statements for name in statement.binds}
@@ -78,11 +79,17 @@ class Code:
             if parsed.error:
                 self.broken[number] = parsed.error
             restored = given_names if any(name in locked for name in cell.names) else set()
-            self.statements += [
-                Placed(number, statement)
-                for statement in parsed.statements
-                if not restored & statement.changes and not _only(statement.binds, restored)
-            ]
+            for statement in parsed.statements:
+                if restored & statement.changes or _only(statement.binds, restored):
+                    self.dropped.append(Placed(number, statement))
+                else:
+                    self.statements.append(Placed(number, statement))
+
+    def checking(self, exercise: Exercise) -> list[int]:
+        """The cells that call the exercise's checks."""
+        calls = [f'.check("{check.id}"' for check in exercise.checks]
+        cells = self.cells.items()
+        return [n for n, c in cells if ".check(" in c.source and any(x in c.source for x in calls)]
 
     def pick(self, exercise: Exercise) -> Pick:
         definitions = [each for each in self.statements if _defines(each.statement, exercise.name)]
@@ -136,9 +143,7 @@ class Code:
 
     def _candidates(self, definition: Placed, exercise: Exercise) -> list[Placed]:
         """Every statement but later play with a name that was set before the checks ran."""
-        calls = [f'.check("{check.id}"' for check in exercise.checks]
-        checked = [n for n, cell in self.cells.items() if any(c in cell.source for c in calls)]
-        end = max([definition.cell, *checked])
+        end = max([definition.cell, *self.checking(exercise)])
         settled = {name for cell, s in self.statements if cell <= end for name in s.binds}
         return [
             Placed(cell, statement)

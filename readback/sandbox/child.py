@@ -106,8 +106,8 @@ class Learner:
         }
 
 
-def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
-    learner, trouble = Learner(), ""
+def serve(requests: IO[bytes], replies: IO[bytes], learner: Learner | None = None) -> None:
+    learner, trouble = learner or Learner(), ""
     try:
         check_room(Path.cwd())
     except Trouble as error:
@@ -121,7 +121,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
         replies.flush()
 
 
-def main() -> None:
+def main(kind: type[Learner] = Learner) -> None:
     """Where there is no template to fork from: serve on standard input and output."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nothing = os.open(os.devnull, os.O_RDWR)
@@ -129,5 +129,6 @@ def main() -> None:
         os.dup2(nothing, stream)
     for chapter in chapters.ids():
         chapters.load(chapter)
+    learner = kind()
     limit(Policy(**json.loads(sys.argv[1])))
-    serve(requests, replies)
+    serve(requests, replies, learner)

@@ -16,18 +16,20 @@ from pathlib import Path
 from typing import NoReturn
 
 from lab import chapters
-from readback.sandbox.child import serve
+from readback.sandbox.child import Learner, serve
 from readback.sandbox.confinement import Confinement
 from readback.sandbox.health import was_killed
 from readback.sandbox.policy import Policy
 
 
-def main() -> None:
+def main(kind: type[Learner] = Learner) -> None:
     control, scratch = socket.socket(fileno=int(sys.argv[2])), Path.cwd()
     confinement = Confinement(Policy(**json.loads(sys.argv[1])), scratch)
     for chapter in chapters.ids():
         chapters.load(chapter)
     del sys.argv[1:]
+    learner = kind()
+    _empty(scratch)
     gc.freeze()
     try:
         control.sendall(b"R")
@@ -35,7 +37,7 @@ def main() -> None:
             child = os.fork()
             if child == 0:
                 control.close()
-                _be_child(confinement, channels[0])
+                _be_child(confinement, channels[0], learner)
             os.close(channels[0])
             with suppress(OSError):
                 control.recv(1)  # The grader has finished with this child, or has died.
@@ -56,12 +58,12 @@ def _end(child: int) -> int | None:
     return code if ended else None
 
 
-def _be_child(confinement: Confinement, channel: int) -> NoReturn:
+def _be_child(confinement: Confinement, channel: int, learner: Learner) -> NoReturn:
     try:
         os.setsid()
         os.dup2(1, 2)
         confinement.enter()
-        serve(os.fdopen(channel, "rb"), os.fdopen(os.dup(channel), "wb"))
+        serve(os.fdopen(channel, "rb"), os.fdopen(os.dup(channel), "wb"), learner)
     finally:
         os._exit(0)
 

@@ -30,12 +30,14 @@ def _start(command: list[str], scratch: str, **streams: Any) -> "subprocess.Pope
 class Template:
     """The grader's end of a `readback.sandbox.template` process."""
 
+    module = "readback.sandbox.template"
+
     def __init__(self, policy: Policy) -> None:
         self._scratch = tempfile.mkdtemp(prefix="readback-")
         self._control, theirs = socket.socketpair()
         with theirs:
             self._process = _start(
-                python_running("readback.sandbox.template", policy.as_json(), str(theirs.fileno())),
+                python_running(self.module, policy.as_json(), str(theirs.fileno())),
                 self._scratch,
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
@@ -85,23 +87,36 @@ class Template:
         self._close()
 
 
+class ShellTemplate(Template):
+    """One with IPython loaded, which is slower to start and to fork."""
+
+    module = "readback.sandbox.shell"
+
+
 class Workers:
     """Hands out one fresh process at a time to each thread that asks."""
 
     def __init__(self, policy: Policy, *, fork: bool = CAN_CONFINE) -> None:
         self.policy = policy
         self._fork = fork
-        self._idle: queue.SimpleQueue[Template] = queue.SimpleQueue()
+        self._idle: dict[type[Template], queue.SimpleQueue[Template]] = {
+            kind: queue.SimpleQueue() for kind in (Template, ShellTemplate)
+        }
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        while not self._idle.empty():
-            self._idle.get().close()
+        for idle in self._idle.values():
+            while not idle.empty():
+                idle.get().close()
 
     def session(self) -> AbstractContextManager[Session]:
-        return self._forked() if self._fork else self._spawned()
+        return self._forked(Template) if self._fork else self._spawned("readback.sandbox.child")
+
+    def shell(self) -> AbstractContextManager[Session]:
+        """A session that runs whole cells: see `readback.sandbox.shell`."""
+        return self._forked(ShellTemplate) if self._fork else self._spawned(ShellTemplate.module)
 
     @cached_property
     def unguarded(self) -> list[str]:
@@ -118,24 +133,24 @@ class Workers:
         raise Trouble(reason)
 
     @contextmanager
-    def _forked(self) -> Iterator[Session]:
+    def _forked(self, kind: type[Template]) -> Iterator[Session]:
         try:
-            template = self._idle.get_nowait()
+            template = self._idle[kind].get_nowait()
         except queue.Empty:
-            template = Template(self.policy)
+            template = kind(self.policy)
         try:
             with template.child() as session:
                 yield session
         finally:
             if template.sound:
-                self._idle.put(template)
+                self._idle[kind].put(template)
             else:
                 template.close()
 
     @contextmanager
-    def _spawned(self) -> Iterator[Session]:
+    def _spawned(self, module: str) -> Iterator[Session]:
         scratch = tempfile.mkdtemp(prefix="readback-")
-        command = python_running("readback.sandbox.child", self.policy.as_json())
+        command = python_running(module, self.policy.as_json())
         process = _start(command, scratch, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         watched = Watched(process.pid, self.policy)
         try:

@@ -1,6 +1,9 @@
 """A student's answer to each solution cell of the master, however their notebook was damaged."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
 from readback.masters.master import Master
 from readback.reading.notebook import Cell, Notebook
@@ -8,6 +11,7 @@ from readback.reading.pictures import keep
 from readback.reading.selection import Code, Pick
 from readback.reading.statements import parse_cell
 from readback.submissions.written import written_answer
+from readback.text import decode
 
 MAX_ANSWER = 100_000
 MAX_PICTURES = 20
@@ -18,7 +22,8 @@ MAX_PICTURES_MB = 5
 class Answers:
     """`given` has the text of each solution cell that was answered, by its id.
 
-    `pictures` has, by the same id, the name and address of each pasted picture and plot.
+    `pictures` has, by the same id, the name and address of each pasted picture and plot. `code` is
+    what `picks` were made from, in a chapter.
     """
 
     notebook: Notebook
@@ -26,12 +31,14 @@ class Answers:
     picks: dict[str, Pick] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     pictures: dict[str, dict[str, str]] = field(default_factory=dict)
+    code: Code | None = None
 
 
 def answers_in(notebook: Notebook, master: Master) -> Answers:
     found = Answers(notebook)
     if master.chapter:
         code = Code(notebook.cells, master.given, locked=master.locked, solutions=master.code_stubs)
+        found = Answers(notebook, code=code)
         for exercise in master.exercises:
             pick = found.picks[exercise.name] = code.pick(exercise)
             if not pick.untouched:
@@ -50,10 +57,31 @@ def answers_in(notebook: Notebook, master: Master) -> Answers:
         if text and pictures:
             found.pictures[name] = pictures
     _limit(found.pictures)
-    for name, text in found.given.items():
-        if len(text) > MAX_ANSWER:
-            found.given[name] = text[:MAX_ANSWER] + "\n# … [cut]"
+    found.given.update({name: _cut(text) for name, text in found.given.items()})
     return found
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= MAX_ANSWER else text[:MAX_ANSWER] + "\n# … [cut]"
+
+
+def answer_in_order(
+    name: str, code: Code, stop: int, files: Mapping[str, bytes], master: Master
+) -> str:
+    """The student's own cells as far as `stop`, and the modules of theirs that those name."""
+    others = master.code_stubs - {name}
+    cells = [
+        cell.source
+        for number, cell in code.cells.items()
+        if number <= stop and not master.has(cell) and not others.intersection(cell.names)
+    ]
+    words = set(re.findall(r"\w+", "\n".join(cells)))
+    modules = [
+        f"# {path}\n{decode(content[: MAX_ANSWER + 1])}"
+        for path, content in files.items()
+        if path.endswith(".py") and PurePosixPath(path).stem in words
+    ]
+    return _cut("\n\n".join([*cells, *modules]))
 
 
 def _code(name: str, cells: list[Cell], master: Master) -> str:
