@@ -18,6 +18,8 @@ WORKINGS = {
     "ch04_memory_is_a_file": "conversation mistakes moments playing steps verdicts windows",
     "ch05_forgetting_and_failing": "outages redact redact_mistakes safe_chat safe_chat_mistakes",
     "ch06_the_window": "mistakes trials trim",
+    "ch07_what_goes_in": "build_context compact findings",
+    "ch08_caching": "cache_friendly cached_bill shared_prefix trials",
 }
 
 

@@ -1,8 +1,7 @@
 """Chapter 7: the app chooses what a model is told, and every way of choosing loses something."""
 
 from lab.chapter import Chapter
-from lab.chapters.ch07_what_goes_in.build_context import BUILD_CONTEXT
-from lab.chapters.ch07_what_goes_in.compact import COMPACT
+from lab.chapters.ch07_what_goes_in.exercises import build_context, compact
 from lab.chapters.ch07_what_goes_in.questions import QUESTIONS
 
 CHAPTER = Chapter(
@@ -11,5 +10,5 @@ CHAPTER = Chapter(
     title="What goes in",
     myth="A summary loses nothing, and it knows the date",
     questions=QUESTIONS,
-    exercises=(COMPACT, BUILD_CONTEXT),
+    exercises=(compact.TASK.exercise, build_context.TASK.exercise),
 )

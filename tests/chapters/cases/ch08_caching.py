@@ -31,7 +31,7 @@ def collect(other="system != old_system", differ=DIFFER, stop="break", give=f"re
 
 def count(
     more="n < min(len(old), len(new))",
-    seen='(m["role"], text_of(m))',
+    seen='(m["role"], m["content"])',
     step="n += 1",
     shared="new[:n]",
     give=f"{SIZE} if system == old_system else 0",
@@ -52,17 +52,19 @@ def bill(
     short="cached < minimum",
     cost="cached * cached_price + (size - cached) * price",
     give="total / 1e6",
+    start="cached = 0",
+    best="max(cached, shared_prefix(other, request))",
 ):
     """A loop that prices one request at a time, with some of it done differently."""
     return function(
         "cached_bill(requests, price, cached_price, minimum)",
         f"""
-        total = 0
+        total = cached = most = 0
         for at, request in {over}:
             size = count_tokens(render_request(request[0], request[1]))
-            cached = 0
+            {start}
             for other in {earlier}:
-                cached = max(cached, shared_prefix(other, request))
+                cached = {best}
             if {short}:
                 cached = 0
             total += {cost}
@@ -147,6 +149,10 @@ WRONG = {
             collect(other="system[:20] != old_system[:20]"),
         ],
         "role-ignored": [collect(differ='a["content"] != b["content"]'), count(seen="text_of(m)")],
+        "nearly-equal": [
+            count(seen='(m["role"], text_of(m))'),
+            count(seen='(m["role"], str(m["content"]).lower().replace(" ", ""))'),
+        ],
         "extra-keys": [collect(differ="a != b"), count(seen="m")],
         "whole-request": [count(shared="old"), collect(differ='a["role"] != b["role"]')],
         "one-too-many": [count(shared="new[:n + 1]"), collect(stop="shared.append(b); break")],
@@ -211,6 +217,7 @@ WRONG = {
         ],
         "per-million": [
             bill(give="total"),
+            bill(give="total / 1000"),
             totals(give="(read - cheap) * price + cheap * cached_price"),
         ],
         "rounded": [bill(give="round(total / 1e6, 4)"), bill(give="total // 1_000_000")],
@@ -220,7 +227,19 @@ WRONG = {
             bill(earlier="requests[:at][-1:]"),
             totals(earlier="([requests[at - 1]] if at else [])"),
         ],
-        "mispriced": [bill(give="total / 1000"), totals(earlier="requests[:at][:1]")],
+        "best-carried": [
+            bill(start="pass"),
+            bill(best="most = max(most, shared_prefix(other, request))"),
+        ],
+        "not-the-longest": [
+            totals(earlier="requests[:at][:1]"),
+            bill(best="cached + shared_prefix(other, request)"),
+        ],
+        "one-call-only": [
+            bill(over="list(enumerate(requests))[:1]"),
+            bill(start="total = cached = 0"),
+        ],
+        "mispriced": [bill(give="0"), bill(give="total / 1e6 + 1")],
         "not-a-number": [bill(give='f"${total / 1e6}"'), totals(give="read, cheap")],
     },
     "cache_friendly": {

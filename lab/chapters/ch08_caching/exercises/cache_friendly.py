@@ -1,0 +1,233 @@
+"""The exercise `cache_friendly`."""
+
+from random import Random
+from typing import Any
+
+from lab.chapters.ch08_caching.exercises.requests import SYSTEM, transcript
+from lab.checking import (
+    Case,
+    Findings,
+    Seen,
+    Task,
+    Trace,
+    compare_messages,
+    compare_values,
+    differ,
+    pairs,
+    samples,
+)
+from lab.messages import Message, text_of, user
+
+STUB = '''\
+def cache_friendly(system, now, messages, text):
+    """The request for the next turn, with the time in it, as (system text, messages)."""
+    # This runs, and the model learns the time, but no two requests begin alike. Mend it.
+    return f"It is {now}.\\n{system}", [*messages, user_message(text)]'''
+
+HINTS = (
+    "Sort the four arguments into those that the cache has seen before and those that it has "
+    "not. Which group has to come first?",
+    "Go back to the switch. One place gave both a small bill and the right boat. In that "
+    "picture, what happened to the system text, and to the old timestamps?",
+    "1. Make one string that holds `now` and `text`.\n"
+    "2. Make a user message of it.\n"
+    "3. Return `system` as it is, with a new list: the old messages, then that one.",
+)
+
+VALUES: dict[str, Any] = {
+    "system": SYSTEM + "\n",
+    "now": "Friday 09:34",
+    "texts": ["It is Friday 09:12. Hello.", "Hello.", "It is Friday 09:20. One, please.", "Done."],
+    "text": '  When is the "next" boat?\nWe are on the quay. ',
+}
+
+
+def spoken(messages: list[Message]) -> list[Message]:
+    return [{"role": each["role"], "content": each["content"]} for each in messages]
+
+
+class Laid(Seen):
+    @property
+    def is_request(self) -> bool:
+        match self.result:
+            case [str(), list(sent)]:
+                return None not in pairs(sent)
+        return False
+
+    @property
+    def old(self) -> Trace:
+        return self.before["messages"]
+
+    @property
+    def sent(self) -> list[Message]:
+        return spoken(self.result[1]) if self.is_request else []
+
+    @property
+    def spoils_prefix(self) -> bool:
+        return self.is_request and self.sent[: len(self.old)] != self.old
+
+    @property
+    def added(self) -> list[Message]:
+        return self.sent[len(self.old) :]
+
+    def times(self, argument: str) -> int:
+        """How often an argument's text is in what was added."""
+        return sum(text_of(each).count(self.before[argument]) for each in self.added)
+
+    @property
+    def is_users(self) -> bool:
+        return all(each["role"] == "user" for each in self.added)
+
+
+TASK = Task("cache_friendly", stub=STUB, hints=HINTS, seen=Laid)
+
+
+@TASK.check("prefix-holds", **VALUES)
+def prefix_holds(system: str, now: str, texts: list[str], text: str) -> list[Case]:
+    """The system text and the earlier messages come first, just as they were."""
+    chat = transcript(texts)
+    return [Case((system, now, each, text)) for each in (chat, [], [*chat, user(text)])]
+
+
+@TASK.check("nothing-lost", **VALUES)
+def nothing_lost(system: str, now: str, texts: list[str], text: str) -> list[Case]:
+    """The time and the question follow them, unaltered and in the user's role."""
+    same_minute = [*transcript(texts), user(f"It is {now}. {text}")]
+    return [*prefix_holds(system, now, texts, text), Case((system, now, same_minute, text))]
+
+
+@TASK.generate("nothing-lost")
+def any_turn(random: Random) -> Case:
+    now = f"{random.randint(10, 23)}:{random.randint(10, 59)}"
+    return Case((samples.text(random), now, samples.transcript(random), samples.text(random)))
+
+
+@TASK.expect
+def expect(seen: Laid) -> Findings:
+    system, now, old, text = seen.before.values()
+    yield from seen.changes()
+    if not seen.is_request:
+        yield None if seen.error else compare_values(seen.result, (system, ["…messages…"]))
+        return
+    wrong = not (seen.times("text") == 1 and seen.times("now") and seen.is_users)
+    if seen.check == "prefix-holds" or wrong:
+        yield differ(seen.result[0], system, "Its system text", "It should be")
+    if (seen.spoils_prefix or not seen.added) if seen.check == "prefix-holds" else wrong:
+        like = [*old, user(f"… {now} … {text}")]
+        yield compare_messages("Its messages", seen.sent, "They should be like these", like)
+
+
+@TASK.mistake("off-the-end")
+def off_the_end(seen: Laid) -> bool:
+    """Your code asked for a position that is not there.
+
+    The transcript may be empty.
+    """
+    return seen.raised("IndexError")
+
+
+@TASK.mistake("input-changed")
+def input_changed(seen: Laid) -> bool:
+    """Your code changed a list or a message that it was given.
+
+    The caller still needs those as they were. `+` and slices make new lists; `append`, `+=` and
+    `pop` change the old one.
+    """
+    return seen.changed
+
+
+@TASK.mistake("not-a-request")
+def not_a_request(seen: Laid) -> bool:
+    """Your function did not return a request.
+
+    Return a pair: the system text, then a list that holds only messages. `user_message` makes a
+    message out of a string.
+    """
+    return not seen.error and not seen.is_request
+
+
+@TASK.mistake("time-in-system")
+def time_in_system(seen: Laid) -> bool:
+    """The time is in the system text.
+
+    At its top or at its end, it comes before every message, so the whole chat is a miss whenever
+    the clock moves on.
+    """
+    return seen.is_request and seen.before["now"] in seen.result[0]
+
+
+@TASK.mistake("system-changed")
+def system_changed(seen: Laid) -> bool:
+    """The system text is not the one that was passed in.
+
+    Hand it back untouched, down to the last space.
+    """
+    return seen.is_request and seen.result[0] != seen.before["system"]
+
+
+@TASK.mistake("history-moved")
+def history_moved(seen: Laid) -> bool:
+    """Something new has been put above an earlier message.
+
+    Everything below it is then a miss. New things go after all of the old ones.
+    """
+    rest = iter(seen.sent)
+    return seen.spoils_prefix and all(each in rest for each in seen.old)
+
+
+@TASK.mistake("history-dropped")
+def history_dropped(seen: Laid) -> bool:
+    """Earlier messages are missing from the request.
+
+    A cache does not fill them in. It makes them cheaper only if you send them.
+    """
+    words = "\n".join(map(text_of, seen.sent))
+    lost = any(text_of(each) not in words for each in seen.old)
+    return seen.spoils_prefix and lost and len(seen.sent) <= len(seen.old)
+
+
+@TASK.mistake("history-rewritten")
+def history_rewritten(seen: Laid) -> bool:
+    """An earlier message is not as it was.
+
+    Leave each one alone, old timestamp and all. Any change ends the shared prefix there.
+    """
+    return seen.spoils_prefix
+
+
+@TASK.mistake("question-lost")
+def question_lost(seen: Laid) -> bool:
+    """The new question is not on the end, exactly as it was typed.
+
+    Put `text` after the earlier messages every time, and do not tidy it.
+    """
+    return seen.is_request and not seen.times("text")
+
+
+@TASK.mistake("question-doubled")
+def question_doubled(seen: Laid) -> bool:
+    """The new question was added more than once.
+
+    If it is in the message with the time, it needs no message of its own.
+    """
+    return seen.times("text") > 1
+
+
+@TASK.mistake("time-missing")
+def time_missing(seen: Laid) -> bool:
+    """The time is not with the new question.
+
+    The model has no clock, and an old timestamp is out of date. Put `now`, as it was given, in the
+    text of a new message. Keys other than `role` and `content` are never read.
+    """
+    return seen.is_request and not seen.times("now")
+
+
+@TASK.mistake("wrong-role")
+def wrong_role(seen: Laid) -> bool:
+    """A new message does not have the role `user`.
+
+    The model did not say it, and our requests have no `system` role in the list. Use
+    `user_message`.
+    """
+    return not seen.is_users

@@ -1,0 +1,18 @@
+"""A request as the exercises take it: a system text and a list of messages."""
+
+from collections.abc import Sequence
+
+from lab.checking import Trace
+from lab.messages import Message, say, user
+from lab.rendering import count_tokens, render_request
+
+SYSTEM = "You sell tickets for the island ferry. Be brief."
+
+
+def transcript(texts: Sequence[str]) -> list[Message]:
+    """A message for each text, with the user and the assistant taking turns."""
+    return [say(text) if at % 2 else user(text) for at, text in enumerate(texts)]
+
+
+def size(system: str, messages: Trace) -> int:
+    return count_tokens(render_request(system, messages))

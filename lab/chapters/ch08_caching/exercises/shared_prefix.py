@@ -1,0 +1,286 @@
+"""The exercise `shared_prefix`."""
+
+from functools import cached_property
+from random import Random
+
+from lab.chapters.ch08_caching.exercises.requests import SYSTEM, size, transcript
+from lab.checking import Case, Seen, Task, Trace, is_number, samples
+from lab.messages import Message, say, text_of
+from lab.rendering import count_tokens, render_request
+
+STUB = '''\
+def shared_prefix(before, after):
+    """The tokens at the start of two requests that are the same, in whole messages."""
+    # This runs, but it trusts that whatever was sent once stays cached. Mend it.
+    system, messages = before
+    return count_tokens(render_request(system, messages))'''
+
+HINTS = (
+    "There are two jobs: find which messages are shared, then measure them. One case needs "
+    "neither. What can you say at once if the system texts differ?",
+    "`for old, new in zip(a, b)` goes down two lists together, and stops at the end of the "
+    "shorter. `break` leaves a loop early.",
+    "1. Unpack each request into its system text and its messages.\n"
+    "2. If the system texts differ, return 0.\n"
+    "3. Go down both lists together. Stop if the roles or the contents differ; otherwise put "
+    "the message in a list of your own.\n"
+    "4. After the loop, render the system text with that list, and count its tokens.",
+)
+
+TEXTS = ["Two returns, please.", "For today?", "Yes, and a dog.", "Dogs go free.", "Good."]
+
+
+class Measured(Seen):
+    @property
+    def system(self) -> str:
+        return str(self.before["after"][0])
+
+    @property
+    def lists(self) -> tuple[Trace, Trace]:
+        return self.before["before"][1], self.before["after"][1]
+
+    def first(self, count: int) -> int:
+        return size(self.system, self.lists[1][:count])
+
+    @cached_property
+    def alike(self) -> int:
+        """How many messages the wanted result counts."""
+        return sum(self.first(at + 1) <= self.want for at in range(len(self.lists[1])))
+
+    @property
+    def one_more(self) -> list[int]:
+        return [size(self.system, each[: self.alike + 1]) for each in self.lists]
+
+    @property
+    def passed_over(self) -> list[tuple[Message, Message]]:
+        """The first two messages that differ, if the result counts them."""
+        counted = is_number(self.result) and self.result >= min(self.one_more)
+        return list(zip(*self.lists, strict=False))[self.alike :][:counted]
+
+
+TASK = Task("shared_prefix", stub=STUB, hints=HINTS, seen=Measured)
+
+
+@TASK.check("same-start", system=SYSTEM, texts=TEXTS)
+def same_start(system: str, texts: list[str]) -> list[Case]:
+    """When one request is the start of the other, all of the shorter one is shared."""
+    chat = transcript(texts)
+    metered = [chat[0], chat[1] | {"usage": {"input": 9}}, *chat[2:]]
+    marked = [chat[0], chat[1] | {"stop_reason": "end_turn"}, *chat[2:]]
+    return [
+        Case(((system, old), (system, new)), size(system, min(old, new, key=len)), situation)
+        for old, new, situation in [
+            (chat[:3], chat, "The chat had grown."),
+            (chat, chat[:3], "The second request was the shorter."),
+            (chat, chat, "The same request was sent twice."),
+            ([], chat, "The first request had no messages."),
+            (chat, [], "The second request had no messages."),
+            (metered, chat, "The first reply had a `usage` key in one request only."),
+            (chat, marked, "The first reply had a `stop_reason` key in one request only."),
+        ]
+    ]
+
+
+@TASK.check("first-difference", system=SYSTEM, texts=TEXTS, extra=" Sorry!")
+def first_difference(system: str, texts: list[str], extra: str) -> list[Case]:
+    """Counting stops at the first difference: an edit, a role, a trim or the system text."""
+    chat = transcript(texts)
+
+    def swap(at: int, message: Message, what: str) -> Case:
+        after = system, [*chat[:at], message, *chat[at + 1 :]]
+        return Case(((system, chat), after), size(system, chat[:at]), f"Message [{at}] {what}.")
+
+    longer = transcript([text + extra for text in texts])
+    return [
+        *(swap(at, longer[at], "had been edited") for at in (2, 1, 0, len(chat) - 1)),
+        swap(2, chat[2] | {"role": "assistant"}, "had another role"),
+        swap(1, chat[1] | {"content": texts[1]}, "had the same words as a string, not as blocks"),
+        swap(1, say(texts[1].swapcase() + " "), "had other capitals, and a space on the end"),
+        Case(((system, chat), (system, chat[2:])), size(system, []), "A turn had been trimmed."),
+        *(
+            Case(((old, chat), (new, chat)), 0, "The system texts ended differently.")
+            for old, new in [
+                (system, system + extra),
+                (system + extra, system),
+                (system, system + " "),
+            ]
+        ),
+    ]
+
+
+@TASK.generate("first-difference")
+def any_two(random: Random) -> Case:
+    common = samples.transcript(random, 3)
+    ends = [samples.transcript(random, 2) for _ in range(2)]
+    if ends[0] and random.random() < 0.5:
+        role, text = ends[0][0]["role"], text_of(ends[0][0])
+        content = random.choice([text, text.upper(), text + " "])
+        ends[1] = [{"role": role, "content": content, "id": 7}, *ends[0][1:]]
+    systems = random.choice([["Be brief."] * 2] * 4 + [["", ""], ["Be brief.", "be brief."]])
+    return Case(tuple((each, common + end) for each, end in zip(systems, ends, strict=True)))
+
+
+@TASK.mistake("off-the-end")
+def off_the_end(seen: Measured) -> bool:
+    """Your code asked for a position that is not there.
+
+    A list may be empty, and one list may be shorter than another.
+    """
+    return seen.raised("IndexError")
+
+
+@TASK.mistake("input-changed")
+def input_changed(seen: Measured) -> bool:
+    """Your code changed a list or a message that it was given.
+
+    The caller still needs those as they were. `+` and slices make new lists; `append`, `+=` and
+    `pop` change the old one.
+    """
+    return seen.changed
+
+
+@TASK.mistake("not-a-number")
+def not_a_number(seen: Measured) -> bool:
+    """Your function did not return a number.
+
+    Every way through it must reach a `return`, with one plain number after it.
+    """
+    return not seen.error and not is_number(seen.result)
+
+
+@TASK.mistake("system-ignored")
+def system_ignored(seen: Measured) -> bool:
+    """Something was counted although the system texts differ.
+
+    The system text comes first and counts only as a whole. If it has changed, the answer is 0.
+    """
+    return not seen.error and seen.want == 0
+
+
+@TASK.mistake("role-ignored")
+def role_ignored(seen: Measured) -> bool:
+    """The same words from another speaker were counted as a match.
+
+    The role is in the rendered request too. Compare it as well as the content.
+    """
+    return any(old["content"] == new["content"] for old, new in seen.passed_over)
+
+
+@TASK.mistake("nearly-equal")
+def nearly_equal(seen: Measured) -> bool:
+    """Two messages with the same words, but not the same `content`, were counted as a match.
+
+    A cache matches exactly what is sent. A string is not a list of blocks, and spaces and capitals
+    count. Compare `content` itself, and not `text_of` or a tidied copy.
+    """
+    words = [[text_of(each).strip().lower() for each in pair] for pair in seen.passed_over]
+    return any(old == new for old, new in words)
+
+
+@TASK.mistake("extra-keys")
+def extra_keys(seen: Measured) -> bool:
+    """Two messages that differ only in a key such as `usage` were taken to be different.
+
+    `==` on two dicts compares every key. Only `role` and `content` reach the model.
+    """
+    shared = list(zip(*seen.lists, strict=False))[: seen.alike]
+    return any(old != new and seen.result == seen.first(at) for at, (old, new) in enumerate(shared))
+
+
+@TASK.mistake("resumed")
+def resumed(seen: Measured) -> bool:
+    """Messages that come after the first difference were counted.
+
+    A message that matches is no use once anything above it has changed. Leave the loop at the first
+    difference, with `break` or `return`.
+    """
+    old, new = seen.lists
+    beside = [each for each, other in zip(new, old, strict=False) if each == other]
+    anywhere = [each for each in new if each in old]
+    return any(seen.result == size(seen.system, each) > seen.want for each in (beside, anywhere))
+
+
+@TASK.mistake("all-or-nothing")
+def all_or_nothing(seen: Measured) -> bool:
+    """The result is 0, but these requests begin alike.
+
+    All that comes before the first difference is shared, even if that is only the system text.
+    """
+    return bool(seen.result == 0)
+
+
+@TASK.mistake("whole-request")
+def whole_request(seen: Measured) -> bool:
+    """That is the size of one whole request, and only part of it is shared.
+
+    Go down both lists together, and measure only what they have in common.
+    """
+    return seen.result in [size(seen.system, each) for each in seen.lists]
+
+
+@TASK.mistake("one-too-many")
+def one_too_many(seen: Measured) -> bool:
+    """The first message that is not shared was counted too.
+
+    Compare a message before you count it, and check where your slice ends.
+    """
+    return seen.result in seen.one_more
+
+
+@TASK.mistake("one-too-few")
+def one_too_few(seen: Measured) -> bool:
+    """The last shared message was left out.
+
+    Check where your slice ends. If a loop ends without finding a difference, its last message
+    matched as well.
+    """
+    return seen.alike > 0 and seen.result == seen.first(seen.alike - 1)
+
+
+@TASK.mistake("wrong-unit")
+def wrong_unit(seen: Measured) -> bool:
+    """That is a number of messages or characters, not of tokens.
+
+    Render the shared part as a request, and pass that to `count_tokens`.
+    """
+    return seen.result in (
+        seen.alike,
+        len(render_request(seen.system, seen.lists[1][: seen.alike])),
+    )
+
+
+@TASK.mistake("system-left-out")
+def system_left_out(seen: Measured) -> bool:
+    """That is the size of the shared messages without the system text.
+
+    The system text is the first part of the prefix, and often the biggest.
+    """
+    common = seen.lists[1][: seen.alike]
+    words = [text_of(each) for each in common]
+    bare = size("", common), count_tokens("".join(words)), sum(map(count_tokens, words))
+    return seen.result in (*bare, seen.want - seen.first(0))
+
+
+@TASK.mistake("part-of-a-message")
+def part_of_a_message(seen: Measured) -> bool:
+    """The count stops part of the way through a message.
+
+    Compare whole messages, not characters. One that differs anywhere adds nothing.
+    """
+    whole = all(each.result == each.want for each in seen.all if each.alike == len(each.lists[1]))
+    return (
+        not seen.error
+        and whole
+        and seen.want < seen.result < min(seen.one_more)
+        and seen.check != "same-start"
+    )
+
+
+@TASK.mistake("miscounted")
+def miscounted(seen: Measured) -> bool:
+    """That is not the size of the shared part.
+
+    Find the shared messages first. Then render them with the system text, as one request, and count
+    once: pieces that are counted apart add up to another number.
+    """
+    return not seen.error
