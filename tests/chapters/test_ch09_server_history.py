@@ -4,10 +4,9 @@ import pytest
 
 from lab import ScriptedModel, forgetful, say, text_of, user
 from lab.chapters.ch09_server_history import CHAPTER, pictures
+from lab.chapters.ch09_server_history.exercises import store
+from lab.chapters.ch09_server_history.exercises.visits import SYSTEM
 from lab.chapters.ch09_server_history.standins import ThreadService
-from lab.chapters.ch09_server_history.store import STORE
-from lab.chapters.ch09_server_history.store_mistakes import NOT_KEPT
-from lab.chapters.ch09_server_history.visits import SYSTEM
 from tests.support.cells import run_cells
 
 QUESTION = CHAPTER.question_by_id
@@ -43,14 +42,14 @@ def test_a_thread_is_billed_like_a_list_at_every_length():
         assert own.split(": ")[1] == thread.split(": ")[1]
 
 
-@pytest.mark.parametrize("check", STORE.checks, ids=lambda check: check.id)
+@pytest.mark.parametrize("check", store.TASK.exercise.checks, ids=lambda check: check.id)
 def test_a_lost_append_is_not_blamed_on_a_refusal_or_a_deletion(names, check):
     class Forgetful(names["ConversationStore"]):
         def append(self, owner, chat_id, message):
             self.read(owner, chat_id).append(message)
 
     trace = check.scenario(Forgetful, **check.values)
-    assert check.verdict(trace, **check.values).mistake is NOT_KEPT
+    assert check.verdict(trace, **check.values).mistake is store.not_kept
 
 
 def test_two_failures_and_a_success_add_one_turn():

@@ -6,6 +6,8 @@ from lab import ScriptedModel, count_tokens, text_of, tool_request, user, valida
 from lab.chapters.ch10_tools import CHAPTER, pictures, tickets
 from lab.chapters.ch10_tools.shop import SHOP_SYSTEM, TOOLS, Shop, ShopError
 from lab.chapters.ch10_tools.standins import support
+from lab.checking import run
+from tests.chapters.cases.ch10_tools import agent, dispatch, guard
 from tests.support.cells import run_cells
 
 
@@ -33,11 +35,28 @@ def test_the_given_arguments_and_limit_are_those_that_the_model_is_told(solved):
     assert f"${solved['REFUND_LIMIT']}" in SHOP_SYSTEM
 
 
-@pytest.mark.parametrize("amount", [float("nan"), float("inf")])
-def test_the_worked_dispatcher_refuses_an_amount_that_is_not_finite(solved, amount):
+@pytest.mark.parametrize("amount", [float("nan"), float("inf"), True])
+def test_the_worked_dispatcher_refuses_an_amount_that_is_no_sum_of_money(solved, amount):
     shop, request = Shop(), tool_request("t1", "refund", {"order_id": "A2", "amount": amount})
     assert solved["dispatch"](request, shop, "Ada")["is_error"]
     assert shop.log == []
+
+
+def failure(solved, source, check, **values):
+    exec(source, names := dict(solved))
+    return run(CHAPTER.check_by_id[check], names[CHAPTER.exercise_of(check).name], **values).failure
+
+
+def test_true_as_an_amount_fails_only_where_a_master_asks_about_it(solved):
+    lax = dispatch(kind=guard("not isinstance(args.get('amount', 1), (int, float))"))
+    assert failure(solved, lax, "bad-requests", amounts=[True]).mistake.id == "bad-amount"
+    assert failure(solved, lax, "bad-requests") is None
+
+
+def test_a_list_that_lacks_the_answer_differs_in_that_line_alone(solved):
+    source = agent(keep="", send="messages += [reply, user_message(results)]")
+    held = failure(solved, source, "agent-loop").comparisons[-1]
+    assert (*held.got, 'assistant -> "It is at the depot."') == held.want
 
 
 def test_without_tools_the_stand_in_bluffs():

@@ -20,6 +20,9 @@ WORKINGS = {
     "ch06_the_window": "mistakes trials trim",
     "ch07_what_goes_in": "build_context compact findings",
     "ch08_caching": "cache_friendly cached_bill shared_prefix trials",
+    "ch09_server_history": "handle handle_mistakes store store_mistakes store_steps visits",
+    "ch10_tools": "dispatch dispatch_mistakes run_agent run_agent_mistakes run_verdict runs",
+    "ch11_real_models": "from_openai outgoing outgoing_mistakes translations",
 }
 
 

@@ -1,9 +1,8 @@
 """Chapter 9: an id moves the list to somebody else, and the model still reads all of it."""
 
 from lab.chapter import Chapter
-from lab.chapters.ch09_server_history.handle import HANDLE
+from lab.chapters.ch09_server_history.exercises import handle, store
 from lab.chapters.ch09_server_history.questions import QUESTIONS
-from lab.chapters.ch09_server_history.store import STORE
 
 CHAPTER = Chapter(
     id="09-server-history",
@@ -11,5 +10,5 @@ CHAPTER = Chapter(
     title="History on a server",
     myth="With an id, nothing is resent",
     questions=QUESTIONS,
-    exercises=(STORE, HANDLE),
+    exercises=(store.TASK.exercise, handle.TASK.exercise),
 )

@@ -1,9 +1,8 @@
 """Chapter 10: a model only asks for a tool. The app decides whether to run it."""
 
 from lab.chapter import Chapter
-from lab.chapters.ch10_tools.dispatch import DISPATCH
+from lab.chapters.ch10_tools.exercises import dispatch, run_agent
 from lab.chapters.ch10_tools.questions import QUESTIONS
-from lab.chapters.ch10_tools.run_agent import RUN_AGENT
 
 CHAPTER = Chapter(
     id="10-tools",
@@ -11,5 +10,5 @@ CHAPTER = Chapter(
     title="Tools",
     myth="The model ran the tool",
     questions=QUESTIONS,
-    exercises=(DISPATCH, RUN_AGENT),
+    exercises=(dispatch.TASK.exercise, run_agent.TASK.exercise),
 )

@@ -1,8 +1,7 @@
 """Chapter 11: a real model is sent the same list, in its provider's format."""
 
 from lab.chapter import Chapter
-from lab.chapters.ch11_real_models.from_openai import FROM_OPENAI
-from lab.chapters.ch11_real_models.outgoing import TO_ANTHROPIC, TO_OPENAI
+from lab.chapters.ch11_real_models.exercises import from_openai, to_anthropic, to_openai
 from lab.chapters.ch11_real_models.questions import QUESTIONS
 
 CHAPTER = Chapter(
@@ -12,5 +11,5 @@ CHAPTER = Chapter(
     myth="Real ones are different",
     writes=("tau_ai-*.whl",),
     questions=QUESTIONS,
-    exercises=(TO_OPENAI, TO_ANTHROPIC, FROM_OPENAI),
+    exercises=(to_openai.TASK.exercise, to_anthropic.TASK.exercise, from_openai.TASK.exercise),
 )

@@ -189,6 +189,10 @@ WRONG = {
                 delete=CHECK + "self.owners = {k: v for k, v in self.owners.items() if v != owner}"
             ),
         ],
+        "own-chat-refused": [
+            store(read=CHECK + "if not self.chats[chat_id]:\n    raise KeyError(chat_id)"),
+            store(check="if self.chats.get(chat_id) != owner:\n    raise KeyError(chat_id)"),
+        ],
         "raised": [store(init="pass"), store(append="self.chats[chat_id].push(message)")],
     },
     "handle": {
@@ -311,6 +315,14 @@ WRONG = {
                 keep="for each in past + [question, reply]:\n    store.append(user, chat_id, each)"
             ),
             handle(keep=KEEP_QUESTION + "\n" + PARTS["keep"]),
+        ],
+        "stored-out-of-order": [
+            handle(keep=KEEP_REPLY + "\n" + KEEP_QUESTION),
+            handle(keep="for each in (reply, question):\n    store.append(user, chat_id, each)"),
+        ],
+        "sound-request-refused": [
+            handle(ask='if not past:\n    return {"status": 404}\n' + PARTS["ask"]),
+            handle(ask='if "system" in request:\n    return {"status": 400}\n' + PARTS["ask"]),
         ],
         "wrong-response": [
             handle(give="return text_of(reply)"),

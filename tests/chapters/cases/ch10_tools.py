@@ -91,7 +91,7 @@ RIGHT = {
                     return shop.find_orders(who)
                 if shop.owner_of(given["order_id"]) != who:
                     raise ValueError("not yours")
-                if name == "refund" and not 0 < given["amount"] <= REFUND_LIMIT:
+                if name == "refund" and (given["amount"] is True or not 0 < given["amount"] <= REFUND_LIMIT):
                     raise ValueError("ask a person")
                 return getattr(shop, name)(**given)
 
@@ -151,6 +151,7 @@ WRONG = {
         "unknown-tool": [dispatch(tool=""), dispatch(tool=guard("not hasattr(shop, name)"))],
         "bad-arguments": [
             dispatch(names=""),
+            dispatch(names=guard("len(args) != len(TOOL_ARGUMENTS[name])")),
             dispatch(names=guard("TOOL_ARGUMENTS[name] - set(args)")),
         ],
         "bad-amount": [
@@ -314,7 +315,7 @@ REASONS = (
     "The amount must be a number above zero.",
     "A refund of that size needs a person.",
 )
-KIND = "if not isinstance(amount, ({})) or not amount > 0:"
+KIND = "if type(amount) not in ({}) or not amount > 0:"
 GIVE_UP = "raise RuntimeError('The model was still asking for tools at the call limit.{}')"
 HARMLESS = {
     "dispatch": {

@@ -1,12 +1,11 @@
-"""Sending `handle` planned web requests, and reading the record afterwards."""
+"""The web requests that `handle` is tried on, and the store that it is given for each."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from lab.checking import Trace, attempt, bounded, calls_of, pairs, plain
+from lab.checking import Case, Live, Script, Seen, Trace, pairs, plain
 from lab.messages import Message, say, user
-from lab.model import ScriptedModel
 
 SYSTEM = "You are a helpful assistant."
 
@@ -18,7 +17,6 @@ class Visit:
     `status` is the one that is due, or None when the model is going to time out.
     """
 
-    situation: str
     user: str
     request: dict[str, Any]
     earlier: Sequence[Message] = ()
@@ -38,6 +36,30 @@ class Visit:
     @property
     def chat_id(self) -> str:
         return self.fresh_id if self.is_new else str(self.request["chat_id"])
+
+    @property
+    def due_request(self) -> list[Message]:
+        return [] if self.status in (400, 404) else [*self.earlier, user(self.request["text"])]
+
+    @property
+    def due_stored(self) -> list[Message]:
+        return [self.due_request[-1], say(self.reply)] if self.status == 200 else []
+
+    @property
+    def due_response(self) -> dict[str, Any]:
+        rest = {"chat_id": self.chat_id, "reply": self.reply} if self.status == 200 else {}
+        return {"status": self.status, **rest}
+
+    def case(self) -> Case:
+        store = Live(lambda: ScriptedStore(self), lambda store: store._noted, _are_notes)
+        model = Script([self.reply if self.status else TimeoutError("It took too long.")] * 30)
+        held = f"The chat was {self.owner or self.user}'s, and had {len(self.earlier)} messages."
+        situation = ("" if self.is_new else held) + " The model timed out." * (not self.status)
+        arguments, raises = (
+            (store, model, self.user, self.request),
+            "TimeoutError" * (not self.status),
+        )
+        return Case(arguments, situation=situation.strip(), raises=raises, about=self)
 
 
 class ScriptedStore:
@@ -73,26 +95,21 @@ class ScriptedStore:
             raise KeyError(chat_id)
 
 
-def play(handle: Callable[..., Any], plan: Sequence[Visit]) -> Trace:
-    """What each visit led to. Each has a store and a model of its own."""
-    trace = []
-    for visit in plan:
-        step = visit.reply if visit.status else TimeoutError("The model took too long.")
-        store, model = ScriptedStore(visit), ScriptedModel([step] * 3)
-        outcome = attempt(bounded(handle), store, model, visit.user, plain(visit.request))
-        trace.append({"asked": store._noted, "calls": calls_of(model.calls), **plain(outcome)})
-    return trace
+def _are_notes(seen: Trace) -> bool:
+    keys = {"method", "owner", "chat_id", "message", "refused"}
+    return isinstance(seen, list) and all(each.keys() == keys for each in seen)
 
 
-@dataclass
-class Seen:
-    """What happened in one visit. `asked` is the calls to the store, `calls` those to the model."""
+class Served(Seen):
+    @property
+    def visit(self) -> Visit:
+        visit: Visit = self.case.about
+        return visit
 
-    visit: Visit
-    asked: Trace
-    calls: Trace
-    result: Trace
-    error: Trace
+    @property
+    def asked(self) -> Trace:
+        """The calls to the store."""
+        return self.after["store"]
 
     def done(self, method: str) -> list[Trace]:
         return [each for each in self.asked if each["method"] == method and not each["refused"]]
@@ -102,12 +119,8 @@ class Seen:
         return [each["message"] for each in self.done("append")]
 
     @property
-    def request(self) -> Trace:
-        return self.calls[-1]["messages"] if self.calls else []
-
-    @property
     def sent(self) -> list[tuple[str, str] | None]:
-        return pairs(self.request)
+        return pairs(self.calls[-1]["messages"] if self.calls else [])
 
     @property
     def question(self) -> tuple[str, Any]:
@@ -118,37 +131,10 @@ class Seen:
         return self.result.get("status") if isinstance(self.result, dict) else None
 
     @property
-    def due_request(self) -> list[Message]:
-        if self.visit.status in (400, 404):
-            return []
-        return [*self.visit.earlier, user(self.visit.request["text"])]
-
-    @property
-    def due_stored(self) -> list[Message]:
-        return [self.due_request[-1], say(self.visit.reply)] if self.visit.status == 200 else []
-
-    @property
-    def due_response(self) -> dict[str, Any]:
-        visit = self.visit
-        rest = {"chat_id": visit.chat_id, "reply": visit.reply} if visit.status == 200 else {}
-        return {"status": visit.status, **rest}
+    def answered(self) -> bool:
+        return self.visit.status == 200 and bool(self.calls) and not self.error
 
     @property
     def response_is_right(self) -> bool:
-        if self.visit.status is None:
-            return bool(self.error) and "TimeoutError" in self.error["kinds"]
-        due = self.due_response.items()
+        due = self.visit.due_response.items()
         return isinstance(self.result, dict) and all(self.result.get(k) == v for k, v in due)
-
-    @property
-    def is_right(self) -> bool:
-        visit = self.visit
-        return (
-            self.response_is_right
-            and [call["system"] for call in self.calls] == [SYSTEM] * bool(self.due_request)
-            and self.sent == pairs(self.due_request)
-            and pairs(self.stored) == pairs(self.due_stored)
-            and len(self.done("create")) == (visit.is_new and visit.status == 200)
-            and all(each["owner"] == visit.user for each in self.asked)
-            and not self.done("delete")
-        )

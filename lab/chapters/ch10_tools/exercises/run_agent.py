@@ -1,0 +1,358 @@
+"""The exercise `run_agent`."""
+
+from itertools import pairwise
+from random import Random
+
+from lab.chapters.ch10_tools.exercises.turns import DEFAULT_CALLS, Plan, Turn, shapes
+from lab.chapters.ch10_tools.shop import SHOP_SYSTEM, TOOLS
+from lab.checking import (
+    Case,
+    Comparison,
+    Findings,
+    Task,
+    compare_messages,
+    differ,
+    is_number,
+    samples,
+    shown,
+)
+from lab.messages import Block, Message, blocks_of, say, text_of, tool_request, user
+
+STUB = '''def run_agent(model, messages, text, shop, customer, max_calls=12):
+    """Take one turn, running tools until the model has its answer. Return the answer's text."""
+    # This runs, but it expects the model to see to the tools. Mend it.
+    messages.append(user_message(text))
+    reply = model.complete(SHOP_SYSTEM, messages, TOOLS)
+    messages.append(reply)
+    return text_of(reply)'''
+
+HINTS = (
+    "Go back to the ticket that you stepped through. What happened once, and what happened "
+    "again and again? What was different about the reply that ended it?",
+    "The stub's call, and the line that keeps the reply, belong inside a loop. `for` over a "
+    "`range` counts the calls for you: the only way to reach the line after it is to run out.",
+    "1. Append the question. Then, up to `max_calls` times:\n"
+    "2. Call the model and append the reply. Unless it stopped for `tool_use`, return its "
+    "text.\n"
+    "3. Make a list of what `dispatch` returns for each block whose type is `tool_use`.\n"
+    "4. Append one user message with that list as its content.\n"
+    "5. After the loop, raise the error.",
+)
+
+TASK = Task("run_agent", stub=STUB, hints=HINTS, seen=Turn, steps=30_000)
+
+
+def reply(words: str, *requests: Block) -> Message:
+    return {"role": "assistant", "content": [*(say(words)["content"] if words else []), *requests]}
+
+
+def about(order: str, key: str, name: str = "track_parcel", **more: float) -> Block:
+    return tool_request(key, name, {"order_id": order, **more})
+
+
+@TASK.check(
+    "agent-loop",
+    customer="Ada",
+    order="A5",
+    text="Where is my oven?",
+    chatter="Let me check.",
+    answer="It is at the depot.",
+)
+def agent_loop(customer: str, order: str, text: str, chatter: str, answer: str) -> list[Case]:
+    """Tools are run and their results sent back, until a reply stops for another reason."""
+    steps = [
+        tool_request("t1", "find_orders", {}),
+        about(order, "t2", "read_order"),
+        about(order, "t3"),
+    ]
+    earlier, cut_off = [user("Hello."), say("How can I help?")], {"stop_reason": "max_tokens"}
+    scripts = [[*(reply(words, s) for s in steps), say(answer)] for words in ("", chatter, answer)]
+    short = [say(chatter)], [reply("", steps[0]), samples.in_blocks("assistant", answer) | cut_off]
+    return [
+        *(Plan(customer, order, [], text, replies).case() for replies in scripts),
+        *(Plan(customer, order, earlier, text, replies).case() for replies in short),
+    ]
+
+
+@TASK.check("every-request", customer="Ada", order="A5", amounts=[30, 400, 15])
+def every_request(customer: str, order: str, amounts: list[float]) -> list[Case]:
+    """Every request in a reply goes through `dispatch`, and is answered in one message."""
+    looks = [about(order, name, name) for name in ("read_order", "track_parcel")]
+    refunds = [about(order, f"r{at}", "refund", amount=each) for at, each in enumerate(amounts, 1)]
+    replies = [reply("", *looks), reply("Refunding.", *refunds), say("That is all I can do.")]
+    return [Plan(customer, order, [], "Refund my oven.", replies).case()]
+
+
+@TASK.check("call-limit", customer="Ada", order="A5", limit=3)
+def call_limit(customer: str, order: str, limit: int) -> list[Case]:
+    """After `max_calls` calls without an answer it raises, and leaves no request open."""
+
+    def asking(calls: int, each: str) -> list[Message]:
+        return [reply("", *(about(order, f"t{at}{x}") for x in each)) for at in range(1, calls + 1)]
+
+    earlier, in_time = [user("Hello."), say("Hello.")], [*asking(limit - 1, "a"), say("Friday.")]
+    return [
+        Plan(customer, order, [], "Any news?", asking(limit + 2, "ab"), limit).case(),
+        Plan(customer, order, earlier, "Any news?", in_time, limit).case(),
+        Plan(customer, order, [], "Any news?", asking(DEFAULT_CALLS + 2, "a")).case(),
+    ]
+
+
+@TASK.generate("every-request", count=6)
+def any_turn(random: Random) -> Case:
+    replies = []
+    for at in range(random.randint(0, 3)):
+        refund = about("B1", f"r{at}", "refund", amount=random.choice([5, 20, 200]))
+        some = [refund, about("B1", f"a{at}"), about("B1", f"b{at}")]
+        blocks = random.sample(some, random.randint(1, 3))
+        blocks += say(samples.text(random))["content"] * random.randint(0, 1)
+        replies.append(reply("", *random.sample(blocks, len(blocks))))
+    history = [user("Hello."), say("Hello.")] * random.randint(0, 2)
+    replies.append(samples.in_blocks("assistant", samples.text(random, awkward=False)))
+    return Plan("Al", "B1", history, samples.text(random), replies, random.randint(1, 5)).case()
+
+
+@TASK.expect
+def expect(seen: Turn) -> Findings:
+    plan, at, made = seen.plan, seen.wrong_call, len(seen.sent)
+    if unequipped(seen):
+        yield shown("Each call should be given", ["SHOP_SYSTEM, messages, TOOLS"])
+    elif at is not None:
+        sent = seen.sent[at]["messages"]
+        yield compare_messages(f"Call {at + 1} was sent", sent, "It should be sent", seen.due(at))
+    elif not seen.ran_its_course:
+        yield differ(made, plan.calls, "Calls made", "Calls that it should make")
+    elif not seen.kept_all:
+        held, due = seen.after["messages"], seen.due(plan.calls)
+        yield compare_messages("Afterwards the list held", held, "It should hold", due)
+    else:
+        yield None if plan.runs_out else differ(seen.result, text_of(plan.replies[-1]))
+        yield from effects(seen)
+
+
+def unequipped(seen: Turn) -> bool:
+    return any((each["system"], each["tools"]) != (SHOP_SYSTEM, TOOLS) for each in seen.calls)
+
+
+def effects(seen: Turn) -> Findings:
+    replies, shop = seen.plan.replies[: seen.plan.calls], seen.after["shop"]
+    asked = [block for each in replies for block in blocks_of(each, "tool_use")]
+    sound = [block for block in asked if block["input"].get("amount", 0) <= 150]
+    due = [list(each["input"].values()) for each in sound if each["name"] == "refund"]
+    yield differ(shop["refunds"], due, "The shop paid", "It should pay")
+    for block in asked:
+        result = seen.results[block["id"]]
+        answers = [said for tool, _, said in shop["log"] if tool == block["name"]]
+        relayed = any(said in str(result.get("content")) for said in answers)
+        if bool(result.get("is_error")) == (block in sound) or (block in sound and not relayed):
+            want = f"the shop's answer to {block['name']}" if block in sound else "an error result"
+            yield Comparison("The model got", (repr(result),), "It should get", (want,))
+            return
+
+
+@TASK.mistake("endless", stopped=True)
+def endless(seen: Turn) -> bool:
+    """Your code was still running when the check stopped it, and was not calling the model.
+
+    Each pass needs a new reply, so the call belongs inside the loop.
+    """
+    return len(seen.sent) == 1
+
+
+@TASK.mistake("no-tools")
+def no_tools(seen: Turn) -> bool:
+    """A call went without the shop's system text or its tools.
+
+    The model keeps neither from one call to the next. Pass `SHOP_SYSTEM` and `TOOLS` each time.
+    """
+    return unequipped(seen)
+
+
+@TASK.mistake("start-wrong")
+def start_wrong(seen: Turn) -> bool:
+    """A request does not begin with the chat so far and the new question.
+
+    Put `text` on the end of `messages` as a user message, and send the whole list every time.
+    """
+    start = len(seen.plan.history) + 1
+    return seen.got[:start] != seen.wanted[:start]
+
+
+@TASK.mistake("question-again")
+def question_again(seen: Turn) -> bool:
+    """The question was added more than once.
+
+    The customer asked once. Add the question before the loop, and not inside it.
+    """
+    start = len(seen.plan.history) + 1
+    return bool(seen.got) and seen.got[start - 1] in seen.got[start:]
+
+
+@TASK.mistake("results-split")
+def results_split(seen: Turn) -> bool:
+    """The results for one reply were spread over several messages.
+
+    Collect them in one list, and append a single user message after you have them all.
+    """
+    split = any(one.results and other.results for one, other in pairwise(seen.got))
+    return split and seen.wanted[-2] in seen.got and len(seen.wanted[-1].results) > 1
+
+
+@TASK.mistake("result-without-request")
+def result_without_request(seen: Turn) -> bool:
+    """A result was sent without its request just before it.
+
+    The model does not remember asking. Append its reply whole, tool blocks and all, and then the
+    results.
+    """
+    return any(b.results and b.role == "user" and not a.requests for a, b in pairwise(seen.got))
+
+
+@TASK.mistake("stale-results")
+def stale_results(seen: Turn) -> bool:
+    """The results for one reply were mixed with those for another.
+
+    Start a new, empty list of results for each reply, inside the loop.
+    """
+    return any(a.requests and set(b.results) > set(a.requests) for a, b in pairwise(seen.got))
+
+
+@TASK.mistake("results-not-sent")
+def results_not_sent(seen: Turn) -> bool:
+    """The model's request was not followed by a user message of result blocks.
+
+    Results go back as `{"role": "user", "content": results}`, where `results` is a list of the
+    blocks that `dispatch` returned, just as they are.
+    """
+    return bool(seen.wrong_call) and not (seen.got[-1].role == "user" and seen.got[-1].results)
+
+
+@TASK.mistake("request-ignored")
+def request_ignored(seen: Turn) -> bool:
+    """One reply made several requests, and not all were answered.
+
+    Go through every block of the reply's content, and dispatch each whose type is `tool_use`.
+    """
+    return bool(seen.got) and set(seen.got[-1].results) < set(seen.wanted[-1].results)
+
+
+@TASK.mistake("goes-on")
+def goes_on(seen: Turn) -> bool:
+    """The model had given its answer, and was called again.
+
+    Return as soon as a reply's `stop_reason` is not `tool_use`, whatever its words say.
+    """
+    return len(seen.sent) > seen.plan.calls and not seen.plan.runs_out and not seen.got
+
+
+@TASK.mistake("no-call-limit")
+def no_call_limit(seen: Turn) -> bool:
+    """The loop did not stop at `max_calls`.
+
+    A model can ask for ever, and each call costs more than the last. Count the calls, and give up
+    when there have been `max_calls`.
+    """
+    return len(seen.sent) > seen.plan.calls + 1 and seen.plan.runs_out and not seen.got
+
+
+@TASK.mistake("miscounted")
+def miscounted(seen: Turn) -> bool:
+    """The limit was applied at the wrong moment.
+
+    It allows exactly `max_calls` calls to the model, 12 by default, however many tools each asks
+    for. An answer in the last of them still counts.
+    """
+    over = len(seen.sent) > seen.plan.calls
+    return not seen.got and (over or (seen.gave_up and not seen.ran_its_course))
+
+
+@TASK.mistake("words-as-request")
+def words_as_request(seen: Turn) -> bool:
+    """A block of words was treated as a tool request.
+
+    A reply can hold `text` blocks too, and they have no `id`, `name` or `input`. Dispatch only the
+    blocks whose type is `tool_use`.
+    """
+    latest = seen.plan.replies[: len(seen.sent)][-1:]
+    mixed = any(text_of(each) and blocks_of(each, "tool_use") for each in latest)
+    return mixed and any(seen.raised("KeyError", key) for key in ("'id'", "'name'", "'input'"))
+
+
+@TASK.mistake("silent-limit")
+def silent_limit(seen: Turn) -> bool:
+    """It ran out of calls, and did not raise `RuntimeError`.
+
+    Whatever you return will be taken for the model's answer. Raise the error after the loop.
+    """
+    return seen.plan.runs_out and len(seen.sent) == seen.plan.calls and not seen.gave_up
+
+
+@TASK.mistake("branching-on-text")
+def branching_on_text(seen: Turn) -> bool:
+    """The reply's words changed whether the loop went on.
+
+    A reply can have words and requests together, in any wording. Go by its `stop_reason`, and not
+    by its text or its first block.
+    """
+    twins = {len(each.sent) for each in seen.all[:3]} if seen.check == "agent-loop" else set()
+    return len(twins) > 1 and not seen.error and len(seen.sent) < seen.plan.calls
+
+
+@TASK.mistake("stops-early")
+def stops_early(seen: Turn) -> bool:
+    """It returned while the model was still asking for tools.
+
+    After each batch of results, call the model again, even if one was an error. Return only when
+    the stop reason is something other than `tool_use`.
+    """
+    return not seen.error and 0 < len(seen.sent) < seen.plan.calls
+
+
+@TASK.mistake("left-open")
+def left_open(seen: Turn) -> bool:
+    """The list was left with a request that has no result.
+
+    The next turn would be refused. Add the results of the last reply before you give up.
+    """
+    return seen.ran_its_course and any(
+        each.requests for each in shapes(seen.after["messages"])[-1:]
+    )
+
+
+@TASK.mistake("not-kept")
+def not_kept(seen: Turn) -> bool:
+    """The caller's list does not hold the whole turn.
+
+    Append to `messages` itself, and not to a copy: the question, every reply including the last,
+    and every message of results.
+    """
+    return seen.ran_its_course and not seen.kept_all
+
+
+@TASK.mistake("not-the-text")
+def not_the_text(seen: Turn) -> bool:
+    """It did not return the text of the last reply.
+
+    Return `text_of(reply)` for the reply that ends the turn, and nothing else.
+    """
+    answered = seen.ran_its_course and not seen.plan.runs_out
+    return answered and seen.result != text_of(seen.plan.replies[-1])
+
+
+@TASK.mistake("unguarded")
+def unguarded(seen: Turn) -> bool:
+    """A refund above the limit was paid.
+
+    Send every request through `dispatch`. If you do, get its own checks passing first.
+    """
+    return any(is_number(amount) and amount > 150 for _, amount in seen.after["shop"]["refunds"])
+
+
+@TASK.mistake("not-relayed")
+def not_relayed(seen: Turn) -> bool:
+    """The results do not match what the shop should have done.
+
+    Call `dispatch(block, shop, customer)` once for each request, in order, and send back what it
+    returns. If you do, get its own checks passing first.
+    """
+    return seen.ran_its_course

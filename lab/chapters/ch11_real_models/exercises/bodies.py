@@ -1,0 +1,199 @@
+"""What `to_openai` and `to_anthropic` share: the chats that they are tried on, and mistakes."""
+
+from random import Random
+from typing import Any
+
+from lab.checking import Case, Seen, Task, Trace, samples
+from lab.messages import Message, blocks_of, say, user
+
+VALUES: dict[str, Any] = {
+    "system": "You name cats.",
+    "texts": ["She is grey.", "Pebble.", " Another, please.\n"],
+}
+PIECES = ["Smoke", ", or ", "Ash."]
+METER = {"stop_reason": "end_turn", "usage": {"input": 31, "cache_read": 0, "output": 9}}
+
+
+def layouts(system: str, texts: list[str], pieces: list[str]) -> list[tuple[str, list[Message]]]:
+    first, reply, second = user(texts[0]), say(texts[1]), user(texts[2])
+    blocks = [{"type": "text", "text": text} for text in pieces]
+    return [
+        (system, [first]),
+        (system, [first, reply, second]),
+        (system, [first, reply | {"content": blocks}, second | {"content": blocks[1:]}]),
+        (system, [first, first, reply | {"content": texts[1]}, reply, second]),
+        ("", [first, reply, second]),
+    ]
+
+
+def marked(texts: list[str], key: str) -> list[tuple[list[Message], list[Message]]]:
+    """Chats that have keys of the app's, each with the same chat without them."""
+    first, reply, second = chat = [user(texts[0]), say(texts[1]), user(texts[2])]
+    return [
+        ([first, reply | METER, second], chat),
+        ([first | {key: 1}, reply | {key: 2}, second], chat),
+    ]
+
+
+def any_chat(random: Random) -> Case:
+    chat = [user("Hello."), *samples.transcript(random, 4)]
+    chat = [each | random.choice([{}, {}, METER, {"name": "Al"}]) for each in chat]
+    return Case((random.choice(["", "Be brief.", " Be\nkind. "]), chat))
+
+
+def times_in(value: Trace, text: str) -> int:
+    if isinstance(value, str):
+        return value.count(text)
+    inside = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return sum(times_in(item, text) for item in inside)
+
+
+class Body(Seen):
+    @property
+    def system(self) -> Trace:
+        return self.before["system"]
+
+    @property
+    def is_dict(self) -> bool:
+        return isinstance(self.result, dict) and "<object>" not in self.result
+
+    @property
+    def sent(self) -> list[Message]:
+        """The body's messages, if it has a list of them."""
+        sent = self.result.get("messages") if self.is_dict else None
+        shaped = isinstance(sent, list) and all(isinstance(each, dict) for each in sent)
+        return sent if sent and shaped and all({"role", "content"} <= set(x) for x in sent) else []
+
+    @property
+    def lines_up(self) -> bool:
+        return [each["role"] for each in self.sent] == [x["role"] for x in self.want["messages"]]
+
+    @property
+    def altered(self) -> list[tuple[Trace, Trace, Message]]:
+        """For the first message that differs: its content, what is due, and the caller's own."""
+        given = self.before["messages"]
+        rows = zip(
+            self.sent[-len(given) :], self.want["messages"][-len(given) :], given, strict=False
+        )
+        contents = [(got["content"], due["content"], own) for got, due, own in rows]
+        return [row for row in contents if row[0] != row[1]][: self.lines_up]
+
+
+def about_the_body(task: Task[Body]) -> None:
+    """Declare the mistakes that come before those of one API's layout."""
+
+    @task.mistake("input-changed")
+    def input_changed(seen: Body) -> bool:
+        """Your code changed something that it was given.
+
+        The caller still needs it as it was. A copy of a list holds the same dicts as the original,
+        so build new dicts too.
+        """
+        return seen.changed
+
+    @task.mistake("not-a-dict")
+    def not_a_dict(seen: Body) -> bool:
+        """Your function did not return a dict.
+
+        Return the whole dict that the exercise shows: not a list or a string, and not JSON text.
+        """
+        return not seen.error and not seen.is_dict
+
+    @task.mistake("wrong-keys")
+    def wrong_keys(seen: Body) -> bool:
+        """The body does not have the keys that the exercise shows.
+
+        The list goes under `messages`. Leave the model's name and any settings to the caller.
+        """
+        body = seen.result if seen.is_dict else {"messages": []}
+        return not isinstance(body.get("messages"), list) or bool(
+            set(body) - {"system", "messages"}
+        )
+
+    @task.mistake("empty-system")
+    def empty_system(seen: Body) -> bool:
+        """There was no system text, but the body has a place for one.
+
+        When `system` is the empty string, leave it out altogether.
+        """
+        has_place = any(each["role"] == "system" for each in seen.sent)
+        return seen.is_dict and not seen.system and (has_place or "system" in seen.result)
+
+    @task.mistake("system-missing")
+    def system_missing(seen: Body) -> bool:
+        """The system text is not in the body just as it was passed in.
+
+        Use the argument `system`, exactly as it is. The server kept nothing from the last call.
+        """
+        return seen.is_dict and bool(seen.system) and not times_in(seen.result, seen.system)
+
+    @task.mistake("system-twice")
+    def system_twice(seen: Body) -> bool:
+        """The system text is in the body more than once.
+
+        Each API has one place for it, and it goes there once, however long the chat is.
+        """
+        return bool(seen.system) and times_in(seen.result, seen.system) > 1
+
+
+def about_the_list(task: Task[Body]) -> None:
+    """Declare the mistakes that come after them."""
+
+    @task.mistake("not-one-for-one")
+    def not_one_for_one(seen: Body) -> bool:
+        """The messages in the body are not those of the transcript, one for one.
+
+        Send every one, in order and under its own role, even when a speaker or a text repeats.
+        """
+        moved = [
+            x for x in seen.want["messages"] if any(got == x["content"] for got, *_ in seen.altered)
+        ]
+        return seen.is_dict and (not seen.lines_up or bool(moved))
+
+    @task.mistake("leaked")
+    def leaked(seen: Body) -> bool:
+        """A key that is only for your app, such as `usage`, went on the wire.
+
+        Build each message from `role` and `content`. Removing keys by name misses the next one that
+        somebody adds.
+        """
+        return any(len(each) > 2 for each in seen.sent)
+
+    @task.mistake("tools-lost")
+    def tools_lost(seen: Body) -> bool:
+        """A tool request or a tool result was left out.
+
+        Blocks of every type go to this API. The model has no other record of what it asked for.
+        """
+        kinds = "tool_use", "tool_result"
+        return any(
+            len(blocks_of({"content": got}, *kinds)) < len(blocks_of(own, *kinds))
+            for got, _, own in seen.altered
+        )
+
+    @task.mistake("first-block")
+    def first_block(seen: Body) -> bool:
+        """Only the first block of a message was sent.
+
+        Content can be a list of several blocks, and the model needs all of them.
+        """
+        several = [
+            (got, own["content"]) for got, _, own in seen.altered if blocks_of(own, "text")[1:]
+        ]
+        return any(got in (own[:1], own[0], own[0].get("text")) for got, own in several)
+
+    @task.mistake("reshaped")
+    def reshaped(seen: Body) -> bool:
+        """A message's content was changed from blocks to a string, or the other way round.
+
+        This API takes our content as it is. Flatten it and any tool blocks are lost.
+        """
+        return any({type(got), type(due)} == {str, list} for got, due, _ in seen.altered)
+
+    @task.mistake("text-changed")
+    def text_changed(seen: Body) -> bool:
+        """The content of a message was altered.
+
+        Add nothing and strip nothing, not even a space between two blocks.
+        """
+        return bool(seen.altered)

@@ -1,0 +1,69 @@
+"""The exercise `to_anthropic`."""
+
+from lab.chapters.ch11_real_models.exercises import bodies
+from lab.chapters.ch11_real_models.exercises.bodies import PIECES, VALUES, Body, times_in
+from lab.checking import Case, Task
+from lab.messages import Message, say, tool_request, tool_result, user
+
+STUB = '''\
+def to_anthropic(system, messages):
+    """The body of a request to Anthropic's Messages API, without the model's name or settings."""
+    # This runs, but it takes every provider to be OpenAI. Mend it.
+    return {"messages": [{"role": "system", "content": system}, *messages]}'''
+
+HINTS = (
+    "Start from your `to_openai`. Two things differ: where the system text goes, and what "
+    "happens to the content.",
+    "You do not need `text_of` here, since it would drop the tool blocks. A key can be added "
+    "to a dict after you have made it, inside an `if`.",
+    "1. Make a list with a new dict for each message: its role, and its content untouched.\n"
+    "2. Make the body, with that list under `messages`.\n"
+    "3. If `system` is not empty, put it in the body under `system`.\n"
+    "4. Return the body.",
+)
+
+TASK = Task("to_anthropic", stub=STUB, hints=HINTS, seen=Body)
+
+
+def case(system: str, chat: list[Message], sent: list[Message]) -> Case:
+    return Case((system, chat), {"messages": sent} | ({"system": system} if system else {}))
+
+
+@TASK.check("anthropic-layout", **VALUES, pieces=PIECES)
+def anthropic_layout(system: str, texts: list[str], pieces: list[str]) -> list[Case]:
+    """The system text is beside the list, if there is one. All content goes as it is."""
+    asks, results = say(texts[1]), {"role": "user", "content": [tool_result("t1", texts[2])]}
+    asks["content"].append(tool_request("t1", "look_up", {"words": texts[0]}))
+    chats = [*bodies.layouts(system, texts, pieces), (system, [user(texts[0]), asks, results])]
+    return [case(each, chat, chat) for each, chat in chats]
+
+
+@TASK.check("anthropic-clean", **VALUES, key="sent_at")
+def anthropic_clean(system: str, texts: list[str], key: str) -> list[Case]:
+    """Only `role` and `content` are sent, and the transcript keeps the rest."""
+    return [case(each, *chats) for each in (system, "") for chats in bodies.marked(texts, key)]
+
+
+TASK.generate("anthropic-clean")(bodies.any_chat)
+bodies.about_the_body(TASK)
+
+
+@TASK.mistake("system-in-list")
+def system_in_list(seen: Body) -> bool:
+    """The system text is inside the list of messages.
+
+    That is OpenAI's layout. Anthropic takes it as a string beside the list, under `system`.
+    """
+    return seen.is_dict and bool(seen.system and times_in(seen.result["messages"], seen.system))
+
+
+@TASK.mistake("system-wrapped")
+def system_wrapped(seen: Body) -> bool:
+    """The body's `system` is not just the system text.
+
+    Put the string there as it is. It is not a message, so it needs no role, dict or list.
+    """
+    return seen.is_dict and seen.result.get("system", "") != seen.system
+
+
+bodies.about_the_list(TASK)

@@ -1,0 +1,70 @@
+"""The exercise `to_openai`."""
+
+from lab.chapters.ch11_real_models.exercises import bodies
+from lab.chapters.ch11_real_models.exercises.bodies import PIECES, VALUES, Body
+from lab.checking import Case, Task, Trace, pairs
+from lab.messages import Message
+
+STUB = '''\
+def to_openai(system, messages):
+    """The body of a request to OpenAI's Chat Completions API, without the model's name."""
+    # This runs, but it sends our own list just as it is, and no system text. Mend it.
+    return {"messages": messages}'''
+
+HINTS = (
+    "Do not try to tidy up the list that you were given. Start an empty one, and think "
+    "about what goes into it first.",
+    "For each message, make a new dict with just two keys. `text_of(message)` joins the "
+    "blocks for you, and leaves a string as it is.",
+    "1. Start an empty list.\n"
+    "2. If `system` is not empty, append a dict with the role `system` and that content.\n"
+    "3. For each message, append a new dict with its role, and its text as the content.\n"
+    "4. Return a dict with that list under `messages`.",
+)
+
+TASK = Task("to_openai", stub=STUB, hints=HINTS, seen=Body)
+
+
+def case(system: str, chat: list[Message]) -> Case:
+    said: Trace = [("system", system)] * bool(system) + pairs(chat)
+    return Case(
+        (system, chat), {"messages": [{"role": who, "content": text} for who, text in said]}
+    )
+
+
+@TASK.check("openai-layout", **VALUES, pieces=PIECES)
+def openai_layout(system: str, texts: list[str], pieces: list[str]) -> list[Case]:
+    """The system text comes first, if there is one. Then comes each message, as a string."""
+    return [case(*each) for each in bodies.layouts(system, texts, pieces)]
+
+
+@TASK.check("openai-clean", **VALUES, key="sent_at")
+def openai_clean(system: str, texts: list[str], key: str) -> list[Case]:
+    """Only `role` and `content` are sent, and the transcript keeps the rest."""
+    return [case(each, chat) for each in (system, "") for chat, _ in bodies.marked(texts, key)]
+
+
+TASK.generate("openai-clean")(bodies.any_chat)
+bodies.about_the_body(TASK)
+
+
+@TASK.mistake("system-not-first")
+def system_not_first(seen: Body) -> bool:
+    """The system text is in the body, but not where this API looks for it.
+
+    OpenAI takes it as the first item of `messages`, with the role `system`.
+    """
+    first = pairs(seen.sent[:1])
+    return bool(seen.sent and seen.system) and first != [("system", seen.system)]
+
+
+@TASK.mistake("still-blocks")
+def still_blocks(seen: Body) -> bool:
+    """A message's content is a list, where this exercise asks for a string.
+
+    `text_of` gives the words of a message of either shape.
+    """
+    return any(isinstance(each["content"], list) for each in seen.sent)
+
+
+bodies.about_the_list(TASK)
