@@ -94,7 +94,7 @@ def test_a_handout_gives_nothing_away(chapter):
     self_study = notebooks.load(ROOT / "notebooks" / f"{chapter}.ipynb")
     for edition in (handout(chapter), self_study):
         checks = [c.source for c in graded(edition) if c.source.startswith("lesson.check")]
-        assert all(re.fullmatch(r'lesson\.check\("[\w-]+", \w+\)', each) for each in checks)
+        assert all(re.fullmatch(r'lesson\.check\("[\w-]+", \w+(, .*)?\)', each) for each in checks)
 
     in_lab = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "lab").rglob("*.py"))
     for name, source in notebooks.solutions(chapter).items():

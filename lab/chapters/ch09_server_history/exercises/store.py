@@ -121,7 +121,7 @@ def owners(owner: str, stranger: str, text: str, made_up: str) -> list[Case]:
         do("read", owner, chat, want=holds),
         *refused(stranger, chat, "stranger"),
         do("read", owner, chat, want=holds, about="after a refusal"),
-        *refused(owner, made_up, "made up"),
+        *refused(owner, f"made-up-{made_up}", "made up"),
         Case(keep="another"),
         do("read", owner, chat, on="another", raises="KeyError", about="two stores"),
         do("read", owner, chat, want=holds, about="two stores"),

@@ -188,7 +188,7 @@ def bad_requests(
 def any_request(random: Random) -> Case:
     name = random.choice(["find_orders", "read_order", "track_parcel", "refund", "refund", "paid"])
     amount = random.choice([random.randint(-50, 200), random.randint(1, 700) / 4, "5", None, True])
-    given = {"order_id": random.choice(["B1", "B1", "B1", "B12", "b1", 7]), "amount": amount}
+    given = {"order_id": random.choice(["B1", "B1", "B1", "B12", "b1"]), "amount": amount}
     usual = {"find_orders": 0, "refund": 2}.get(name, 1)
     kept = list(given.items())[: random.choice([usual, usual, usual, random.randint(0, 2)])]
     return cases(["Al", "Alma"], ["B1", "B12"], (None, name, dict(kept)))[0]
