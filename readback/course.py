@@ -5,20 +5,22 @@ import json
 import os
 import shutil
 import sysconfig
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from jupyter_core.paths import jupyter_config_path
 from nbgrader.api import Base, Gradebook
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
 from nbgrader.utils import find_all_files
 from sqlalchemy import create_engine, make_url
 from traitlets import TraitError
-from traitlets.config.loader import Config, PyFileConfigLoader
+from traitlets.config.loader import Config
 
 from lab.formats import Format
 from lab.records import SUFFIX
+from readback.configuration import CONFIG as CONFIG
+from readback.configuration import load_config as load_config
 from readback.deadlines import zone_named
 from readback.errors import Problem, refusing_newer
 from readback.files import replace_file
@@ -28,7 +30,6 @@ from readback.naming import chapter_named
 from readback.settings import Readback
 from readback.whose import chapters_of
 
-CONFIG = "nbgrader_config.py"
 STEPS = ("source", "release", "submitted", "autograded", "feedback")
 DROPPED = "dropped.json"
 FORMAT = Format("list of dropped students")
@@ -40,23 +41,6 @@ def put_scripts_on_path() -> None:
     """nbgrader runs `alembic` by name, which fails in an environment that was not activated."""
     if not shutil.which("alembic"):
         os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
-
-
-def load_config(root: Path) -> Config:
-    """nbgrader's settings for the course in `root`: the machine's, then the folder's own."""
-    if not (root / CONFIG).is_file():
-        raise Problem(
-            f"There is no {CONFIG} {'here' if root == Path.cwd() else f'in {root}'}. "
-            "Change to a course folder, or make one: readback init DIR"
-        )
-    config = Config({"CourseDirectory": {"root": str(root)}})
-    for folder in [*map(Path, reversed(jupyter_config_path())), root]:
-        if (folder / CONFIG).is_file():
-            try:
-                config.merge(PyFileConfigLoader(CONFIG, path=str(folder)).load_config())
-            except Exception as error:
-                raise Problem(f"{folder / CONFIG} failed: {error}. Mend that file.") from None
-    return config
 
 
 def _with_whole_config(directory: CourseDirectory) -> CourseDirectory:
@@ -110,8 +94,14 @@ class Course:
         return Path(self.directory.format_path(name, student, assignment))
 
     def assignments(self) -> list[str]:
-        folders = sorted(self.source.glob("[!.]*"))
-        return [folder.name for folder in folders if self.masters(folder.name)]
+        return [name for name in _filling(self.path("source", "\0")) if self.masters(name)]
+
+    def assignment_of(self, master: Path) -> str:
+        """Its folder's name, unless the course's directory structure puts that elsewhere."""
+        after = self.path("source", "\0").parts[::-1]
+        up = next(at for at, part in enumerate(after) if "\0" in part)
+        before, _, behind = after[up].partition("\0")
+        return master.parents[up].name.removeprefix(before).removesuffix(behind)
 
     def assignment(self, typed: str | int) -> str:
         return chapter_named(str(typed), self.assignments())
@@ -131,9 +121,7 @@ class Course:
 
     def students(self, step: str, assignment: str) -> list[str]:
         """Those who have a folder for this step, whatever the course's directory structure."""
-        before, after = str(self.path(step, assignment, "\0")).split("\0")
-        folders = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")  # noqa: PTH207
-        return sorted(folder.removeprefix(before).removesuffix(after) for folder in folders)
+        return _filling(self.path(step, assignment, "\0"))
 
     @property
     def database_file(self) -> Path | None:
@@ -170,20 +158,39 @@ class Course:
         put_scripts_on_path()
         course_id, file = self.directory.course_id or "default_course", self.database_file
         if not self.has_gradebook and file:
-            _create_gradebook(file)
+            _create_gradebook(file, shared=self.directory.groupshared)
         try:
             return Gradebook(self.directory.db_url, course_id)
         except ImportError as error:
             raise Problem(f"The gradebook's db_url needs a driver. Install {error.name}.") from None
 
-    def lock(
-        self, act: str = "another run", monitor: Monitor = UNWATCHED
-    ) -> AbstractContextManager[None]:
+    @contextmanager
+    def lock(self, act: str = "another run", monitor: Monitor = UNWATCHED) -> Iterator[None]:
         """`act` is what whoever has to wait is told that this run is doing."""
-        return locked(self.root, act, self.settings.lock_seconds, monitor)
+        with self._sharing(), locked(self.root, act, self.settings.lock_seconds, monitor):
+            yield
+
+    @contextmanager
+    def _sharing(self) -> Iterator[None]:
+        """With nbgrader's `groupshared`, the group may write whatever is made in this block."""
+        if not self.directory.groupshared:
+            yield
+            return
+        os.umask((before := os.umask(0o007)) & ~0o070)
+        try:
+            yield
+        finally:
+            os.umask(before)
 
 
-def _create_gradebook(file: Path) -> None:
+def _filling(pattern: Path) -> list[str]:
+    """The names that make `pattern` a path that exists, when put in place of its NUL."""
+    before, after = str(pattern).split("\0")
+    folders = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")  # noqa: PTH207
+    return sorted(folder.removeprefix(before).removesuffix(after) for folder in folders)
+
+
+def _create_gradebook(file: Path, *, shared: bool) -> None:
     """As nbgrader would, but without the seconds that it takes to start `alembic`.
 
     It is made aside, so that a killed run leaves no half of one.
@@ -197,4 +204,6 @@ def _create_gradebook(file: Path) -> None:
         Base.metadata.create_all(connection)
         MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
     engine.dispose()
+    if shared:  # SQLite never lets the group write, whatever the umask.
+        partial.chmod(partial.stat().st_mode | 0o060)
     partial.unlink() if file.exists() else partial.rename(file)

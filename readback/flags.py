@@ -65,6 +65,10 @@ WORDS = {
     "damaged-answers": "{file} holds a prediction that cannot be read, which may have cost marks.",
     "stopped": "{exercise} was stopped. Feedback says: {why}",
     "cell-stopped": "{cell} was stopped and left out: {why}",
+    "no-module": (
+        "A cell imports {module}, which is not installed for the grader, and that may have cost "
+        "marks. If it is allowed, install it and grade again with --force."
+    ),
     "overridden": "{exercise} is written, but an untouched stub comes later and so counts.",
     "skipped-line": "A failing answer leans on a line that did not run. {note}",
     "worse": (
@@ -93,6 +97,7 @@ WORDS = {
         "namesakes, import Canvas's gradebook as the roster."
     ),
     "deadline-passed": "that deadline has passed.",
+    "master-fails": "the solutions in {file} do not get full marks from {tests}.",
     "gives-away": "it hands out {exercises}, and {chapter} is not due yet.",
     # Rosters and exports.
     "id-column": "Ids come from the column {column!r}; --id-column chooses another.",

@@ -1,11 +1,15 @@
 """Readback's own settings, set in nbgrader_config.py as `c.Readback.<name>`."""
 
 import os
+from typing import Any
 
-from traitlets import Bool, Dict, Float, Integer, List, Unicode
+from traitlets import Bool, Dict, Float, Integer, List, Unicode, default
 from traitlets.config.configurable import Configurable
 
 from readback import limits
+
+LONGEST_CELL = 3600
+"""The seconds that stand in for no time limit at all."""
 
 
 class Readback(Configurable):
@@ -19,7 +23,7 @@ class Readback(Configurable):
         config=True
     )
     memory_mb = Integer(limits.MEMORY_MB, min=128, help="Memory for one exercise.").tag(config=True)
-    kernel_seconds = Integer(30, min=1, help="Time for one cell in a kernel.").tag(config=True)
+    kernel_seconds = Integer(min=1, help="Time for one cell in a kernel.").tag(config=True)
     kernel_memory_mb = Integer(2048, min=512, help="Memory for one kernel.").tag(config=True)
     processes = Integer(
         limits.PROCESSES, min=32, help="Processes and threads for one student."
@@ -37,3 +41,13 @@ class Readback(Configurable):
     late_percent_most = Float(100, min=0, max=100, help="The largest penalty.").tag(config=True)
     late_grace_minutes = Float(0, min=0, help="Lateness that is forgiven.").tag(config=True)
     extensions = Dict(help="By chapter, and then by student.").tag(config=True)
+
+    @default("kernel_seconds")
+    def _nbgraders_timeout(self) -> int:
+        seconds = self.of_execute("timeout", 30)
+        return int(seconds) if seconds and seconds > 0 else LONGEST_CELL
+
+    def of_execute(self, name: str, otherwise: Any) -> Any:
+        """A setting of the step in which nbgrader runs a notebook."""
+        sections = (self.config.get(each, {}) for each in ("Execute", "ExecutePreprocessor"))
+        return next((section[name] for section in sections if name in section), otherwise)

@@ -20,9 +20,7 @@ def enrolled(done: Enrolment) -> list[str]:
 
 
 def released(done: Released) -> list[str]:
-    how = (
-        "is released" if done.through_exchange else "is ready; nbgrader has no exchange on Windows"
-    )
+    how = "is released" if done.through_exchange else "is ready; this course has no exchange"
     return [
         f"{done.assignment} {how}. For an LMS, upload what is in {done.folder}",
         f"Due {in_words(done.deadline)}." if done.deadline else "It has no deadline.",

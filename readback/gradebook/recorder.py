@@ -17,6 +17,7 @@ from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError, OperationalError
 from sqlalchemy.orm import selectinload
 
+from readback.configuration import importing_from
 from readback.course import Course
 from readback.errors import Problem
 from readback.gradebook.lateness import Due, Extension, due_for, extensions_for
@@ -50,8 +51,9 @@ class Recorder:
     def __init__(self, course: Course) -> None:
         self._course = course
         self._gradebook: api.Gradebook | None = None
-        self._late = AssignLatePenalties(parent=course.directory)
-        self._late.init_plugin()
+        with importing_from(course.root):
+            self._late = AssignLatePenalties(parent=course.directory)
+            self._late.init_plugin()
         self._extensions: dict[str, dict[str, Extension]] = {}
 
     def __enter__(self) -> Self:
@@ -209,8 +211,14 @@ class Recorder:
         if not marks.seconds_late:
             return None
         plugin: Any = self._late.plugin_inst
-        penalty = plugin.late_submission_penalty(student, marks.total, marks.seconds_late)
-        return None if penalty is None else float(min(max(penalty, 0), marks.total))
+        try:
+            penalty = plugin.late_submission_penalty(student, marks.total, marks.seconds_late)
+            return None if penalty is None else float(min(max(penalty, 0), marks.total))
+        except Exception as error:
+            raise Problem(
+                f"The late plugin {type(plugin).__name__} failed for {student} with {error!r}. "
+                "Mend it, and run this again."
+            ) from None
 
     def marks(self, master: Master, student: str) -> Marks:
         """One student's marks, with nothing written."""

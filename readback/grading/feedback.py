@@ -1,7 +1,10 @@
 """The page that a student gets back. It is made from the outcome, never from a test's source."""
 
-from dataclasses import dataclass, field
-from functools import cache
+import mimetypes
+from base64 import b64encode
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
 
 from markupsafe import Markup
 from pygments import highlight
@@ -13,8 +16,10 @@ from lab.ui.view import environment, stylesheet
 from readback import shipped
 from readback.grading.marks import Marks
 from readback.grading.outcome import Outcome
-from readback.grading.prose import picture, rendered
-from readback.masters.master import Master
+from readback.grading.own_steps import END
+from readback.grading.prose import instructors, picture, rendered
+from readback.masters.master import Master, grade_id
+from readback.reading.pictures import KINDS, pasted_in
 
 TEMPLATES = environment(shipped.PACKAGE / "templates")
 MAX_HIGHLIGHTED = 10_000
@@ -31,6 +36,8 @@ class Part:
     is_code: bool = False
     cards: list[Markup] = field(default_factory=list)
     plots: list[Markup] = field(default_factory=list)
+    text: Markup | None = None
+    printed: str = ""
 
 
 @cache
@@ -41,16 +48,13 @@ def page_styles(*names: str) -> Markup:
 
 
 def feedback_page(master: Master, student: str, outcome: Outcome, marks: Marks) -> str:
-    parts = [
-        _part(name, master, outcome)
-        for name in master.roles
-        if name in master.stubs or name in master.points
-    ]
+    marked = [name for name in master.roles if name in master.stubs or name in master.points]
+    parts = {name: _part(name, master, outcome) for name in marked}
     return TEMPLATES.get_template("feedback.html").render(
         title=master.title,
         student=student,
         styles=page_styles("page.css"),
-        parts=parts,
+        parts=parts.values() if master.chapter else _every_cell(master, outcome, parts),
         points=master.points,
         outcome=outcome,
         marks=marks,
@@ -58,12 +62,50 @@ def feedback_page(master: Master, student: str, outcome: Outcome, marks: Marks) 
     )
 
 
+def _highlighted(code: str) -> Markup | str:
+    short = 0 < len(code) <= MAX_HIGHLIGHTED
+    return Markup(highlight(code, _LEXER, _FORMATTER)) if short else code
+
+
+def _every_cell(master: Master, outcome: Outcome, marked: dict[str, Part]) -> Iterator[Part]:
+    """An instructor's own notebook is shown whole: its text, and each cell with its outputs."""
+    texts = _texts(master)
+    for place in [*(grade_id(cell) or cell.id for cell in master.handout.cells), END]:
+        part = replace(marked.get(place) or Part(place, ""), text=texts.get(place))
+        for cell in (each for each in outcome.cells if each["place"] == place):
+            shown = Part("", "") if cell["added"] else part
+            if cell["prose"]:
+                shown.answer = rendered(cell["source"], {})
+            elif shown.answer is None and cell["source"].strip():
+                shown.answer, shown.is_code = _highlighted(cell["source"]), True
+            plots = [picture(each, "A plot from your notebook") for each in cell["plots"]]
+            shown.printed, shown.plots = cell["text"], plots or shown.plots
+            if cell["added"]:
+                yield shown
+        yield part
+
+
+@lru_cache(maxsize=32)
+def _texts(master: Master) -> dict[str, Markup]:
+    """The handout's Markdown by cell, with the pictures that are pasted in it or lie beside it."""
+    beside = {
+        name: f"data:{kind};base64,{b64encode(content).decode()}"
+        for name, content in master.support.items()
+        if (kind := mimetypes.guess_type(name)[0]) in KINDS
+    }
+    return {
+        grade_id(cell) or cell.id: instructors(
+            cell.source, beside | {f"attachment:{name}": each for name, each in pasted_in(cell)}
+        )
+        for cell in master.handout.cells
+        if cell.cell_type == "markdown" and grade_id(cell) not in master.stubs
+    }
+
+
 def _part(name: str, master: Master, outcome: Outcome) -> Part:
     pictures = outcome.pictures.get(name, {})
     if name in master.code_stubs:
-        code = outcome.answers.get(name, "")
-        short = 0 < len(code) <= MAX_HIGHLIGHTED
-        shown = Markup(highlight(code, _LEXER, _FORMATTER)) if short else code
+        shown = _highlighted(outcome.answers.get(name, ""))
         plots = [picture(each, "A plot from your notebook") for each in pictures.values()]
         return Part(name, f"Your code: {name}", shown, is_code=True, plots=plots)
     if name in master.stubs:

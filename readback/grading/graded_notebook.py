@@ -6,6 +6,7 @@ from typing import Any
 
 from readback.grading.grader import Graded
 from readback.grading.outcome import Outcome
+from readback.grading.own_steps import END
 from readback.grading.prose import picture
 from readback.masters.handout import fold
 from readback.masters.master import Master, grade_id
@@ -16,11 +17,15 @@ def graded_notebook(master: Master, graded: Graded) -> str:
     outcome, cells = graded.outcome, []
     if outcome.flags:
         cells.append(_markdown("readback-flags", _as_text("\n".join(outcome.flags))))
-    for cell in master.blank.cells:
-        name = grade_id(cell)
-        for extra in graded.extra_cells.get(name or cell.id, []):
+
+    def add_students_cells(place: str) -> None:
+        for extra in graded.extra_cells.get(place, []):
             added = {"cell_type": "code", "execution_count": None, "metadata": {}, **extra}
             cells.append({**added, "id": f"added-{len(cells)}"})
+
+    for cell in master.blank.cells:
+        name = grade_id(cell)
+        add_students_cells(name or cell.id)
         answer, copy = outcome.answers.get(name), dict(cell)
         if cell.cell_type == "code":
             copy["source"] = answer or cell.source
@@ -33,6 +38,7 @@ def graded_notebook(master: Master, graded: Graded) -> str:
             guide = _markdown(f"guide-{len(cells)}", fold("Marking guide", master.solutions[name]))
             pasted = copy.pop("attachments", None) if answer else cell.get("attachments")
             cells.append({**guide, "attachments": pasted} if pasted else guide)
+    add_students_cells(END)
     ours = {**master.blank.metadata.get("readback", {}), "outcome": outcome.stored()}
     metadata = {**master.blank.metadata, "readback": ours}
     return json.dumps({**master.blank, "cells": cells, "metadata": metadata})

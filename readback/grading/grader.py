@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import PurePosixPath
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from lab.answers import counted
 from lab.checking import CheckFault, Exercise, Result
@@ -27,6 +27,9 @@ from readback.submissions.answers import answer_in_order, answers_in
 from readback.submissions.finding import Work, find_work
 from readback.submissions.origin import ORIGIN
 from readback.submissions.submission import SECRET, TIMESTAMP, Submission
+
+if TYPE_CHECKING:
+    from readback.grading.own_tests import OwnTests
 
 _REACH = {"files": "read and change your files", "network": "use the network"}
 TRIES = 2
@@ -65,9 +68,11 @@ class Grader:
             file_mb=256,
             programs=True,
         )
+        self._course, self._kernel = course, settings.of_execute("kernel_name", "")
+        self._own_tests: dict[Master, OwnTests] = {}
         self._students_own = course.config.Autograde.get("exclude_overwriting", {})
         names = sorted(set(Readback.class_trait_names(config=True)) - {"workers", "lock_seconds"})
-        self._settings_key = repr([getattr(settings, name) for name in names])
+        self._settings_key = repr([self._kernel, *(getattr(settings, name) for name in names)])
 
     def __enter__(self) -> Self:
         return self
@@ -130,12 +135,22 @@ class Grader:
         graded = Graded(outcome)
         stopped = self._run_checks(submission, master, work, graded) if master.chapter else set()
         _mark_predictions(master, work, graded)
-        if work.file and any(test.own for test in master.tests):
-            from readback.grading.own_tests import OwnTests
-
-            mine = self._students_own.get(master.assignment, [])
-            OwnTests(master, self._kernel_policy, mine).run(submission, answers, stopped, graded)
+        if work.file and (not master.chapter or any(test.own for test in master.tests)):
+            self.own_tests(master).run(submission, answers, stopped, graded)
         return graded
+
+    def own_tests(self, master: Master) -> "OwnTests":
+        from readback.grading.own_tests import OwnTests
+
+        if master not in self._own_tests:
+            mine = self._students_own.get(master.assignment, [])
+            before = [
+                path for path in self._course.masters(master.assignment) if path < master.path
+            ]
+            earlier = [] if master.chapter else [Master(self._course, path) for path in before]
+            made = OwnTests(master, self._kernel_policy, mine, earlier, self._kernel)
+            self._own_tests.setdefault(master, made)
+        return self._own_tests[master]
 
     def _run_checks(
         self, submission: Submission, master: Master, work: Work, graded: Graded

@@ -38,6 +38,7 @@ class Outcome:
     """`scores` is by cell id, with None for a cell that a person must mark.
 
     `work` identifies the files, and `key` those together with the master and the settings.
+    `cells` has, for an instructor's own notebook, each cell as it ran without the hidden tests.
     """
 
     key: str = ""
@@ -50,6 +51,7 @@ class Outcome:
     notes: list[str] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
     pictures: dict[str, dict[str, str]] = field(default_factory=dict)
+    cells: list[dict[str, Any]] = field(default_factory=list)
 
     @property
     def automatic(self) -> float:

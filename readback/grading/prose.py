@@ -1,9 +1,10 @@
 """A person's Markdown as HTML that runs nothing and loads nothing. Their own HTML stays text."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
+from urllib.parse import unquote
 
 from markupsafe import Markup, escape
 
@@ -14,7 +15,8 @@ MAX_FORMULA = 2_000
 _PLAIN = re.compile(r"(?:[^\W\d_](?:[^\W_]|[ .,;:!?'\"‘’“”()%/—–-])*+\n*+)*+")
 _MACRO = re.compile(r"\\(?:[gex]?def|let|(?:re)?new(?:command|environment)|DeclareMath\w+)\b")
 _TAGS = (
-    "a blockquote br code div em h1 h2 h3 h4 h5 h6 hr img li ol p pre s span strong table tbody td "
+    "a b blockquote br code dd div dl dt em h1 h2 h3 h4 h5 h6 hr i img kbd li ol p pre s span "
+    "strong sub sup table tbody td u "
     "th thead tr ul math menclose mfrac mi mn mo mover mpadded mphantom mroot mrow mspace msqrt "
     "mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"
 )
@@ -38,6 +40,13 @@ def rendered(text: str, pictures: Mapping[str, str]) -> Markup:
     return body + Markup().join(picture(address, "A picture") for address in waiting.values())
 
 
+def instructors(text: str, pictures: Mapping[str, str]) -> Markup:
+    """A master's text, whose HTML counts. `pictures` are by the names that the text uses."""
+    named = {unquote(name): address for name, address in pictures.items()}
+    cleaner = _cleaner_for(lambda name: named.get(unquote(name).removeprefix("./"), name))
+    return Markup(cleaner.clean(_markdown(trusted=True).render(text)))
+
+
 def picture(address: str, words: str) -> Markup:
     if is_bitmap(address):
         return Markup('<img src="{}" alt="{}">').format(address, words)
@@ -45,23 +54,25 @@ def picture(address: str, words: str) -> Markup:
 
 
 @cache
-def _markdown() -> Any:
+def _markdown(*, trusted: bool = False) -> Any:
     from markdown_it import MarkdownIt
     from mdit_py_plugins.amsmath import amsmath_plugin
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     # A link by reference could repeat one long address thousands of times.
-    markdown = MarkdownIt("js-default", {"breaks": True, "maxNesting": 20}).disable("reference")
+    markdown = MarkdownIt("js-default", {"breaks": not trusted, "html": trusted, "maxNesting": 20})
+    markdown.disable([] if trusted else ["reference"])
     markdown.use(amsmath_plugin, renderer=lambda tex: _maths(tex, block=True))
     markdown.use(
         dollarmath_plugin,
-        allow_space=False,  # With the next, this keeps "$5 or $10" as money.
-        allow_digits=False,
+        allow_space=trusted,  # With the next, this keeps "$5 or $10" as money.
+        allow_digits=trusted,
         allow_labels=False,
         double_inline=True,
         renderer=lambda tex, options: _maths(tex, block=options["display_mode"]),
     )
-    markdown.add_render_rule("image", _image)
+    if not trusted:
+        markdown.add_render_rule("image", _image)
     markdown.render("Its rules are compiled *now*, before threads share it.")
     return markdown
 
@@ -87,11 +98,15 @@ def _maths(tex: str, *, block: bool) -> str:
 
 @cache
 def _cleaner() -> Any:
+    return _cleaner_for(str)
+
+
+def _cleaner_for(address_of: Callable[[str], str]) -> Any:
     import nh3
 
     def bitmaps_only(tag: str, attribute: str, value: str) -> str | None:
         if attribute == "src":
-            return value if is_bitmap(value) else None
+            return address if is_bitmap(address := address_of(value)) else None
         linked = attribute != "href" or value.startswith(("https://", "http://", "mailto:"))
         return value if linked else None
 
@@ -103,6 +118,6 @@ def _cleaner() -> Any:
             "ol": {"start"},
             **{tag: set(_OF_MATHS.split()) for tag in _TAGS.split() if tag.startswith("m")},
         },
-        url_schemes={"https", "http", "mailto", "data"},
+        url_schemes={"https", "http", "mailto", "data", "attachment"},
         attribute_filter=bitmaps_only,
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
+from nbgrader.nbgraderformat import SchemaTooNewError, SchemaTooOldError
 from nbgrader.preprocessors import ClearOutput
 
 from lab import replay
@@ -37,7 +38,7 @@ def convert(course: Course, path: Path, notebook: NotebookNode, steps: list[Any]
     resources = {
         "metadata": {"path": str(path.parent), "name": path.stem},
         "nbgrader": {
-            "assignment": path.parent.name,
+            "assignment": course.assignment_of(path),
             "notebook": path.stem,
             "student": ".",
             "db_url": course.directory.db_url,
@@ -46,6 +47,11 @@ def convert(course: Course, path: Path, notebook: NotebookNode, steps: list[Any]
     try:
         for step in steps:
             notebook, resources = step(parent=course.directory).preprocess(notebook, resources)
+    except (SchemaTooOldError, SchemaTooNewError) as error:
+        raise Problem(
+            f"{path}, or its header or footer, is from another version of nbgrader ({error}). "
+            "For an older one, run: nbgrader update ."
+        ) from None
     except (RuntimeError, ValueError, LookupError, nbformat.ValidationError) as error:
         reason = str(error).partition("\n")[0].rstrip(".")
         raise Problem(f"{path}: {reason}. Mend the master and try again.") from None

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+import nbformat
 from nbformat import NotebookNode
 from nbgrader.preprocessors import (
     CheckCellMetadata,
@@ -21,6 +22,7 @@ from nbgrader.preprocessors import (
 from lab.formats import Format
 from lab.ui.view import prose
 from readback.course import Course
+from readback.errors import in_words
 from readback.masters.reference import RecordAnswers
 from readback.masters.stubs import stub_for
 from readback.whose import chapter_in, chapter_mark
@@ -36,6 +38,31 @@ def generating(step: NbGraderPreprocessor) -> Course | None:
     """The course, if it is `nbgrader generate_assignment` that takes this step."""
     directory = getattr(getattr(step.parent, "parent", None), "coursedir", None)
     return Course(directory) if directory else None
+
+
+class AddHeaderAndFooter(IncludeHeaderFooter):
+    """Finds them from the course's folder, and gives every cell an id of its own."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> Converted:
+        converter = getattr(self.parent, "parent", None)
+        root = Path(getattr(getattr(converter, "coursedir", self.parent), "root", ""))
+        taken, parts = {cell.get("id") for cell in nb.cells}, {}
+        for part in ("header", "footer"):
+            parts[part] = _cells_in(root / name) if (name := getattr(self, part)) else []
+            for index, cell in enumerate(parts[part] if nb.nbformat_minor >= 5 else ()):
+                if "id" not in cell or cell.id in taken:
+                    cell.id = f"{part}-{index}"
+                taken.add(cell.id)
+        nb.cells = [*parts["header"], *nb.cells, *parts["footer"]]
+        return nb, resources
+
+
+def _cells_in(path: Path) -> list[NotebookNode]:
+    try:
+        return list(nbformat.read(path, 4).cells)
+    except (OSError, ValueError) as error:
+        reason = in_words(error) if isinstance(error, OSError) else f"{path} is not a notebook"
+        raise RuntimeError(f"its header or footer cannot be read ({reason})") from None
 
 
 class InsertStubs(ClearSolutions):
@@ -106,7 +133,7 @@ def fold(title: str, markdown: str, *, css_class: str = "") -> str:
 
 # The gradebook's copy of each cell is taken between these two, while hidden tests are still in.
 BEFORE_SAVING = [
-    IncludeHeaderFooter,
+    AddHeaderAndFooter,
     InstantiateTests,
     DropAnswers,
     FoldSettling,

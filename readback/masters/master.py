@@ -47,7 +47,7 @@ class Master:
 
     def __init__(self, course: Course, path: Path) -> None:
         self.path, self.file, self.name = path, path.name, path.stem
-        self.assignment = path.parent.name
+        self.assignment = course.assignment_of(path)
         self.siblings = {each.name for each in course.masters(self.assignment)} - {path.name}
         self.original, self._directory = read_master(path), course.directory
         self.blank = convert(course, path, self.original, BEFORE_SAVING)
@@ -142,6 +142,7 @@ class Master:
     def fingerprint(self) -> str:
         """Changes when the master, its files, the checks or the grader do."""
         parts = [self.path.read_bytes(), repr(list(self.support)).encode(), *self.support.values()]
+        parts += [cell.source.encode() for cell in self.blank.cells]  # With header and footer.
         return hashlib.sha256(b"\0".join([*parts, _installed_code()])).hexdigest()
 
     def _test(self, name: str) -> Test:

@@ -97,6 +97,7 @@ class Kernel(NotebookClient):
 
     ran: Ran
     watched: Watched
+    folder: Path
     over_limit = False
     spent = 0.0
     clock: Clock | None = None
@@ -157,7 +158,8 @@ def _command(policy: Policy, name: str, connection: Path) -> list[str]:
             spec = KernelSpecManager().get_kernel_spec(name)
         except NoSuchKernel:
             raise Problem(
-                f"The master needs the kernel {name!r}. Install it, or pick another."
+                f"The master needs the kernel {name!r}. Install it, or choose another, as with "
+                'c.ExecutePreprocessor.kernel_name = "python3".'
             ) from None
         places = {"{connection_file}": str(connection), "{resource_dir}": spec.resource_dir}
         other = [places.get(part, part) for part in spec.argv]
@@ -188,7 +190,8 @@ def confined_kernel(
     watched = None
     try:
         check_room(scratch)
-        (scratch / "work").mkdir()
+        kernel.folder = scratch / "work"
+        kernel.folder.mkdir()
         for path, content in files.items():
             try:
                 (scratch / "work" / path).parent.mkdir(parents=True, exist_ok=True)

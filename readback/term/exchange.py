@@ -10,6 +10,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeError, ExchangeFactory
 from nbgrader.exchange.default import Exchange
 
+from readback.configuration import importing_from
 from readback.course import Course
 from readback.errors import Problem
 
@@ -20,8 +21,9 @@ def step(course: Course, name: str, assignment: str, student: str = "*", **optio
     """`name` is a setting of nbgrader's ExchangeFactory, such as `collect`."""
     directory = CourseDirectory(config=course.config, assignment_id=assignment, student_id=student)
     quiet = logging.Logger(f"readback.{name}", logging.CRITICAL + 1)
-    kind = getattr(ExchangeFactory(config=course.config), name)
-    options["authenticator"] = Authenticator(config=course.config)
+    with importing_from(course.root):
+        kind = getattr(ExchangeFactory(config=course.config), name)
+        options["authenticator"] = Authenticator(config=course.config)
     return kind(coursedir=directory, config=course.config, log=quiet, **options)
 
 
@@ -41,6 +43,15 @@ def uncollected(course: Course, assignment: str) -> set[str]:
         return set(getattr(collect, "uncollected", set)())
     except ExchangeError as error:
         raise Problem(f"Looking for new work failed: {error}. Run `readback doctor`.") from None
+
+
+def is_set_up(course: Course) -> bool:
+    """False for a course that has never named an exchange, on a machine that has none."""
+    if not AVAILABLE:
+        return False
+    collect = step(course, "collect", "*")
+    named = not isinstance(collect, Exchange) or "root" in course.config.Exchange
+    return named or bool(collect.coursedir.course_id and Path(collect.root).is_dir())
 
 
 def in_use(course: Course) -> bool:

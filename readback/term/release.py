@@ -16,6 +16,7 @@ from readback.masters.master import Master, masters_of
 from readback.monitor import UNWATCHED, Monitor
 from readback.reading.statements import parse_cell
 from readback.term import exchange
+from readback.term.adopting import try_out
 
 NO_DEADLINE = "none"
 
@@ -54,6 +55,7 @@ def release(
     masters = masters_of(course, assignment)
     for master in masters:  # Before the gradebook hears of it.
         convert(course, master.path, master.handout, [RefuseLeaks])
+    flags = try_out(course, [master for master in masters if not master.chapter])
 
     def set_deadline(gradebook: Any) -> dict[str, datetime | None]:
         if due is not None:
@@ -64,20 +66,20 @@ def release(
         for master in masters:
             recorder.register(master)
         folder = write_handout(course, assignment)
-        if exchange.AVAILABLE:
+        if through_exchange := exchange.is_set_up(course):
             exchange.run(
                 exchange.step(course, "release_assignment", assignment, force=True), "Releasing"
             )
         deadlines = recorder.patiently(set_deadline)
 
     now, deadline = stored(datetime.now(UTC)), deadlines[assignment]
-    flags = [flag("deadline-passed")] if deadline and deadline < now else []
+    flags += [flag("deadline-passed")] if deadline and deadline < now else []
     still_open = [name for name, when in deadlines.items() if when and when > now]
     for other in sorted(set(still_open) & set(course.assignments()) - {assignment}):
         if shown := _given_away(masters, masters_of(course, other)):
             flags.append(flag("gives-away", exercises=", ".join(shown), chapter=other))
     moment = moment or (deadline and in_zone(deadline, zone))
-    return Released(assignment, folder, moment, exchange.AVAILABLE, flags)
+    return Released(assignment, folder, moment, through_exchange, flags)
 
 
 def _given_away(masters: list[Master], others: list[Master]) -> list[str]:
