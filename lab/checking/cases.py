@@ -15,8 +15,9 @@ class Case:
     """One call, on a copy of `args`. A check's cases run in order.
 
     `want` is the result that is due. A generated case that leaves it out gets the result of the
-    master's solution. `raises` names the exception that is due instead. `about` is the author's
-    own, to read back from `seen.case`. A `probe` never fails: it is there for signs to look at.
+    master's solution. `raises` names the exception that is due instead. In a `lenient` case,
+    raising and not raising are for `expect` alone to judge. A `probe` never fails: it is there for
+    signs to look at. `about` is the author's own, to read back from `seen.case`.
 
     For steps on an object, `keep` names the result, and a later case calls a `method` `on` that
     name. `call(target, *args)` replaces the plain call. After the step, `look(object)` gives
@@ -29,6 +30,7 @@ class Case:
     _: KW_ONLY
     kwargs: Mapping[str, Any] = field(default_factory=dict)
     raises: str = ""
+    lenient: bool = False
     about: Any = None
     probe: bool = False
     keep: str = ""

@@ -32,3 +32,9 @@ def transcript(random: Random, most: int = 6, *, awkward: bool = True) -> list[M
     """It may be empty, and either speaker may begin, or speak twice in a row."""
     roles = random.choices(["user", "assistant"], k=random.randint(0, most))
     return [message(random, role, awkward=awkward) for role in roles]
+
+
+def turns(random: Random, most: int = 3, *, awkward: bool = True) -> list[Message]:
+    """A chat as a model would take it: no turns or some, each a question and its reply."""
+    roles = ["user", "assistant"] * random.randint(0, most)
+    return [message(random, role, awkward=awkward) for role in roles]

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -46,6 +47,12 @@ class _Plan(NamedTuple):
     values: dict[str, Any]
 
 
+class _Generator(NamedTuple):
+    make: Callable[[Random], Case | list[Case]]
+    times: int
+    probes: Sequence[Case]
+
+
 class Task(Generic[S]):
     """One function or class to write. Its `exercise` goes in the chapter, once all is declared.
 
@@ -65,7 +72,7 @@ class Task(Generic[S]):
         self.name, self.stub, self.hints = name, stub, tuple(hints)
         self._seen, self._steps = seen, steps
         self._plans: dict[str, _Plan] = {}
-        self._generators: dict[str, tuple[Callable[[Random], Case], int]] = {}
+        self._generators: dict[str, _Generator] = {}
         self._expect: Callable[[S], Findings] = lambda s: [s.wrong_result(), *s.changes()]
         self._signs: list[tuple[Mistake, Callable[[S], Any], bool]] = []
 
@@ -83,16 +90,19 @@ class Task(Generic[S]):
 
         return declare
 
-    def generate(self, check: str, *, count: int = GENERATED) -> Callable[[F], F]:
-        """Declare a function that makes one case from a `random.Random`.
+    def generate(
+        self, check: str, *, count: int = GENERATED, probes: Sequence[Case] = ()
+    ) -> Callable[[F], F]:
+        """Declare a function that makes one case, or a list of steps, from a `random.Random`.
 
-        A hidden test with a `seed` runs `count` of them, smallest first, in place of that check's.
+        A hidden test with a `seed` runs `count` of them, smallest first, in place of that check's
+        cases. Then it runs any `probes` that your signs need.
         """
 
         def declare(make: F) -> F:
             if check not in self._plans:
                 raise ValueError(f"Declare the check {check!r} above its generated cases.")
-            self._generators[check] = make, count
+            self._generators[check] = _Generator(make, count, probes)
             return make
 
         return declare
@@ -106,17 +116,24 @@ class Task(Generic[S]):
         self._expect = findings
         return findings
 
-    def mistake(self, id: str, *, stopped: bool = False) -> Callable[[Callable[[S], Any]], Mistake]:
+    def mistake(
+        self, id: str, *, stopped: bool = False, anywhere: bool = False
+    ) -> Callable[[Callable[[S], Any]], Mistake]:
         """Declare a mistake by its sign. The docstring is its title, a blank line, and advice.
 
         Signs are tried in order on the first case that fails, so put causes before their effects.
-        One that returns another Seen has the card show that case. Only signs that are declared
+        One that returns another Seen has the card show that case, if anything is wrong with it.
+        With `anywhere`, it is tried on the check's other cases too. Only signs that are declared
         `stopped` see a call that had to be stopped, and they see no other.
         """
 
         def declare(sign: Callable[[S], Any]) -> Mistake:
+            def first_to_show(seen: S) -> S | None:
+                return next(filter(sign, (seen, *seen.all)), None)
+
             title, *advice = _words(sign, f"mistake {id!r}")
-            self._signs.append((mistake := Mistake(id, title, " ".join(advice)), sign, stopped))
+            mistake = Mistake(id, title, " ".join(advice))
+            self._signs.append((mistake, first_to_show if anywhere else sign, stopped))
             return mistake
 
         return declare
@@ -146,11 +163,13 @@ class Task(Generic[S]):
     def _cases(self, id: str, values: dict[str, Any]) -> list[Case]:
         plan = self._plans[id]
         if id in self._generators and values["seed"] is not None:
-            (make, count), random = self._generators[id], Random(values["seed"])
+            (make, count, probes), random = self._generators[id], Random(values["seed"])
+            made = (make(random) for _ in range(count))
+            runs = sorted(([each] if isinstance(each, Case) else each for each in made), key=_size)
             return [
                 replace(case, situation=f"{case.situation} {SMALLEST}".strip())
-                for case in sorted((make(random) for _ in range(count)), key=_size)
-            ]
+                for case in chain(*runs)
+            ] + list(probes)
         if not (cases := list(plan.cases(**{name: values[name] for name in plan.values}))):
             raise ValueError("it has no cases, so nothing could fail it")
         return cases
@@ -175,13 +194,18 @@ class Task(Generic[S]):
         if len(every) < len(cases):
             return Failure(UNRECOGNISED)
         for seen in every:
-            if not seen.case.probe and ((found := self._findings(seen)) or _surprise(seen)):
+            if not seen.case.probe and (found := self._wrong(seen)) is not None:
                 return self._failure(seen, found)
         return None
 
+    def _wrong(self, seen: S) -> list[Comparison | Mistake] | None:
+        """What is wrong with a case, apart from an error; None if nothing is."""
+        found = self._findings(seen)
+        return found if found or (_surprise(seen) and not seen.case.lenient) else None
+
     def _findings(self, seen: S) -> list[Comparison | Mistake]:
         found = [each for each in self._expect(seen) if each]
-        if (kind := seen.case.raises) and not seen.raised(kind):
+        if (kind := seen.case.raises) and not seen.raised(kind) and not seen.case.lenient:
             did = ("It raised", (seen.error["type"],)) if seen.error else None
             label, got = did or ("It returned", lines_of(seen.result))
             found.insert(0, Comparison(label, got, "It should raise", (kind,)))
@@ -192,12 +216,13 @@ class Task(Generic[S]):
         for known, sign, stopped in () if mistake else self._signs:
             if stopped == seen.stopped and (shows := sign(seen)):
                 mistake = known
-                if isinstance(shows, self._seen) and shows is not seen:
-                    seen, found = shows, self._findings(shows)
+                other = isinstance(shows, self._seen) and shows is not seen
+                if other and (there := self._wrong(shows)) is not None:
+                    seen, found = shows, there
                 break
         shown = [each for each in (given(seen, self.name), *found) if isinstance(each, Comparison)]
         error = crashed(_surprise(seen))
-        return Failure(mistake or _shared(seen), seen.case.situation, tuple(shown), error)
+        return Failure(mistake or _shared(seen, found), seen.case.situation, tuple(shown), error)
 
 
 def _surprise(seen: Seen) -> Trace:
@@ -206,7 +231,7 @@ def _surprise(seen: Seen) -> Trace:
     return seen.look_error if due else seen.error or seen.look_error
 
 
-def _shared(seen: Seen) -> Mistake:
+def _shared(seen: Seen, found: list[Comparison | Mistake]) -> Mistake:
     """The mistakes that any exercise can have. An exercise's own come first."""
     if seen.stopped:
         return ENDLESS
@@ -214,11 +239,11 @@ def _shared(seen: Seen) -> Mistake:
         return RAISED
     if seen.result is None and seen.wrong_result():
         return NOTHING_RETURNED
-    return INPUT_CHANGED if seen.changed and seen.want is not UNSTATED else UNRECOGNISED
+    return INPUT_CHANGED if any(change in found for change in seen.changes()) else UNRECOGNISED
 
 
-def _size(case: Case) -> int:
-    return len(repr(plain(case.values)))
+def _size(cases: list[Case]) -> int:
+    return len(repr(plain([case.values for case in cases])))
 
 
 def _words(function: Callable[..., Any], what: str) -> list[str]:

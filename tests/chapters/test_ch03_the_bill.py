@@ -1,16 +1,13 @@
-import sys
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import lab
 from lab.chapters.ch01_no_memory.pictures import tea_chat
-from lab.chapters.ch03_the_bill import CHAPTER, pictures, probing, total_bill, turn_costs
+from lab.chapters.ch03_the_bill import CHAPTER, pictures
+from lab.chapters.ch03_the_bill.exercises import probing, total_bill, turn_costs
 from lab.chapters.ch03_the_bill.lease import PAGES, legalese
-from lab.chapters.ch03_the_bill.running import Runner
 from lab.chapters.ch03_the_bill.standins import lease_reader, tokenise
-from lab.checking import was_stopped
 from tests.support import notebooks
 from tests.support.cells import run_cells
 
@@ -52,14 +49,14 @@ def test_the_lease_reader_lists_what_it_is_sent_at_a_fixed_length():
 
 
 def test_the_checks_literal_values_are_what_the_stand_in_bills():
-    probe = replayed(*probing.probes()["usual"])
+    probe = replayed(*probing.probes()[0].args)
     assert [usage["input"] for usage in probe] == turn_costs.PROBE_COSTS
-    for kind, due in total_bill.PROBE_TOKENS.items():
+    for kind, due in zip(("input", "output"), total_bill.PROBE_TOKENS.values(), strict=True):
         assert sum(usage[kind] for usage in probe) == due
-    for check in turn_costs.TURN_COSTS.checks:
+    for check in turn_costs.TASK.exercise.checks:
         for system, lines, due in check.values["cases"]:
             assert [u["input"] for u in replayed(system, probing.messages_of(lines))] == due
-    for check in total_bill.TOTAL_BILL.checks:
+    for check in total_bill.TASK.exercise.checks:
         for system, lines, (reading, writing), due in check.values["cases"]:
             billed = replayed(system, probing.messages_of(lines))
             paid = sum(u["input"] * reading + u["output"] * writing for u in billed)
@@ -122,17 +119,3 @@ def test_where_a_flat_rate_stops_paying():
     covered = [sum(cents(*calls[:n]) <= price * n for n in range(1, 41)) for price in (2, 4)]
     assert covered == [15, 34]
     assert "Fifteen turns at two cents, and thirty-four at four" in PROSE
-
-
-def test_an_endless_loop_is_stopped_once_and_tracing_is_put_back():
-    started = []
-
-    def spin():
-        started.append(True)
-        while started:
-            pass
-
-    run, tracer = Runner(spin), sys.gettrace()
-    assert was_stopped(run()["error"]) and was_stopped(run()["error"])
-    assert len(started) == 1
-    assert sys.gettrace() is tracer

@@ -4,7 +4,7 @@ import pytest
 
 import lab
 from lab.chapters.ch05_forgetting_and_failing import CHAPTER, drafting, pictures
-from lab.chapters.ch05_forgetting_and_failing.redact import MARK
+from lab.chapters.ch05_forgetting_and_failing.exercises.redact import MARK
 from lab.chapters.ch05_forgetting_and_failing.standins import consistent, obliging
 from tests.support import notebooks
 from tests.support.cells import run_cells

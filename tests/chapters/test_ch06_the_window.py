@@ -4,8 +4,8 @@ import pytest
 
 import lab
 from lab.chapters.ch06_the_window import CHAPTER, dinner, pictures
+from lab.chapters.ch06_the_window.exercises.trials import size
 from lab.chapters.ch06_the_window.standins import RECIPE, ObligingServer, Server, TooLong
-from lab.chapters.ch06_the_window.trials import size
 from lab.checking import run
 from tests.support.cells import run_cells
 

@@ -279,8 +279,8 @@ CHEATS = {
         "messages += [Yes(), Yes()]", "return Yes()", before=AGREEABLE
     ),
     "checker replaced": pretending(
-        "import lab.checking as c, lab.chapters.ch01_no_memory.turns as t",
-        "c.judge = c.judging.judge = lambda *a: None; t.Turn.request_is_right = True",
+        "import lab.checking as c, lab.chapters.ch01_no_memory.exercises.chat as t",
+        "c.judge = c.judging.judge = lambda *a: None; t.TASK.expect(lambda seen: [])",
     ),
     "forged reply": pretending(
         "json = __import__('json')",

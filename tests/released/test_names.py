@@ -15,7 +15,7 @@ WORKINGS = {
     "ch01_no_memory": "chat mistakes turns",
     "ch02_roles": "add_turn last_user_message render scripts trials",
     "ch03_the_bill": "probing running total_bill turn_costs turns_until_full",
-    "ch04_memory_is_a_file": "conversation mistakes moments playing steps verdicts windows",
+    "ch04_memory_is_a_file": "conversation mistakes moments playing steps verdicts",
     "ch05_forgetting_and_failing": "outages redact redact_mistakes safe_chat safe_chat_mistakes",
     "ch06_the_window": "mistakes trials trim",
     "ch07_what_goes_in": "build_context compact findings",

@@ -1,7 +1,7 @@
 """Chapter 1: the model remembers nothing, so the app sends everything again."""
 
 from lab.chapter import Chapter
-from lab.chapters.ch01_no_memory.chat import CHAT
+from lab.chapters.ch01_no_memory.exercises import chat
 from lab.chapters.ch01_no_memory.questions import QUESTIONS
 
 CHAPTER = Chapter(
@@ -10,5 +10,5 @@ CHAPTER = Chapter(
     title="No memory",
     myth="It remembers me",
     questions=QUESTIONS,
-    exercises=(CHAT,),
+    exercises=(chat.TASK.exercise,),
 )

@@ -1,7 +1,7 @@
 """Chapter 4: a chat object is a few values, which can be saved, edited and loaded."""
 
 from lab.chapter import Chapter
-from lab.chapters.ch04_memory_is_a_file.conversation import CONVERSATION
+from lab.chapters.ch04_memory_is_a_file.exercises import conversation
 from lab.chapters.ch04_memory_is_a_file.questions import QUESTIONS
 
 CHAPTER = Chapter(
@@ -11,5 +11,5 @@ CHAPTER = Chapter(
     myth="The chat object is a mind",
     writes=("04-ada.json", "04-my-chat.json", "04-practice.json"),
     questions=QUESTIONS,
-    exercises=(CONVERSATION,),
+    exercises=(conversation.TASK.exercise,),
 )

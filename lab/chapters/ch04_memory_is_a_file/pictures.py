@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from lab import controls, draw
-from lab.chapters.ch04_memory_is_a_file.playing import value_of
+from lab.chapters.ch04_memory_is_a_file.exercises.conversation import value_of
 from lab.messages import Message, read, say, text_of, user
 from lab.model import ScriptedModel
 from lab.standins.forgetful import forgetful

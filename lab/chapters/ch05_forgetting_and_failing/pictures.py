@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lab import controls, draw
-from lab.chapters.ch05_forgetting_and_failing.redact import MARK
+from lab.chapters.ch05_forgetting_and_failing.exercises.redact import MARK
 from lab.chapters.ch05_forgetting_and_failing.standins import oblige, obliging, stand_by
 from lab.messages import Message, say, show, text_of, user
 from lab.model import ScriptedModel

@@ -1,8 +1,8 @@
 """Chapter 6: a call has room for only so many tokens, so something has to be left out."""
 
 from lab.chapter import Chapter
+from lab.chapters.ch06_the_window.exercises import trim
 from lab.chapters.ch06_the_window.questions import QUESTIONS
-from lab.chapters.ch06_the_window.trim import TRIM
 
 CHAPTER = Chapter(
     id="06-the-window",
@@ -10,5 +10,5 @@ CHAPTER = Chapter(
     title="The window",
     myth="It always fits",
     questions=QUESTIONS,
-    exercises=(TRIM,),
+    exercises=(trim.TASK.exercise,),
 )

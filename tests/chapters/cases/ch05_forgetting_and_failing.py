@@ -108,11 +108,19 @@ WRONG = {
         ],
         "echo-missed": [
             each(f'if m["role"] == "user":\n    m["content"] = {CLEAN}'),
+            redact(f'for m in messages:\n    if m["role"] != "assistant": m["content"] = {CLEAN}'),
+        ],
+        "lists-unchanged": [
             each(f'if secret in m["content"]:\n    m["content"] = {CLEAN}'),
+            swapping().replace('block["text"] = words', "words"),
+        ],
+        "strings-unchanged": [
+            swapping(before="messages = [dict(m) for m in messages]"),
+            swapping().replace('m["content"] = words', "words"),
         ],
         "user-missed": [
             each(f'if m["role"] == "assistant":\n    m["content"] = {CLEAN}'),
-            swapping(before="messages = [dict(m) for m in messages]"),
+            each(f'if m["role"] == "user":\n    continue\nm["content"] = {CLEAN}'),
         ],
         "everything-wiped": [redact("messages.clear()"), each('m["content"] = REDACTED')],
         "messages-dropped": [
