@@ -71,12 +71,15 @@ def test_the_report_has_the_totals_that_were_exported(old_course):
 @pytest.mark.slow
 @pytest.mark.parametrize("masters", ["the course's own", "today's"])
 def test_every_old_notebook_is_graded_the_same(masters, old_course):
+    due = recorded("gradebook")
     if masters == "today's":
         shutil.copytree(HERE.parents[1] / "source", old_course / "source", dirs_exist_ok=True)
+        # The release's worked `dispatch` paid $1 for `"amount": true`. Today's master forbids it.
+        due["10-tools made-up-ada"]["automatic"]["bad-requests"] = 0.0
     shutil.rmtree(old_course / "autograded")
     for chapter in CHAPTERS:
         grade_class(Course(old_course), chapter)
-    assert state_of(old_course) == recorded("gradebook")
+    assert state_of(old_course) == due
 
 
 @pytest.mark.slow

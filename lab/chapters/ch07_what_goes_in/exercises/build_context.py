@@ -170,7 +170,8 @@ def within_budget(
 
 @TASK.generate("within-budget")
 def any_budget(random: Random) -> Case:
-    facts = random.sample([("floor", 0), ("town", "Ely"), ("seats", 27)], random.randint(0, 3))
+    """The facts are all strings: a value of another type is for `facts-given` alone to mark."""
+    facts = random.sample([("floor", "0"), ("town", "Ely"), ("seats", "27")], random.randint(0, 3))
     pinned = [samples.text(random).strip() for _ in range(random.randint(0, 3))]
     chat = [user("Hello."), *samples.transcript(random, 4), user(samples.text(random))]
     room = Room(random.randint(1, len(chat)), random.choice([-1, 0, 0, 3]))
