@@ -9,11 +9,12 @@ from readback.errors import Problem
 from readback.masters.build import rebuild, write_handout
 from readback.newcourse import create
 from tests.support import notebooks
-from tests.support.courses import nbgrader, needs_exchange, readback, run
+from tests.support.courses import nbgrader, needs_exchange, new_course, readback, run
 from tests.support.cycle import whole_cycle
 from tests.support.notebooks import ONE, ROOT
 
-OWN_WORK = [f"{ONE}.answers.jsonl", "04-my-chat.json", DRAFT.name, "harness.py"]
+FIVE = "05-forgetting-and-failing"
+OWN_WORK = [f"{FIVE}.answers.jsonl", DRAFT.name, "harness.py"]
 
 
 @needs_exchange
@@ -36,23 +37,25 @@ def test_the_cycle_in_the_repository_where_the_handout_is_already_built(tmp_path
     assert "Passed" in whole_cycle(nbgrader, copy, tmp_path / "home")
 
 
-def test_generate_assignment_makes_the_committed_handout_and_ships_no_answers(course):
+def test_generate_assignment_makes_the_committed_handout_and_ships_no_answers(tmp_path):
+    course = new_course(tmp_path / "course", FIVE)
     for name in OWN_WORK:
-        (course / "source" / ONE / name).write_text("the instructor's own")
-    nbgrader(course, "generate_assignment", ONE)
-    (made,) = (course / "release" / ONE).iterdir()
-    assert made.read_bytes() == (ROOT / "release" / ONE / made.name).read_bytes()
+        (course / "source" / FIVE / name).write_text("the instructor's own")
+    nbgrader(course, "generate_assignment", FIVE)
+    (made,) = (course / "release" / FIVE).iterdir()
+    assert made.read_bytes() == (ROOT / "release" / FIVE / made.name).read_bytes()
     assert "Not tried yet" in nbgrader(course, "validate", made).stdout
 
 
-def test_build_and_release_hand_out_support_files_but_not_the_instructors_work(course):
+def test_build_and_release_hand_out_support_files_but_not_the_instructors_work(tmp_path):
+    course = new_course(tmp_path / "course", FIVE)
     for name in [*OWN_WORK, "ours.py"]:
-        (course / "source" / ONE / name).write_text("the instructor's own")
+        (course / "source" / FIVE / name).write_text("the instructor's own")
     rebuild(course)
     assert not {path.name for path in (course / "notebooks").iterdir()} & set(OWN_WORK)
-    (course / "release" / ONE / DRAFT.name).write_text("copied here by hand")
-    released = write_handout(Course(course), ONE)
-    assert {path.name for path in released.iterdir()} == {f"{ONE}.ipynb", "ours.py"}
+    (course / "release" / FIVE / DRAFT.name).write_text("copied here by hand")
+    released = write_handout(Course(course), FIVE)
+    assert {path.name for path in released.iterdir()} == {f"{FIVE}.ipynb", "ours.py"}
 
 
 def test_init_again_keeps_the_instructors_edits(course):
