@@ -7,6 +7,7 @@ from nbgrader.api import Comment, Grade, Gradebook, MissingEntry
 from nbgrader.preprocessors import SaveCells
 from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 
+from readback.masters.edits import RefuseBroken
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING, Converted
 from readback.masters.leaks import RefuseLeaks
 from readback.masters.master import grade_id
@@ -109,5 +110,5 @@ def _remove_old_cells(db: Any, notebook: Any, cells: Cells) -> None:
         db.delete(row)
 
 
-STEPS = [*BEFORE_SAVING, SaveCellsKeepingMarks, *AFTER_SAVING, RefuseLeaks, ListCells]
+STEPS = [RefuseBroken, *BEFORE_SAVING, SaveCellsKeepingMarks, *AFTER_SAVING, RefuseLeaks, ListCells]
 """All that `nbgrader generate_assignment` does to a master."""

@@ -20,7 +20,7 @@ from readback.grading.scenarios import STOPS, Sessions, Trial
 from readback.masters.cases import Case
 from readback.masters.master import Master
 from readback.reading.notebook import Notebook, cell_from
-from readback.sandbox.policy import Policy
+from readback.sandbox import allowance
 from readback.sandbox.workers import Workers
 from readback.settings import Readback
 from readback.submissions.answers import answer_in_order, answers_in
@@ -52,22 +52,9 @@ class Grader:
 
     def __init__(self, course: Course) -> None:
         self.settings = settings = course.settings
-        policy = Policy(
-            seconds=settings.seconds,
-            memory_mb=settings.memory_mb,
-            processes=settings.processes,
-            readable=tuple(str(course.root / path) for path in settings.readable),
-            hidden=tuple(map(str, course.private)),
-        )
-        self._workers = Workers(policy)
+        self._workers = Workers(allowance.for_checks(course))
         self._controls: dict[tuple[Master, str], dict[Case, Result]] = {}
-        self._kernel_policy = replace(
-            policy,
-            seconds=settings.kernel_seconds,
-            memory_mb=settings.kernel_memory_mb,
-            file_mb=256,
-            programs=True,
-        )
+        self._kernel_policy = allowance.for_kernels(course)
         self._course, self._kernel = course, settings.of_execute("kernel_name", "")
         self._own_tests: dict[Master, OwnTests] = {}
         self._students_own = course.config.Autograde.get("exclude_overwriting", {})

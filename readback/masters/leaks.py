@@ -1,7 +1,7 @@
 """The last step to a handout: refusing one that still holds what was meant to be withheld."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -134,12 +134,12 @@ def _in_cells(
                     withheld.append((secret.what, region))
                 elif kept & set(_substance(region, cell)):
                     yield (
-                        f"{_name(cell, master)} would hand out {secret.what}, as {fault}. "
+                        f"{cell_name(cell, master)} would hand out {secret.what}, as {fault}. "
                         f"Put that part between lines with {secret.begin!r} and {secret.end!r}"
                     )
         if ours and own and own[0].source.startswith(MODEL_ANSWER):
             yield (
-                f"{_name(cell, master)} would hand out a model answer. "
+                f"{cell_name(cell, master)} would hand out a model answer. "
                 "Make it a manually graded answer, or tag it `answer`"
             )
         for what, region in withheld:
@@ -150,8 +150,8 @@ def _in_cells(
                 shown = "".join(_substance(other.source.split("\n"), cell))
                 if not exempt and text in "".join(shown.split()):
                     yield (
-                        f"{_name(other, master)} repeats {what} from {_name(cell, master)}. "
-                        "Delete the copy, or tag it `answer`"
+                        f"{cell_name(other, master)} repeats {what} from "
+                        f"{cell_name(cell, master)}. Delete the copy, or tag it `answer`"
                     )
 
 
@@ -174,7 +174,7 @@ def _grade_id(cell: NotebookNode) -> str:
     return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
 
 
-def _name(cell: NotebookNode, master: list[NotebookNode]) -> str:
+def cell_name(cell: NotebookNode, master: Sequence[NotebookNode]) -> str:
     """By its id, or by its place and first words."""
     if name := _grade_id(cell):
         return f"cell {name!r}"

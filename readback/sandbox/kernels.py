@@ -57,6 +57,8 @@ class Ran:
     error: str = ""
     room: int = MAX_TEXT
     cut: bool = False
+    warned: str = ""
+    """The start of what went to stderr."""
 
     def keep(self, kind: str, content: dict[str, Any]) -> None:
         """Keep what is safe to show of an output, until the cell has had its share."""
@@ -66,6 +68,7 @@ class Ran:
             output = {"ename": str(content["ename"])[:100], "evalue": "", "traceback": [text]}
         elif kind == "stream":
             output = {"name": "stdout", "text": self._share(str(content["text"]))}
+            self.warned += output["text"] if content.get("name") == "stderr" else ""
             if not output["text"]:
                 return
         else:

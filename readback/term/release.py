@@ -11,6 +11,7 @@ from readback.errors import Problem
 from readback.flags import Flag, flag
 from readback.gradebook.recorder import Recorder
 from readback.masters.build import convert, write_handout
+from readback.masters.edits import refuse_broken
 from readback.masters.leaks import RefuseLeaks
 from readback.masters.master import Master, masters_of
 from readback.monitor import UNWATCHED, Monitor
@@ -55,6 +56,7 @@ def release(
     masters = masters_of(course, assignment)
     for master in masters:  # Before the gradebook hears of it.
         convert(course, master.path, master.handout, [RefuseLeaks])
+        refuse_broken(course, master)
     flags = try_out(course, [master for master in masters if not master.chapter])
 
     def set_deadline(gradebook: Any) -> dict[str, datetime | None]:
