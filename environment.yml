@@ -15,6 +15,7 @@ dependencies:
   - markdown-it-py
   - mdit-py-plugins
   - nbclient
+  - nbdime>=4
   - nbgrader>=0.9.5
   - nh3>=0.3
   - openpyxl

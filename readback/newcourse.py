@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from readback import shipped
+from readback.authoring import bases
 from readback.errors import Problem
 from readback.files import replace_file
 
@@ -18,18 +19,17 @@ def create(folder: Path) -> list[Path]:
     """Add whatever a course needs and `folder` lacks. Returns the files that were added."""
     if folder.exists() and not folder.is_dir():
         raise Problem(f"{folder} is a file. Name a folder, new or existing.")
-    source = shipped.folder("source")
+    masters = bases.installed()
     course_id = re.sub(r"[^A-Za-z0-9_-]+", "-", folder.name).strip("-") or "readback"
     config = (shipped.PACKAGE / "templates" / "nbgrader_config.py.txt").read_text(encoding="utf-8")
     files = {
         folder / "nbgrader_config.py": config.replace('"readback"', f'"{course_id}"').encode(),
         folder / ".gitignore": "".join(f"{line}\n" for line in PRIVATE).encode(),
-        **{
-            folder / "source" / master.relative_to(source): master.read_bytes()
-            for master in (*source.glob("*.ipynb"), *source.glob("[0-9]*/*.ipynb"))
-        },
+        **{folder / "source" / name: master for name, master in masters.items()},
     }
     added = [path for path in files if not path.exists()]
+    for name in (name for name in masters if folder / "source" / name in added):
+        replace_file(folder / bases.TAKEN / name, masters[name])
     for path in added:
         replace_file(path, files[path])
     for name in ("exchange", "submitted"):

@@ -1,4 +1,4 @@
-"""Where the masters and the self-study edition are. Both hold solutions."""
+"""Where the masters, the self-study edition and the known answers are. All hold solutions."""
 
 import os
 from pathlib import Path
@@ -10,7 +10,7 @@ INSTALLED = PACKAGE / "solutions"
 
 
 def folder(name: str) -> Path:
-    """`source` or `notebooks`: inside the installed package, or beside it in a checkout."""
+    """A folder such as `source`: inside the installed package, or beside it in a checkout."""
     found = (INSTALLED if INSTALLED.exists() else PACKAGE.parent) / name
     if not os.access(found, os.R_OK | os.X_OK):
         raise Problem(

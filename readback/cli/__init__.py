@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from readback.cli import hosting, learning, teaching
+from readback.cli import authoring, hosting, learning, teaching
 from readback.errors import Problem, in_words
 
 
@@ -37,7 +37,7 @@ def commands() -> None:
     """
 
 
-for command in (*learning.COMMANDS, *teaching.COMMANDS, *hosting.COMMANDS):
+for command in (*learning.COMMANDS, *teaching.COMMANDS, *authoring.COMMANDS, *hosting.COMMANDS):
     commands.add_command(command)
 
 

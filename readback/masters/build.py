@@ -14,10 +14,17 @@ from readback.course import Course
 from readback.errors import Problem
 from readback.files import notebook_bytes, replace_file, staging
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
-from readback.masters.leaks import RefuseLeaks
+from readback.masters.leaks import RefuseLeaks, cell_name
 from readback.masters.replaying import listing, own_list, replayable
 from readback.masters.selfstudy import self_study
 from readback.monitor import UNWATCHED, Monitor
+
+CONFLICT = "<<<<<<< upgrade:"
+"""How `readback upgrade` marks what it leaves for the instructor to settle."""
+
+
+def conflicts_in(master: NotebookNode) -> list[str]:
+    return [cell_name(cell, master.cells) for cell in master.cells if CONFLICT in cell.source]
 
 
 def read_master(path: Path) -> NotebookNode:
@@ -29,6 +36,11 @@ def read_master(path: Path) -> NotebookNode:
     for index, cell in enumerate(master.cells):
         cell.setdefault("id", f"cell-{index}")
     master.nbformat_minor = max(master.nbformat_minor, 5)
+    if conflicts := conflicts_in(master):
+        raise Problem(
+            f"{path} has a conflict from `readback upgrade`, in {conflicts[0]}. Search it for "
+            "<<<<<<<, keep the text that you want, and delete the marks."
+        )
     return master
 
 

@@ -7,8 +7,12 @@ import pytest
 from playwright.sync_api import expect
 
 from lab import chapters
+from readback.authoring.new import new_chapter
+from readback.course import Course
+from readback.masters.build import write_handout
 from tests.released.fixtures import unpack
 from tests.support import notebooks
+from tests.support.authoring import TWELVE
 from tests.support.browser import configure_lab, needs_browser
 from tests.support.notebooks import ONE, ROOT
 
@@ -203,3 +207,17 @@ def test_opening_runs_no_code_that_came_with_the_notebook(chapter):
 
     chapter.run("def user_message")
     assert (chapter.folder / "given.ran").exists()
+
+
+def test_a_courses_own_chapter_unrolls_once_it_has_been_run_by_hand(chapter, course):
+    new_chapter(Course(course), TWELVE)
+    shutil.copytree(
+        handout := write_handout(Course(course), TWELVE), chapter.folder, dirs_exist_ok=True
+    )
+    chapter.fetch(TWELVE, handout / f"{TWELVE}.ipynb").show()
+    chapter.notebook.get_by_text("came with code of its own").wait_for()
+    chapter.run_all()
+    chapter.assert_ends_at("below-the-mean")
+    chapter.close()
+    work_through(chapter.show())
+    chapter.notebook.locator(".rb-controls").wait_for()

@@ -8,14 +8,16 @@ import pytest
 
 from lab import chapters
 from lab.questions import Choice
-from readback.course import Course
+from lab.records import ANSWERS_MIME
+from readback.authoring import testing
+from readback.authoring.shape import misfits
+from readback.grading.grader import Grader
 from readback.masters.build import rebuild
-from readback.masters.master import masters_of
+from readback.masters.running import run_all
 from readback.reading.notebook import chapter_mark
-from readback.reading.statements import parse_cell
 from tests.support import notebooks
-from tests.support.cases import cases_of
-from tests.support.notebooks import ROOT, check_states, execute, handout, master, stderr_of
+from tests.support.cases import COURSE, cases_of, prepared
+from tests.support.notebooks import ROOT, handout, master
 
 every_chapter = pytest.mark.parametrize("chapter", chapters.ids())
 
@@ -28,6 +30,17 @@ def graded(notebook):
     return [cell for cell in notebook.cells if cell.metadata.get("nbgrader", {}).get("grade")]
 
 
+def tally(run):
+    (shown,) = next(ran.outputs for cell, ran in run.cells if cell.id == "predictions")
+    return float(shown["data"]["text/plain"])
+
+
+@pytest.fixture(scope="module")
+def grader():
+    with Grader(COURSE) as started:
+        yield started
+
+
 def test_the_committed_editions_are_up_to_date():
     assert rebuild(ROOT, write=False) == []
 
@@ -37,32 +50,19 @@ def test_every_master_has_its_module():
 
 
 @every_chapter
-def test_the_master_runs_and_passes_and_its_figures_hold(chapter, tmp_path):
-    loaded = chapters.load(chapter)
-    answers = notebooks.answers_file(notebooks.records(chapter))
-    (tmp_path / f"{chapter}.answers.jsonl").write_text(answers)
-    notebook = master(chapter)
-    # The code in worked answers runs too, after everything else.
-    for cell in [each for each in notebook.cells if "answer" in each.metadata.get("tags", [])]:
-        for code in re.findall(r"(?s)```python\n(.*?)```", cell.source):
-            notebooks.add_code(notebook, code)
-    execute(notebook, tmp_path)
+def test_the_master_runs_and_passes_and_its_figures_hold(chapter):
+    loaded, notebook = chapters.load(chapter), master(chapter)
+    answers = notebooks.answers_file(notebooks.records(chapter)).encode()
+    run = testing.run_master(COURSE, prepared(chapter), {f"{chapter}.answers.jsonl": answers})
+    assert [*testing.master_faults(COURSE, prepared(chapter), run)] == []
+    assert set(testing.card_states(run)) == {(check, "passed") for check in loaded.check_by_id}
+    assert tally(run) == prepared(chapter).points["predictions"]
 
-    assert set(check_states(notebook)) == {(check, "passed") for check in loaded.check_by_id}
-    assert stderr_of(notebook) == []
-    for file in tmp_path.iterdir():
-        assert any(map(file.match, Course(ROOT).left_behind(chapter))), (
-            f"{file.name} would be handed out"
-        )
-    tally = notebooks.cell(notebook, "predictions")
-    assert float(tally.outputs[0].data["text/plain"]) == tally.metadata.nbgrader.points
-
-    experiments = [c for c in notebook.cells if c.cell_type == "code" and c is not tally]
     printed = " ".join(
-        output.get("text") or output.data.get("text/plain", "")
-        for cell in experiments
-        for output in cell.outputs
-        if "application/vnd.readback.answers+json" not in output.get("data", {})
+        output.get("text") or output["data"]["text/plain"]
+        for cell, ran in run.cells
+        for output in ran.outputs
+        if cell.id != "predictions" and ANSWERS_MIME not in output.get("data", {})
     )
     said = text_of(notebook, "markdown") + repr(loaded.questions)
     for figure in cases_of(chapter).FIGURES:
@@ -73,12 +73,21 @@ def test_the_master_runs_and_passes_and_its_figures_hold(chapter, tmp_path):
 
 @every_chapter
 @pytest.mark.slow
-def test_the_blank_copy_runs_to_the_end(chapter, tmp_path):
-    notebook = execute(handout(chapter), tmp_path)
-    checks = chapters.load(chapter).check_by_id
-    assert sorted(check_states(notebook)) == sorted((check, "not tried yet") for check in checks)
-    assert all(text.startswith("Not tried yet") for text in stderr_of(notebook))
-    assert notebooks.cell(notebook, "predictions").outputs[0].data["text/plain"] == "0.0"
+def test_the_blank_copy_runs_to_the_end(chapter):
+    run = run_all(COURSE, handout(chapter).cells, {})
+    assert [*testing.handout_faults(prepared(chapter), run)] == []
+    assert [ran.error for _, ran in run.cells if ran.error] == []
+    assert sorted(dict(testing.card_states(run))) == sorted(chapters.load(chapter).check_by_id)
+    assert all(ran.warned.startswith("Not tried yet") for _, ran in run.cells if ran.warned)
+    assert tally(run) == 0
+
+
+@every_chapter
+def test_it_fits_its_module_leaks_nothing_and_only_the_master_gets_marks(grader, chapter):
+    assert [*misfits(prepared(chapter))] == []
+    assert [*testing.leaks(COURSE, prepared(chapter))] == []
+    assert [*testing.marks_lost(prepared(chapter), grader)] == []
+    assert [*testing.marks_given(prepared(chapter), grader)] == []
 
 
 @every_chapter
@@ -129,27 +138,13 @@ def test_the_master_has_the_shape_of_a_chapter(chapter):
     assert sum(not each.recall for each in loaded.questions) >= 4
     choices = [each for each in loaded.questions if isinstance(each, Choice)]
     assert all(option.note for each in choices for option in each.options)
-
-    for exercise in loaded.exercises:
-        assert f'lesson.hints("{exercise.name}")' in code
-        for check in exercise.checks:
-            visible, hidden = notebooks.cell(notebook, check.id).source.split("### BEGIN HIDDEN")
-            assert check.id in visible and check.id in hidden
-        # The grader takes the last definition, so no other cell may bind an exercise's name.
-        binding = [
-            cell.id
-            for cell in notebook.cells
-            if cell.cell_type == "code"
-            and any(exercise.name in s.binds for s in parse_cell(cell.source).statements)
-        ]
-        assert binding == [exercise.name]
+    assert [each.name for each in loaded.exercises] == [e.name for e in prepared(chapter).exercises]
 
 
 @every_chapter
 def test_no_test_cell_needs_a_kernel(chapter):
     """One that does has something other than `lesson.check` calls with literal values."""
-    (prepared,) = masters_of(Course(ROOT), chapter)
-    assert [test.name for test in prepared.tests if test.own] == []
+    assert [test.name for test in prepared(chapter).tests if test.own] == []
 
 
 @every_chapter

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import sysconfig
@@ -10,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.authoring import TWELVE, UNSORTED, blocks, hand_in_three
 from tests.support.browser import started_course
-from tests.support.courses import run
+from tests.support.courses import run, totals
 from tests.support.cycle import whole_cycle
 from tests.support.notebooks import ONE, ROOT, handout, save, solution
 
@@ -43,6 +45,8 @@ def test_start_init_and_check_work_once_installed(tmp_path, route):
     )
     solutions = Path(where.stdout.strip()).parent
     assert solutions.is_relative_to(tmp_path.resolve())
+    assert (solutions / "source" / "first-release.zip").is_file()
+    assert (solutions / "tests" / "chapters" / "cases" / "ch01_no_memory.py").is_file()
     installed = list(solutions.parents[1].rglob("*.ipynb"))
     assert installed and all(path.is_relative_to(solutions) for path in installed)
     extension = solutions.parents[1] / "share" / "jupyter" / "labextensions" / "readback-unroll"
@@ -55,6 +59,25 @@ def test_start_init_and_check_work_once_installed(tmp_path, route):
     run([python, "-m", "readback", "build"], tmp_path / "course")
     mine = save(handout(chat=solution()), tmp_path / "mine.ipynb")
     assert "3 of 3" in run([python, "-m", "readback", "check", mine], tmp_path).stdout
+    if route == "wheel":
+        take_a_twelfth_chapter_through(tmp_path / "course", python)
+
+
+def take_a_twelfth_chapter_through(course, python):
+    """With the commands of docs/writing-a-chapter.md, which must print what that page shows."""
+
+    def readback(*arguments):
+        return run([python, "-m", "readback", *arguments], course).stdout
+
+    for command, shown in re.findall(r"\$ readback (.*)\n([^$]*)", blocks("console")[0]):
+        assert shown in readback(*command.split())
+    hand_in_three(course)
+    readback("grade", "12")
+    assert totals(course, TWELVE) == {"right": 5, "unsorted": 1, "blank": 0}
+    readback("report", "12")
+    page = (course / f"report-{TWELVE}.html").read_text(encoding="utf-8")
+    assert "earn less than their mean pay" in page and UNSORTED in page
+    assert readback("upgrade") == "The masters are up to date.\n"
 
 
 @pytest.mark.on_request

@@ -1,10 +1,22 @@
 """Each chapter's known answers, from its module in tests/chapters/cases."""
 
+from functools import cache
 from importlib import import_module
 
 import pytest
 
 from lab import chapters
+from readback.course import Course
+from readback.masters.master import masters_of
+from tests.support.notebooks import ROOT
+
+COURSE = Course(ROOT)
+
+
+@cache
+def prepared(chapter):
+    (master,) = masters_of(COURSE, chapter)
+    return master
 
 
 def cases_of(chapter):

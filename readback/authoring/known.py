@@ -1,0 +1,139 @@
+"""Trying answers on a chapter's checks. Each function yields what there is to mend."""
+
+import ast
+import runpy
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from lab import chapters
+from lab.checking import Exercise, Result
+from lab.checking.evidence import RAISED
+from lab.ui.cards import check_card
+from readback import shipped
+from readback.errors import Problem
+from readback.grading.scenarios import STOPS, Sessions, Trial
+from readback.masters.cases import Case
+from readback.masters.master import Master
+from readback.reading.notebook import Cell
+from readback.reading.selection import Code
+
+KNOWN = "known_answers.py"
+SHIPPED = "tests/chapters/cases"
+
+
+class Answer(NamedTuple):
+    """`mistake` is the id of the diagnosis that it must get. A right answer has none."""
+
+    exercise: str
+    mistake: str
+    number: int
+    source: str
+
+    def __str__(self) -> str:
+        where = f"WRONG[{self.exercise!r}][{self.mistake!r}]"
+        return f"{where if self.mistake else f'RIGHT[{self.exercise!r}]'}[{self.number}]"
+
+
+def known_answers(master: Master) -> list[Answer]:
+    """Those beside the master; and Readback's own, for its exercises that have none there."""
+    assert master.chapter
+    found: list[Answer] = []
+    files = [own := master.path.with_name(KNOWN)]
+    with suppress(Problem):
+        files.append(shipped.folder(SHIPPED) / f"{chapters.module_of(master.chapter.id)}.py")
+    for file in (file for file in files if file.is_file()):
+        try:
+            names = runpy.run_path(str(file))
+            listed = [(name, "", some) for name, some in names.get("RIGHT", {}).items()]
+            listed += [(k, *each) for k, v in names.get("WRONG", {}).items() for each in v.items()]
+            if not all(isinstance(some, list | tuple) for _, _, some in listed):
+                raise TypeError("answers go in lists, even one alone")
+        except Exception as error:
+            raise Problem(f"{file}: {type(error).__name__}: {error}. Mend that file.") from None
+        lacking = master.stubs.keys() - {each.exercise for each in found}
+        found += [
+            Answer(name, mistake, number, str(source))
+            for name, mistake, some in listed
+            for number, source in enumerate(some)
+            if file == own or name in lacking
+        ]
+    return found
+
+
+def results(
+    workers: Sessions, master: Master, exercise: Exercise, source: str, *, hidden: bool = False
+) -> list[Result]:
+    """The checks of one exercise, with the chapter's others solved."""
+    assert master.chapter
+    solved = {each.name: master.solutions[each.name] for each in master.exercises}
+    cells = [Cell("code", each) for each in {**solved, exercise.name: source}.values()]
+    pick = Code(cells, master.given, locked=master.locked, solutions=solved).pick(exercise)
+    cases = [Case(check) for check in exercise.checks]
+    cases += [case for case in master.cases_of(exercise) if case.hidden and hidden]
+    return list(Trial(workers, master.chapter).run(exercise, pick, cases).values())
+
+
+def misjudged(workers: Sessions, master: Master, answer: Answer) -> Iterator[str]:
+    exercise = next((each for each in master.exercises if each.name == answer.exercise), None)
+    if exercise is None:
+        yield f"{answer} is for an exercise that the master does not have. Mend or delete it."
+        return
+    found = results(workers, master, exercise, answer.source, hidden=not answer.mistake)
+    short = next((each for each in found if each.state != "passed"), None)
+    if not answer.mistake:
+        if short:
+            yield f"{answer} is not accepted: {told(short)} Mend the check, or the answer."
+    elif not short:
+        yield f"{answer} passes every visible check. Add a case that shows its mistake."
+    elif not short.failure or short.failure.mistake.id != answer.mistake:
+        yield f"{answer} gets another diagnosis: {told(short)} Mend the signs, or their order."
+    elif not all(r.failure.comparisons or r.failure.error for r in found if r.failure):
+        yield f"{answer} gets a card with no evidence. Give its Failure a comparison."
+    elif any("Traceback" in check_card(each).html for each in found):
+        yield f"{answer} gets a card with a traceback in it. Show the error with `crashed`."
+
+
+def told(result: Result) -> str:
+    if not (failure := result.failure):
+        return f"the check {result.check!r} takes it for the stub."
+    sides = [
+        f"{label}: {' '.join(lines):.150}."
+        for each in failure.comparisons
+        for label, lines in ((each.got_label, each.got), (each.want_label, each.want))
+        if label
+    ]
+    sides += [f"{' '.join(failure.error.split())}."] * bool(failure.error)
+    said = f"the check {result.check!r} says “{failure.mistake.title}” ({failure.mistake.id})."
+    return " ".join([said, *sides])
+
+
+def stub_earns(workers: Sessions, master: Master, exercise: Exercise) -> Iterator[str]:
+    """An untouched stub is not checked at all, so this touches it."""
+    tree = ast.parse(exercise.stub)
+    _definition(tree, exercise).body.append(ast.Pass())
+    for result in results(workers, master, exercise, ast.unparse(tree)):
+        if result.state != "failed":
+            yield (
+                f"The stub of `{exercise.name}` passes the check {result.check!r}, so any change "
+                "to it would earn those marks. Add a case that the stub gets wrong."
+            )
+
+
+def loop_unstopped(workers: Sessions, master: Master, exercise: Exercise) -> Iterator[str]:
+    """The grader stops any loop in the end. In a notebook, only the check can."""
+    tree = ast.parse(exercise.stub)
+    for node in list(ast.walk(_definition(tree, exercise))):
+        if isinstance(node, ast.FunctionDef):
+            node.body = ast.parse("while True: pass").body
+    for result in results(workers, master, exercise, ast.unparse(tree)):
+        if not result.failure or result.failure.mistake in (*STOPS.values(), RAISED):
+            yield (
+                f"The check {result.check!r} does not stop an endless loop and say so. Declare it "
+                "with a Task; or call the code through `bounded`, and ask `was_stopped`."
+            )
+
+
+def _definition(tree: ast.Module, exercise: Exercise) -> ast.FunctionDef | ast.ClassDef:
+    kinds = (ast.FunctionDef, ast.ClassDef)
+    return next(n for n in tree.body if isinstance(n, kinds) and n.name == exercise.name)

@@ -1,0 +1,53 @@
+"""Whether a master and its chapter's module fit each other."""
+
+import re
+from collections.abc import Iterator
+
+from readback.masters.edits import ASK, code_in, lost_edits
+from readback.masters.leaks import cell_name
+from readback.masters.master import Master, grade_id, version_warning
+from readback.reading.statements import parse_cell
+
+
+def misfits(master: Master) -> Iterator[str]:
+    assert master.chapter
+    yield from (each[0].upper() + each[1:] for each in lost_edits(master))
+    if warning := version_warning(master):
+        yield str(warning)
+    code = "\n".join(code_in(master.handout))
+    asked, counted = ASK.findall(code), [name for test in master.tests for name in test.questions]
+    for name in filter(None, dict.fromkeys(asked)):
+        if name not in master.chapter.question_by_id:
+            yield f"The master asks {name!r}, which the chapter's `questions` lack. Add it there."
+        elif name not in counted:
+            yield f"The question {name!r} would be in no report. Add it to `lesson.predictions`."
+        if asked.count(name) > 1:
+            yield f"The question {name!r} is asked twice. Delete one of the two cells."
+    for test in (test for test in master.tests if test.questions):
+        said = re.search(r"points\s*=\s*([\d.]+)", master.roles[test.name].source)
+        if float(said[1] if said else 1) != test.points:
+            yield f"Cell {test.name!r} is worth {test.points:g}. Give it `points={test.points:g}`."
+    for test in (test for test in master.tests if test.own):
+        if "lesson.check(" in master.roles[test.name].source:
+            yield (
+                f"Cell {test.name!r} would be judged in the student's own process. Let it hold "
+                'only `lesson.check("ID", NAME)` calls with literal values, for checks in CHAPTER.'
+            )
+    for exercise in master.exercises:
+        if exercise.hints and not re.search(rf"lesson\.hints\(.{exercise.name}.\)", code):
+            yield f'No cell offers the hints. Add one with `lesson.hints("{exercise.name}")`.'
+        for check in exercise.checks:
+            cases = [case for case in master.cases_of(exercise) if case.check == check]
+            if {case.hidden for case in cases} != {True, False}:
+                yield (
+                    f'The check {check.id!r} needs a test cell with `lesson.check("{check.id}", '
+                    f"{exercise.name})`, and a hidden call on other values."
+                )
+        for cell in master.handout.cells:
+            statements = parse_cell(cell.source).statements if cell.cell_type == "code" else ()
+            binds = any(exercise.name in each.binds for each in statements)
+            if binds and grade_id(cell) != exercise.name:
+                yield (
+                    f"`{exercise.name}` is also set in {cell_name(cell, master.original.cells)}, "
+                    "which could be graded in place of the student's. Rename it there."
+                )

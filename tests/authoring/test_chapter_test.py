@@ -1,0 +1,111 @@
+"""Each step of `readback chapter test` finds its kind of fault, and says what to mend."""
+
+import pytest
+from click.testing import CliRunner
+
+from readback.authoring import known, testing
+from readback.authoring.shape import misfits
+from readback.cli import commands
+from readback.course import Course
+from readback.grading.grader import Grader
+from readback.masters.master import masters_of
+from tests.support.authoring import MODULE, TWELVE, add_test, editing, reword
+
+KNOWN = known.KNOWN
+UNBOUNDED = """
+from lab.checking import Check, Exercise, Failure, Mistake
+BARE = Check("bare", "It runs.", lambda code: code([1]), lambda trace: None)
+CHAPTER = CHAPTER.plus(Exercise("median", "", (BARE,), ()))
+"""
+
+
+def master_of(course):
+    (master,) = masters_of(Course(course), TWELVE)
+    return master
+
+
+@pytest.mark.parametrize(
+    ("edit", "said"),
+    [
+        (("ask", "below-the-mean", "above"), "asks 'above', which the chapter's `questions` lack"),
+        (("predictions", "below-the-mean", "other"), "would be in no report"),
+        (("predictions", "points=1", "points=3"), "Give it `points=1`"),
+        (("hints", 'lesson.hints("median")', ""), "No cell offers the hints"),
+        (("experiment", "pay =", "median = pay ="), "`median` is also set in cell 5"),
+        (("middle", "low=-7", "low=-abs(7)"), "judged in the student's own process"),
+        (("setup", "version=1", "version=2"), "version 2"),
+        ((MODULE, "(numbers):\\n", "(numbers):\\n    'Other.'\\n"), "another in its stub"),
+    ],
+)
+def test_a_misfit_is_named(twelve, edit, said):
+    assert [*misfits(master_of(twelve))] == []
+    reword(twelve, TWELVE, *edit)
+    assert said in " ".join(misfits(master_of(twelve)))
+
+
+@pytest.mark.parametrize(
+    ("edit", "said"),
+    [
+        (
+            (KNOWN, "statistics.median", "statistics.median_low"),
+            "RIGHT['median'][0] is not accepted",
+        ),
+        ((KNOWN, '"not-sorted"', '"other"'), "gets another diagnosis"),
+        (
+            (KNOWN, "numbers[len(numbers) // 2]", "__import__('statistics').median(numbers)"),
+            "passes",
+        ),
+        (
+            (KNOWN, '    "median": ["', '    "mode": ["'),
+            "an exercise that the master does not have",
+        ),
+    ],
+)
+def test_a_known_answer_that_is_misjudged_is_named(twelve, workers, edit, said):
+    reword(twelve, TWELVE, *edit)
+    master = master_of(twelve)
+    found = [
+        t for one in known.known_answers(master) for t in known.misjudged(workers, master, one)
+    ]
+    assert said in " ".join(found)
+
+
+def test_a_check_that_the_stub_passes_and_that_stops_no_loop_is_named(twelve):
+    with (twelve / "source" / TWELVE / MODULE).open("a") as module:
+        module.write(UNBOUNDED)
+    master = master_of(twelve)
+    with testing.Workers(testing.for_checks(Course(twelve))) as workers:
+        assert "passes the check 'bare'" in str(
+            [*known.stub_earns(workers, master, *master.exercises)]
+        )
+        workers.policy = type(workers.policy)(seconds=0.5)
+        said = str([*known.loop_unstopped(workers, master, *master.exercises)])
+    assert "'bare' does not stop an endless loop" in said
+
+
+def test_a_solution_that_fails_its_own_check_is_named(twelve):
+    reword(twelve, TWELVE, "median", "sorted(numbers)", "numbers")
+    with Grader(Course(twelve)) as grader:
+        (said,) = testing.marks_lost(master_of(twelve), grader)
+    assert "gets 0 of 4 in cell 'middle'" in said and "It should return: 24" in said
+
+
+def test_known_answers_under_another_name_are_a_leak(twelve):
+    folder = twelve / "source" / TWELVE
+    reword(twelve, TWELVE, KNOWN, "statistics.median(numbers)", "statistics.median([*numbers])")
+    (folder / "tries.py").write_bytes((folder / KNOWN).read_bytes())
+    assert "tries.py is handed out" in str([*testing.leaks(Course(twelve), master_of(twelve))])
+
+
+@pytest.mark.slow
+def test_the_command_says_what_to_mend_in_each_run(twelve, monkeypatch):
+    reword(twelve, TWELVE, "experiment", "pay =", "open('log.txt', 'w').close()\npay =")
+    reword(twelve, TWELVE, "hints", "lesson.", "assert median([1, 2, 9]) == 2\nlesson.")
+    with editing(twelve, TWELVE) as master:
+        add_test(master, "free", "assert median", after="middle")
+    monkeypatch.chdir(twelve)
+    done = CliRunner().invoke(commands, ["chapter", "test", "12"])
+    assert done.exit_code == 1 and "3 to mend." in done.output, done.output
+    assert "The master writes log.txt" in done.output
+    assert "raises AssertionError. Every cell must run with the stubs" in done.output
+    assert "The blank handout gets 1 in cell 'free'" in done.output
