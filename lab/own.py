@@ -153,7 +153,18 @@ def load(chapter: str, folder: Path, files: Files | None = None) -> Chapter:
         raise Unloadable(
             f"{module.__file__} must set CHAPTER to a Chapter with the id {chapter!r}."
         )
+    for exercise in found.exercises:
+        if fault := _fault_in_stub(exercise):
+            raise Unloadable(f"{module.__file__}: the stub of {exercise.name!r} {fault}. Mend it.")
     return replace(found, files=files)
+
+
+def _fault_in_stub(exercise: Exercise) -> str:
+    try:
+        names = [getattr(node, "name", "") for node in ast.parse(exercise.stub).body]
+    except SyntaxError as error:
+        return f"is not Python at its line {error.lineno}: {error.msg}"
+    return "" if exercise.name in names else "defines no function or class of that name"
 
 
 def packed(chapter: str, files: Files) -> dict[str, Any]:

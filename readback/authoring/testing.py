@@ -140,7 +140,7 @@ def _graded(notebook: NotebookNode, master: Master, grader: Grader) -> Outcome:
     files = {master.file: json.dumps(notebook).encode()}
     outcome = grader.grade(Submission("", files, []), master).outcome
     if outcome.trouble:
-        raise Problem(" ".join(outcome.flags))
+        raise Problem(" ".join(str(each.facts.get("fault", each)) for each in outcome.flags))
     return outcome
 
 

@@ -4,7 +4,7 @@ import difflib
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import datetime
 from pathlib import Path
 
 import nbformat
@@ -15,7 +15,7 @@ from readback.authoring.merging import bare, merged
 from readback.course import Course
 from readback.errors import Problem
 from readback.files import notebook_bytes, replace_file
-from readback.masters.build import conflicts_in, read_master
+from readback.masters.build import CONFLICT, conflicts_in, read_master
 
 BACKUPS = "before-upgrade"
 
@@ -55,8 +55,9 @@ def planned(course: Course) -> list[Change]:
         copies, base = [path for path in files if path.name == file], bases.taken(course.root, name)
         if base is None and not copies:
             changes.append(Change(course.path("source", folder or ".") / file, name, None, new))
-        for path in copies if base != new else ():
-            if (before := path.read_bytes()) != new:
+        for path in copies:
+            before = path.read_bytes()
+            if CONFLICT.encode() in before or new not in (base, before):
                 changes.append(_change(path, name, base, before, new))
     return changes
 
@@ -102,7 +103,8 @@ def apply(course: Course, changes: list[Change]) -> Path | None:
                 raise Problem(f"{change.path} has just changed. Run `readback upgrade` again.")
         if saved := {change.path: change.before for change in due if change.before is not None}:
             (course.root / BACKUPS).mkdir(exist_ok=True)
-            backup = Path(tempfile.mkdtemp(prefix=f"{date.today()}-", dir=course.root / BACKUPS))
+            now = f"{datetime.now():%Y-%m-%d-%H%M%S}-"
+            backup = Path(tempfile.mkdtemp(prefix=now, dir=course.root / BACKUPS))
             for path, before in saved.items():
                 inside = path.is_relative_to(course.root)
                 replace_file(

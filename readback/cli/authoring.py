@@ -41,15 +41,15 @@ def test(name: str | None) -> None:
     """
     from readback.authoring.testing import tested
 
-    last, faults = "", 0
+    last, faults = "", set()
     for step in tested(here(), name):
         if step.chapter != last:
             click.secho(last := step.chapter, bold=True)
         tell([f"  {'NO' if step.mend else 'ok'}  {step.claim}"])
         tell(f"        {each}" for each in step.mend)
-        faults += len(step.mend)
+        faults |= {(step.chapter, each) for each in step.mend}
     if faults:
-        raise click.ClickException(f"{faults} to mend.")
+        raise click.ClickException(f"{len(faults)} to mend.")
     click.echo("Nothing to mend." if last else "This course has no chapter to test.")
 
 
@@ -86,7 +86,7 @@ def upgrade(dry_run: bool, yes: bool) -> None:
     if any(change.conflicts or change.problem for change in changes):
         raise click.ClickException(
             "Some of it is left for you, as said above. For a conflict, search the master for "
-            "<<<<<<<. Until it is settled, that chapter is not released or graded."
+            "<<<<<<<. Until it is settled, that chapter is not released, graded or exported."
         )
     click.echo("The masters are up to date.")
 

@@ -26,6 +26,7 @@ from readback.whose import chapter_mark
 MIN_BODY = 40
 """A shorter solution, in characters apart from spaces, may well recur by chance."""
 _AFTER = re.compile(r"""(?m)^lesson\.after\(\s*["']([\w-]+)["']""")
+_CHECK = re.compile(r"""(?m)^lesson\.check\(\s*["']([\w-]+)["']""")
 ASK = re.compile(r"""(?m)^[^#\n]*lesson\.ask\(\s*(?:["']([\w-]+)["'])?""")
 
 
@@ -82,6 +83,10 @@ def lost_edits(master: Master) -> Iterator[str]:
                 f"cell {test.name!r} gives marks for the question {unasked[0]!r}, which no cell "
                 "asks. List only the questions that are asked."
             )
+    for name in _CHECK.findall(code):
+        if master.chapter and name not in master.chapter.check_by_id:
+            known = ", ".join(master.chapter.check_by_id)
+            yield f"a cell calls the check {name!r}, which the chapter lacks. It has: {known}."
     for name in _AFTER.findall(code) if "" not in asked else ():
         if name not in asked:
             yield (
@@ -94,9 +99,7 @@ def _lost_from(exercise: Exercise, master: Master) -> Iterator[str]:
     name, stub = exercise.name, definitions(exercise.stub)
     module = f"{chapters.module_of(master.chapter.id)}.py" if master.chapter else ""
     solved, handed_out = definitions(master.solutions[name]), definitions(master.stubs[name])
-    if name not in stub:
-        yield f"the stub of {name!r} does not define it, or is not Python. Mend it in {module}."
-    elif name not in solved:
+    if name not in solved:
         yield f"cell {name!r} does not define `{name}`, which its checks call. Put that back."
     elif name not in handed_out or not is_stub(handed_out[name], exercise):
         yield (

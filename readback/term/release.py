@@ -1,5 +1,6 @@
 """`readback release`: a fresh handout, its deadline, and the exchange."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
@@ -78,8 +79,9 @@ def release(
     flags += [flag("deadline-passed")] if deadline and deadline < now else []
     still_open = [name for name, when in deadlines.items() if when and when > now]
     for other in sorted(set(still_open) & set(course.assignments()) - {assignment}):
-        if shown := _given_away(masters, masters_of(course, other)):
-            flags.append(flag("gives-away", exercises=", ".join(shown), chapter=other))
+        with suppress(Problem):  # Another chapter's fault does not undo this release.
+            if shown := _given_away(masters, masters_of(course, other)):
+                flags.append(flag("gives-away", exercises=", ".join(shown), chapter=other))
     moment = moment or (deadline and in_zone(deadline, zone))
     return Released(assignment, folder, moment, through_exchange, flags)
 

@@ -7,6 +7,7 @@ from readback.authoring import known, testing
 from readback.authoring.shape import misfits
 from readback.cli import commands
 from readback.course import Course
+from readback.errors import Problem
 from readback.grading.grader import Grader
 from readback.masters.master import masters_of
 from tests.support.authoring import MODULE, TWELVE, add_test, editing, reword
@@ -88,6 +89,12 @@ def test_a_solution_that_fails_its_own_check_is_named(twelve):
     with Grader(Course(twelve)) as grader:
         (said,) = testing.marks_lost(master_of(twelve), grader)
     assert "gets 0 of 4 in cell 'middle'" in said and "It should return: 24" in said
+
+
+def test_a_fault_in_a_check_is_the_authors(twelve):
+    reword(twelve, TWELVE, MODULE, "mid + 0.5", "md + 0.5")
+    with Grader(Course(twelve)) as grader, pytest.raises(Problem, match=r"^The check 'middle' is"):
+        next(testing.marks_lost(master_of(twelve), grader))
 
 
 def test_known_answers_under_another_name_are_a_leak(twelve):

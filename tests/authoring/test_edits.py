@@ -72,6 +72,12 @@ def test_half_deleting_a_question_is_refused(course):
         release(course)
 
 
+def test_a_misspelt_check_is_refused(course):
+    reword(course, ONE, "memory", '"memory"', '"memroy"')
+    with pytest.raises(api.Problem, match="the check 'memroy', which the chapter lacks"):
+        release(course)
+
+
 def test_a_solution_in_a_file_beside_the_master_is_refused(course):
     (course / "source" / ONE / "helpers.py").write_text(solution().replace("def chat", "def best"))
     with pytest.raises(api.Problem, match="is handed out, and holds the solution of `chat`"):
@@ -95,6 +101,7 @@ def test_deleting_an_exercise_that_later_cells_call_is_refused(tmp_path, route):
     assert fetched(course, TWO) == before
 
 
+@pytest.mark.slow
 def test_cells_that_are_meant_to_fail_do_not_stop_a_release(course):
     with editing(course) as master:
         add_test(master, "plain", "assert shout('a') == 'A'")

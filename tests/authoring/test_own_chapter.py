@@ -207,6 +207,12 @@ def test_readback_check_names_the_tests_that_it_cannot_run(tmp_path):
         ("BELOW = ", "BELOW = = ", r"ch12_averages.py, line 7: SyntaxError"),
         (f'id="{TWELVE}"', 'id="13-other"', "must set CHAPTER to a Chapter with the id"),
         ("TASK.exercise,", "TASK,", "give `TASK.exercise`"),
+        (
+            "return mean(numbers)",
+            "return mean(",
+            "the stub of 'median' is not Python at its line 2",
+        ),
+        ('stub="def median', 'stub="def mode', "defines no function or class of that name"),
         ("(BELOW,)", "(BELOW, BELOW)", "Two questions have the id"),
         ("BELOW = ", "import known_answers\nBELOW = ", "known_answers.py is not handed out"),
         ("BELOW = ", "#" * own.MAX_BYTES + "\nBELOW = ", "over the limit"),

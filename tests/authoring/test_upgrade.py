@@ -1,6 +1,7 @@
 """`readback upgrade`, on a course that the first release made and on one of today's."""
 
 import json
+import shutil
 
 import nbformat
 import pytest
@@ -93,9 +94,18 @@ def test_a_conflict_is_left_in_view_and_holds_up_the_chapter_until_settled(cours
     assert "<<<<<<< upgrade: yours\n**Mark scheme.** Mine" in both and "Theirs" in both
     with pytest.raises(api.Problem, match="has a conflict from `readback upgrade`"):
         api.release(Course(course), 1)
+    before, again = contents(course), upgrade(course)
+    assert again.exit_code == 1 and "has a conflict" in again.output and contents(course) == before
     reword(course, ONE, "explain", both, "Settled.")
     assert upgrade(course).output == "The masters are up to date.\n"
     assert api.release(Course(course), 1).folder.is_dir()
+
+
+def test_a_conflict_in_an_open_chapter_does_not_fail_anothers_release(course):
+    api.release(Course(course), 1, "2099-03-01 12:00 UTC")
+    reword(course, ONE, "explain", "One point each", f"{upgrading.CONFLICT} yours")
+    shutil.copytree(notebooks.ROOT / "source" / "02-roles", course / "source" / "02-roles")
+    assert api.release(Course(course), 2).folder.is_dir()
 
 
 def test_conflicts_over_points_and_deleted_cells_lose_neither_side(course, upgrade, newer):

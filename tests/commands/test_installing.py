@@ -13,7 +13,7 @@ import pytest
 
 from tests.support.authoring import TWELVE, UNSORTED, blocks, hand_in_three
 from tests.support.browser import started_course
-from tests.support.courses import run, totals
+from tests.support.courses import configure, run, totals
 from tests.support.cycle import whole_cycle
 from tests.support.notebooks import ONE, ROOT, handout, save, solution
 
@@ -69,6 +69,7 @@ def take_a_twelfth_chapter_through(course, python):
     def readback(*arguments):
         return run([python, "-m", "readback", *arguments], course).stdout
 
+    configure(course, f"c.Readback.readable = [{sysconfig.get_path('purelib')!r}]")  # Borrowed.
     for command, shown in re.findall(r"\$ readback (.*)\n([^$]*)", blocks("console")[0]):
         assert shown in readback(*command.split())
     hand_in_three(course)
