@@ -6,10 +6,12 @@ from typing import Any
 
 from lab.messages import Message
 
+_ENCODER = json.JSONEncoder(sort_keys=True, ensure_ascii=False)
+
 
 def as_json(value: Any) -> str:
     """One line of JSON, with sorted keys and non-ASCII text as typed."""
-    return json.dumps(value, sort_keys=True, ensure_ascii=False)
+    return _ENCODER.encode(value)
 
 
 def render_request(

@@ -29,16 +29,26 @@ def plain(value: Any) -> Trace:
 
     def copy(item: Any, depth: int) -> Trace:
         nonlocal budget
-        budget -= 1
         kind = type(item)
-        if kind is str and len(item) <= MAX_TEXT and item.isascii():  # Most of any trace.
+        if item is None or kind is bool or (kind is int and item.bit_length() < 1000):
             return item
-        if budget < 0 or depth > MAX_DEPTH:
-            raise OverflowError("the result is too large, or holds itself")
-        if item is None or kind is bool:
+        if kind is str and item.isascii() and len(item) <= MAX_TEXT:
             return item
-        if issubclass(kind, dict):
-            return {str(copy(k, depth + 1)): copy(v, depth + 1) for k, v in dict.items(item)}
+        is_dict = issubclass(kind, dict)
+        if is_dict or issubclass(kind, (list, tuple)):
+            base: Any = dict if is_dict else list if issubclass(kind, list) else tuple
+            budget -= base.__len__(item) * (1 + is_dict)
+            if budget < 0 or depth > MAX_DEPTH:
+                raise OverflowError("the result is too large, or holds itself")
+            if not is_dict:
+                return [copy(each, depth + 1) for each in base.__iter__(item)]
+            made = {}
+            for key, value in dict.items(item):  # Most of grading is here, so skip what calls can.
+                if not (type(key) is str and key.isascii() and len(key) <= MAX_TEXT):
+                    key = str(copy(key, depth + 1))
+                short = type(value) is str and value.isascii() and len(value) <= MAX_TEXT
+                made[key] = value if short else copy(value, depth + 1)
+            return made
         if issubclass(kind, str):
             text = str.encode(item, "utf-8", "backslashreplace").decode()
             return text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + CUT
@@ -46,9 +56,6 @@ def plain(value: Any) -> Trace:
             return int.__int__(item)
         if issubclass(kind, float) and math.isfinite(item):
             return float.__float__(item)
-        if issubclass(kind, list | tuple):
-            items = list.__iter__(item) if issubclass(kind, list) else tuple.__iter__(item)
-            return [copy(each, depth + 1) for each in items]
         return {"<object>": kind.__name__}
 
     return copy(value, 0)

@@ -117,7 +117,8 @@ class Stage:
                 return plain(value.look(live))
             case File():
                 return _text_in(Path(live))
-        return plain(live)
+        now = plain(live)
+        return None if now == value else now  # The verdict knows what plain data was.
 
 
 def _text_in(path: Path) -> str | None:

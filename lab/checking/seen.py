@@ -78,7 +78,10 @@ def fields_of(case: Case, names: Sequence[str], record: Trace) -> dict[str, Any]
     error, look_error = _error(record["error"]), _error(record["look_error"])
     planned = zip(case.values, record["before"], strict=True)
     before = [was if isinstance(value, PROPS) else plain(value) for value, was in planned]
-    after = before if was_stopped(error) else record["after"]
+    after = list(before if was_stopped(error) else record["after"])
+    for at, value in enumerate(case.values):
+        if after[at] is None and not isinstance(value, PROPS):
+            after[at] = before[at]
     for value, was, now in zip(case.values, before, after, strict=True):
         _require(_fits(value, was, was) and _fits(value, was, now))
     _require(all(map(_is_call, record["calls"])))

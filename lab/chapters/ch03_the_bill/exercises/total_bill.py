@@ -89,7 +89,7 @@ def whole_bill(cases: Trace) -> list[Case]:
     return output_bill(cases)
 
 
-@TASK.generate("whole-bill", probes=PROBES)
+@TASK.generate("whole-bill", count=8, probes=PROBES)
 def any_chat(random: Random) -> Case:
     prices = random.sample([0, 0.075, 1.25, 3, 15], 2)
     return Case((*probing.any_request(random), *prices), about=probing.MIXED)

@@ -70,7 +70,7 @@ def odd_transcripts(cases: Trace) -> list[Case]:
     return each_call(cases)
 
 
-@TASK.generate("odd-transcripts", probes=PROBES)
+@TASK.generate("odd-transcripts", count=8, probes=PROBES)
 def any_chat(random: Random) -> Case:
     return Case(probing.any_request(random), about=probing.MIXED)
 

@@ -100,7 +100,7 @@ def too_big(system: str, texts: list[str], question: str) -> list[Case]:
     return [*edges, trial(system, chat, size(system, []) - 1), *PROBES]
 
 
-@TASK.generate("user-first", count=20, probes=PROBES)
+@TASK.generate("user-first", probes=PROBES)
 def any_chat(random: Random) -> Case:
     first, last = (samples.message(random, "user") for _ in range(2))
     system, chat = samples.text(random), [first, *samples.transcript(random), last]

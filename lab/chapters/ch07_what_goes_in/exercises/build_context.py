@@ -168,7 +168,7 @@ def within_budget(
     return [room.case(facts, pinned, chat) for room in (AMPLE, *edges)] + alone
 
 
-@TASK.generate("within-budget")
+@TASK.generate("within-budget", count=8)
 def any_budget(random: Random) -> Case:
     """The facts are all strings: a value of another type is for `facts-given` alone to mark."""
     facts = random.sample([("floor", "0"), ("town", "Ely"), ("seats", "27")], random.randint(0, 3))

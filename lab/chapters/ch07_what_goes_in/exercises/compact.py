@@ -113,7 +113,7 @@ def safe_to_repeat(earlier: str, old: list[str], recent: list[str], summary: str
     ]
 
 
-@TASK.generate("safe-to-repeat")
+@TASK.generate("safe-to-repeat", count=8)
 def any_chat(random: Random) -> Case:
     old, recent = (
         [samples.message(random, role) for role in ["user", "assistant"] * random.randint(0, 3)]
