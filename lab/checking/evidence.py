@@ -24,8 +24,9 @@ ENDLESS = Mistake(
 )
 NOTHING_RETURNED = Mistake(
     "nothing-returned",
-    "Nothing is returned.",
-    "Printing shows the answer to you, but gives the caller `None`. End with a `return`.",
+    "Your code returned `None`.",
+    "Follow the input through your code to see where it comes out. A function also gives `None` "
+    "if it ends with no `return`, whatever it has printed.",
 )
 INPUT_CHANGED = Mistake(
     "input-changed",

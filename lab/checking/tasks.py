@@ -37,6 +37,7 @@ S = TypeVar("S", bound=Seen)
 F = TypeVar("F", bound=Callable[..., Any])
 Finding = Comparison | Mistake | None
 Findings = Iterable[Finding]
+_Sign = tuple[Mistake, Callable[[Any], Any], bool]
 GENERATED = 12
 SMALLEST = "Grading also tries cases made at random, and this is the smallest that went wrong."
 
@@ -74,7 +75,7 @@ class Task(Generic[S]):
         self._plans: dict[str, _Plan] = {}
         self._generators: dict[str, _Generator] = {}
         self._expect: Callable[[S], Findings] = lambda s: [s.wrong_result(), *s.changes()]
-        self._signs: list[tuple[Mistake, Callable[[S], Any], bool]] = []
+        self._signs: list[_Sign] = []
 
     def check(self, id: str, /, **values: Any) -> Callable[[F], F]:
         """Declare a check: a function from `values` to cases, with its sentence as a docstring.
@@ -96,7 +97,8 @@ class Task(Generic[S]):
         """Declare a function that makes one case, or a list of steps, from a `random.Random`.
 
         A hidden test with a `seed` runs `count` of them, smallest first, in place of that check's
-        cases. Then it runs any `probes` that your signs need.
+        cases, and then any `probes` that your `expect` needs. Signs are not tried on them: a case
+        that is odd in several ways at once does not show which of them is to blame.
         """
 
         def declare(make: F) -> F:
@@ -190,12 +192,12 @@ class Task(Generic[S]):
                 want = record["result"] if values["answers"] is None else values["answers"][at]
             every.append(self._seen(check=id, case=case, want=want, all=every, **record))
         if stopped := next((seen for seen in every if seen.stopped), None):
-            return self._failure(stopped, [])
+            return self._failure(stopped, [], self._signs)
         if len(every) < len(cases):
             return Failure(UNRECOGNISED)
         for seen in every:
             if not seen.case.probe and (found := self._wrong(seen)) is not None:
-                return self._failure(seen, found)
+                return self._failure(seen, found, [] if seeded else self._signs)
         return None
 
     def _wrong(self, seen: S) -> list[Comparison | Mistake] | None:
@@ -211,9 +213,9 @@ class Task(Generic[S]):
             found.insert(0, Comparison(label, got, "It should raise", (kind,)))
         return found
 
-    def _failure(self, seen: S, found: list[Comparison | Mistake]) -> Failure:
+    def _failure(self, seen: S, found: list[Comparison | Mistake], signs: list[_Sign]) -> Failure:
         mistake = next((each for each in found if isinstance(each, Mistake)), None)
-        for known, sign, stopped in () if mistake else self._signs:
+        for known, sign, stopped in () if mistake else signs:
             if stopped == seen.stopped and (shows := sign(seen)):
                 mistake = known
                 other = isinstance(shows, self._seen) and shows is not seen

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lab.checking import Mistake
+from lab.checking.evidence import UNRECOGNISED
 from lab.records import Record
 from readback.deadlines import in_words
 from readback.flags import Flag
@@ -117,7 +118,10 @@ def gather(standing: Standing, class_list: Sequence[str], monitor: Monitor = UNW
 
 
 def _mistakes(master: Master, outcome: Outcome) -> list[tuple[str, Mistake]]:
-    """Each once, however many checks it fails. A file that could not be read shows none."""
+    """Each once, however many checks it fails. A file that could not be read shows none.
+
+    A failure with no diagnosis counts only if nothing else in that exercise has one.
+    """
     found = []
     for name, some in outcome.checks.items() if outcome.file else ():
         for result in (each.result for each in some if each.result.state != "passed"):
@@ -126,7 +130,10 @@ def _mistakes(master: Master, outcome: Outcome) -> list[tuple[str, Mistake]]:
                 master.chapter.exercise_of(result.check).name if master.chapter and ours else name
             )
             found.append((where, result.failure.mistake if result.failure else NOT_TRIED))
-    return list(dict.fromkeys(found))
+    named = {where for where, mistake in found if mistake != UNRECOGNISED}
+    return [
+        (at, each) for at, each in dict.fromkeys(found) if each != UNRECOGNISED or at not in named
+    ]
 
 
 def _length(seconds: float) -> str:

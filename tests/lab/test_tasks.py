@@ -127,13 +127,26 @@ def test_a_loop_of_retries_that_catches_everything_is_stopped():
 
 def test_generated_cases_show_the_smallest_that_differs_from_the_reference():
     task = task_of(Case(([1, 2],), 2))
-    task.generate("it")(lambda random: Case((random.sample(range(9), random.randint(1, 5)),)))
+    made = []
+
+    @task.generate("it")
+    def any_numbers(random):
+        made.append(random.sample(range(9), random.randint(1, 5)))
+        return Case((made[-1],))
+
+    @task.mistake("guess")
+    def guess(seen):
+        """This would explain anything."""
+        return True
+
     (check,) = task.exercise.checks
     trace = observe(check, max, check.values_with({"seed": 1}))["trace"]
     values = {"seed": 1, "answers": [record["result"] for record in trace]}
     assert result(task, "def f(numbers): return sorted(numbers)[-1]", **values).state == "passed"
     last = "def f(numbers): return numbers[-1]"
     assert result(task, last).state == "passed"
-    differing = [r["after"][0] for r in trace if r["after"][0][-1] != r["result"]]
-    given = result(task, last, **values).failure.comparisons[0]
+    differing = [numbers for numbers in made[:12] if numbers[-1] != max(numbers)]
+    failure = result(task, last, **values).failure
+    assert failure.mistake.id == "unrecognised", "no sign is tried on a generated case"
+    given = failure.comparisons[0]
     assert len(differing) > 1 and given.got == (f"numbers = {min(differing, key=len)}",)

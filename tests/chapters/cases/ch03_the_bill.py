@@ -179,6 +179,10 @@ WRONG = {
             each(where="at % 2"),
             each(size("messages[:at + 1]"), 'm["role"] == "user" and at < len(messages) - 1'),
         ],
+        "replies-in-a-row": [
+            each(where='m["role"] == "assistant" and messages[at - 1]["role"] == "user"'),
+            each(where='at and messages[at - 1]["role"] != m["role"] == "assistant"'),
+        ],
         "repeats-confused": [
             each(size("messages[:messages.index(m)]")),
             each(where='m["role"] == "assistant" and m not in messages[:at]'),
@@ -211,10 +215,13 @@ WRONG = {
             bill(give='return f"${(read * input_price + written * output_price) / 1e6}"'),
             bill(give="return read * input_price / 1e6, written * output_price / 1e6"),
         ],
+        "half-converted": [
+            bill(give="return read * input_price + written * output_price / 1e6"),
+            bill(give="return read * input_price / 1e6 + written * output_price"),
+        ],
         "wrong-unit": [
             bill(give="return read * input_price + written * output_price"),
             bill(give="return (read * input_price + written * output_price) / 1000"),
-            bill(give="return read * input_price + written * output_price / 1e6"),
         ],
         "prices-swapped": [
             bill(give="return (read * output_price + written * input_price) / 1e6"),

@@ -143,6 +143,7 @@ WRONG = {
             shrink(drop="kept.pop()"),
         ],
         "list-cut": [
+            shrink(start="kept = messages", drop="kept.pop(0)"),
             shrink(start="kept = messages", drop="kept.pop(0)", give="return list(kept)"),
             search(give="del messages[:start]; return kept"),
         ],

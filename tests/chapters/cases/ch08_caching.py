@@ -239,6 +239,10 @@ WRONG = {
             bill(over="list(enumerate(requests))[:1]"),
             bill(start="total = cached = 0"),
         ],
+        "repeat-missed": [
+            bill(earlier="requests[:requests.index(request)]"),
+            totals(earlier="requests[:at] if e != r"),
+        ],
         "mispriced": [bill(give="0"), bill(give="total / 1e6 + 1")],
         "not-a-number": [bill(give='f"${total / 1e6}"'), totals(give="read, cheap")],
     },

@@ -36,7 +36,7 @@ def store(new="secrets.token_hex(8)", empty="[]", before="", top="", **bodies):
 
 PARTS = {
     "text": 'text = request.get("text")\nif type(text) is not str or text.strip() == "":\n    return {"status": 400}',
-    "find": 'chat_id = request.get("chat_id") or store.create(user)',
+    "find": 'chat_id = request.get("chat_id")\nif chat_id is None:\n    chat_id = store.create(user)',
     "read": 'try:\n    past = store.read(user, chat_id)\nexcept KeyError:\n    return {"status": 404}',
     "ask": "question = user_message(text)",
     "call": "reply = model.complete(SYSTEM, past + [question])",
@@ -226,6 +226,10 @@ WRONG = {
             handle(text=PARTS["find"], find=PARTS["text"]),
             handle(text="", ask=PARTS["text"] + "\n" + PARTS["ask"]),
         ],
+        "empty-id": [
+            handle(find='chat_id = request.get("chat_id") or store.create(user)'),
+            handle(find=PARTS["find"].replace("chat_id is None", "not chat_id")),
+        ],
         "id-ignored": [
             handle(find="chat_id = store.create(user)"),
             handle(read=refusing("chat_id, past = store.create(user), []")),
@@ -244,6 +248,9 @@ WRONG = {
             handle(read=refusing('return {"status": 403}')),
         ],
         "error-swallowed": [
+            handle(
+                call=f'try:\n    {PARTS["call"]}\nexcept KeyError:\n    return {{"status": 404}}'
+            ),
             handle(
                 call=f'try:\n    {PARTS["call"]}\nexcept Exception:\n    return {{"status": 404}}'
             ),

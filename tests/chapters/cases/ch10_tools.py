@@ -298,7 +298,11 @@ WRONG = {
         ],
         "not-relayed": [
             agent(run=f"results = [tool_result(b['id'], 'Done.') for b in {REQUESTS}]"),
+            agent(run=f"results = [dispatch(b, Shop(), customer) for b in {REQUESTS}]"),
+        ],
+        "other-customer": [
             agent(run=f"results = [dispatch(b, shop, text) for b in {REQUESTS}]"),
+            agent(run=f"results = [dispatch(b, shop, 'Ada') for b in {REQUESTS}]"),
         ],
         "raised": [
             agent(keep="messages.push(reply)"),

@@ -194,7 +194,9 @@ def backslash_unescaped(seen: Rendered) -> bool:
 
     Left single, it joins the character after it, and can cancel an escape of yours. Double it.
     """
-    return seen.leaves_bare("\\")
+    rest = [text.replace('"', r"\"").replace("\n", r"\n") for _, text in seen.due if "\\" in text]
+    only_those = any(f'"{text}"' in seen.text for text in rest)
+    return only_those or seen.leaves_bare("\\")
 
 
 @TASK.mistake("system-unescaped")
@@ -205,6 +207,15 @@ def system_unescaped(seen: Rendered) -> bool:
     """
     system = seen.due[0][1]
     return bool(re.search(r'["\\\n]', system)) and system in seen.text
+
+
+@TASK.mistake("accents-escaped")
+def accents_escaped(seen: Rendered) -> bool:
+    """Letters such as é are turned into codes.
+
+    Only three characters are escaped. If you use `json.dumps`, pass it `ensure_ascii=False`.
+    """
+    return bool(re.search(r"\\u[0-9a-f]{4}", seen.text))
 
 
 @TASK.mistake("no-system")
@@ -245,15 +256,6 @@ def escaped_twice(seen: Rendered) -> bool:
     """
     due = "\n".join(seen.script)
     return any(twice in seen.text and twice not in due for twice in (r"\\n", r'\\"'))
-
-
-@TASK.mistake("accents-escaped")
-def accents_escaped(seen: Rendered) -> bool:
-    """Letters such as é are turned into codes.
-
-    Only three characters are escaped. If you use `json.dumps`, pass it `ensure_ascii=False`.
-    """
-    return bool(re.search(r"\\u[0-9a-f]{4}", seen.text))
 
 
 @TASK.mistake("out-of-order")

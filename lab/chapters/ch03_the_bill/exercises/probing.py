@@ -30,6 +30,7 @@ IN_A_ROW = [
     "user: Good.",
     "assistant: Ask away.",
 ]
+TWO_REPLIES = ["user: Any heating?", "assistant: Gas.", "assistant: And a stove."]
 REPEATED = ["user: Sure?", "assistant: Yes."] * 2
 
 PROBE = {
@@ -42,7 +43,6 @@ PROBE = {
     "reply 3": "assistant: Ask first.",
 }
 PADDING = 100
-MIXED = "a generated chat, which is odd in several ways at once"
 
 
 def messages_of(lines: Sequence[str]) -> list[Message]:
@@ -65,7 +65,9 @@ def probes(*prices: float) -> list[Case]:
 def any_request(random: Random) -> tuple[str, list[Message]]:
     messages = samples.turns(random, 4)
     for _ in range(random.choice([0, 0, 1, 2])):
-        messages.insert(random.randint(0, len(messages)), samples.message(random, "user"))
+        at = random.randint(0, len(messages))
+        role = random.choice(["user", "assistant"]) if at else "user"
+        messages.insert(at, samples.message(random, role))
     return samples.text(random), messages
 
 
@@ -78,13 +80,8 @@ class Metered(Seen):
     def probed(self, part: str = "usual", prices: tuple[float, ...] = ()) -> Trace:
         return next(each.result for each in self.all if each.case.about == (part, prices))
 
-    @property
-    def mixed(self) -> bool:
-        return bool(self.case.about == MIXED)
-
-    @property
-    def two_in_a_row(self) -> bool:
-        return any(a["role"] == b["role"] for a, b in pairwise(self.before["messages"]))
+    def two_in_a_row(self, role: str) -> bool:
+        return any(a["role"] == b["role"] == role for a, b in pairwise(self.before["messages"]))
 
     @property
     def repeats(self) -> bool:

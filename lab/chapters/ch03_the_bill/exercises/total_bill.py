@@ -50,6 +50,9 @@ class Bill(Metered):
         due = PROBE_TOKENS[prices] * times
         return is_number(self.result) and agrees(self.probed("usual", prices), due)
 
+    def scaled(self, prices: tuple[int, int]) -> bool:
+        return any(self.counts(prices, 10.0**power) for power in (-6, -3, -1, 1, 2, 3, 6))
+
     @property
     def sound(self) -> bool:
         return self.counts(INPUT) and self.counts(OUTPUT)
@@ -89,10 +92,10 @@ def whole_bill(cases: Trace) -> list[Case]:
     return output_bill(cases)
 
 
-@TASK.generate("whole-bill", count=8, probes=PROBES)
+@TASK.generate("whole-bill")
 def any_chat(random: Random) -> Case:
     prices = random.sample([0, 0.075, 1.25, 3, 15], 2)
-    return Case((*probing.any_request(random), *prices), about=probing.MIXED)
+    return Case((*probing.any_request(random), *prices))
 
 
 probing.declare_mistakes(TASK)
@@ -107,14 +110,22 @@ def not_a_number(seen: Bill) -> bool:
     return seen.result is not None and not is_number(seen.result)
 
 
+@TASK.mistake("half-converted")
+def half_converted(seen: Bill) -> bool:
+    """One half of the bill is in dollars, and the other is out by a power of ten.
+
+    Both prices are for a million tokens. In `a + b / n`, only `b` is divided: check your brackets.
+    """
+    return any(seen.counts(a) and seen.scaled(b) for a, b in [(INPUT, OUTPUT), (OUTPUT, INPUT)])
+
+
 @TASK.mistake("wrong-unit")
 def wrong_unit(seen: Bill) -> bool:
     """The bill is out by a power of ten.
 
     Both prices are dollars for a million tokens, and the answer is in dollars.
     """
-    powers = (-6, -3, -1, 1, 2, 3, 6)
-    return any(seen.counts(prices, 10.0**power) for prices in PROBE_TOKENS for power in powers)
+    return seen.scaled(INPUT) or seen.scaled(OUTPUT)
 
 
 @TASK.mistake("prices-swapped")
@@ -240,7 +251,7 @@ def pairs_assumed(seen: Bill) -> bool:
     Find the replies by their role, not by their place. If you use `turn_costs`, get its checks
     passing first.
     """
-    return seen.sound and not seen.mixed and (seen.two_in_a_row or seen.unanswered)
+    return seen.sound and (seen.two_in_a_row("user") or seen.unanswered)
 
 
 @TASK.mistake("repeats-confused")
@@ -250,4 +261,4 @@ def repeats_confused(seen: Bill) -> bool:
     Each reply had a call of its own, even if it repeats an earlier one. If you use `turn_costs`,
     get its checks passing first.
     """
-    return seen.sound and not seen.mixed and seen.repeats
+    return seen.sound and seen.repeats

@@ -42,7 +42,7 @@ class Costs(Metered):
     @property
     def sound(self) -> bool:
         """Whether an ordinary chat comes out right, and this one gave a list."""
-        return self.probed() == PROBE_COSTS and isinstance(self.result, list) and not self.mixed
+        return self.probed() == PROBE_COSTS and isinstance(self.result, list)
 
 
 TASK = Task("turn_costs", stub=STUB, hints=HINTS, seen=Costs)
@@ -63,6 +63,7 @@ def each_call(cases: Trace) -> list[Case]:
         (HELPFUL, probing.UNANSWERED, [24]),
         (HELPFUL, probing.IN_A_ROW, [35, 61]),
         (HELPFUL, probing.REPEATED, [23, 50]),
+        (HELPFUL, probing.TWO_REPLIES, [25, 42]),
     ],
 )
 def odd_transcripts(cases: Trace) -> list[Case]:
@@ -70,9 +71,9 @@ def odd_transcripts(cases: Trace) -> list[Case]:
     return each_call(cases)
 
 
-@TASK.generate("odd-transcripts", count=8, probes=PROBES)
+@TASK.generate("odd-transcripts")
 def any_chat(random: Random) -> Case:
-    return Case(probing.any_request(random), about=probing.MIXED)
+    return Case(probing.any_request(random))
 
 
 probing.declare_mistakes(TASK)
@@ -234,7 +235,16 @@ def pairs_assumed(seen: Costs) -> bool:
 
     They went out together, in one call. Find the replies by their role, not by their place.
     """
-    return seen.sound and seen.two_in_a_row
+    return seen.sound and seen.two_in_a_row("user")
+
+
+@TASK.mistake("replies-in-a-row")
+def replies_in_a_row(seen: Costs) -> bool:
+    """Two replies in a row throw the count out.
+
+    Every reply had a call of its own, whatever came just before it. Go by its role alone.
+    """
+    return seen.sound and seen.two_in_a_row("assistant")
 
 
 @TASK.mistake("repeats-confused")

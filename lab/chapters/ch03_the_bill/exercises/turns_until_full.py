@@ -67,7 +67,7 @@ def tight_fits(cases: Trace) -> list[Case]:
     return turns_that_fit(cases)
 
 
-@TASK.generate("tight-fits", count=30, probes=PROBES)
+@TASK.generate("tight-fits", count=30)
 def near_an_edge(random: Random) -> Case:
     start, room = random.randint(1, 60), random.choice([0, 5, 40])
     per_turn, steps = random.choice([1, 2, 7, 30]), random.choice([-2, 0, 1, 2, 9, 150])

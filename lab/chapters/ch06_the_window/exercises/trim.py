@@ -100,7 +100,7 @@ def too_big(system: str, texts: list[str], question: str) -> list[Case]:
     return [*edges, trial(system, chat, size(system, []) - 1), *PROBES]
 
 
-@TASK.generate("user-first", probes=PROBES)
+@TASK.generate("user-first", count=16)
 def any_chat(random: Random) -> Case:
     first, last = (samples.message(random, "user") for _ in range(2))
     system, chat = samples.text(random), [first, *samples.transcript(random), last]
@@ -348,14 +348,14 @@ def drops_too_much(seen: Trial) -> bool:
     return seen.short
 
 
-@TASK.mistake("list-cut")
+@TASK.mistake("list-cut", anywhere=True)
 def list_cut(seen: Trial) -> bool:
     """The caller's list is changed.
 
     That list is the app's only record of the chat. `pop`, `del` and `reverse` change it for good,
     so use them on a copy, or take a slice, which is a new list.
     """
-    return seen.changed and (seen.user_first or seen.impossible)
+    return seen.changed and seen.check == "new-list"
 
 
 @TASK.mistake("assistant-first")

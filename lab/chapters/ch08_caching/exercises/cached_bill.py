@@ -102,7 +102,7 @@ def two_prices(system: str, texts: list[str], prices: list[float]) -> list[Case]
     return [
         bill("A chat grew by a turn each call.", chat, cached, prices, **lures),
         bill("There was one call.", chat[:1], [0], prices),
-        bill("The same request was sent twice.", [chat[0]] * 2, cached[:2], prices),
+        bill("The same request was sent twice.", [chat[0]] * 2, cached[:2], prices, repeat=0),
         bill("Cached tokens had a price of 0.", chat, cached, [prices[0], 0]),
         bill("There were no calls.", [], [], prices),
         replace(bill("", chat, cached, [each * 1e9 for each in prices]), probe=True),
@@ -317,6 +317,16 @@ def one_call_only(seen: Billed) -> bool:
         seen.always(lambda s, at=at: s.charges(s.sizes[at] - s.cached[at], s.cached[at]))  # type: ignore[misc]
         for at in (0, -1)
     )
+
+
+@TASK.mistake("repeat-missed")
+def repeat_missed(seen: Billed) -> bool:
+    """That is the bill if a request that is sent again gets no discount.
+
+    All of it is cached. `requests.index(...)` finds the first copy, and `!=` passes over every
+    copy. Go by position: `enumerate` tells you where you are.
+    """
+    return seen.lured("repeat")
 
 
 @TASK.mistake("per-million")

@@ -54,7 +54,8 @@ class Measured(Seen):
     @property
     def passed_over(self) -> list[tuple[Message, Message]]:
         """The first two messages that differ, if the result counts them."""
-        counted = is_number(self.result) and self.result >= min(self.one_more)
+        longer = (each[:n] for each in self.lists for n in range(self.alike + 1, len(each) + 1))
+        counted = any(self.result == size(self.system, each) for each in longer)
         return list(zip(*self.lists, strict=False))[self.alike :][:counted]
 
 

@@ -91,8 +91,10 @@ def mishaps(name: str, chat_id: str, bad_texts: list[Any]) -> list[Case]:
         *(Visit(name, asked | {"text": bad}, OPENING, 400).case() for bad in bad_texts),
         *(Visit(name, {"text": bad}, status=400).case() for bad in bad_texts),
         Visit(name, asked, status=404, owner="nobody").case(),
+        Visit(name, asked | {"chat_id": ""}, status=404, owner="nobody").case(),
         Visit(name, asked, OPENING, None).case(),
         Visit(name, {"text": "Hello?"}, status=None).case(),
+        Visit(name, asked, OPENING, None, failure=KeyError).case(),
     ]
 
 
@@ -192,6 +194,16 @@ def created_early(seen: Served) -> bool:
     return seen.visit.status == 400 and bool(seen.done("create"))
 
 
+@TASK.mistake("empty-id")
+def empty_id(seen: Served) -> bool:
+    """An empty string for an id starts a new chat.
+
+    `or` and `if not chat_id` take `""` for no id at all. Only a missing id or `None` starts a chat,
+    so test with `is None`.
+    """
+    return seen.visit.request.get("chat_id") == "" and bool(seen.done("create"))
+
+
 @TASK.mistake("id-ignored")
 def id_ignored(seen: Served) -> bool:
     """A new chat is started although the web request names one.
@@ -225,9 +237,10 @@ def no_404(seen: Served) -> bool:
 def error_swallowed(seen: Served) -> bool:
     """The model's error does not reach the caller.
 
-    A timeout is neither a reply nor a missing chat. Catch only the store's `KeyError`.
+    A failed call is neither a reply nor a missing chat, whatever it raises. Catch only the store's
+    `KeyError`, and keep the call outside that `try`.
     """
-    return seen.visit.status is None and bool(seen.calls) and not seen.raised("TimeoutError")
+    return seen.visit.status is None and bool(seen.calls) and not seen.raised(seen.case.raises)
 
 
 @TASK.mistake("half-turn")

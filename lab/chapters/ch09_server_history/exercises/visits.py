@@ -14,7 +14,7 @@ SYSTEM = "You are a helpful assistant."
 class Visit:
     """A planned web request. Its `chat_id` holds `earlier`, and is `owner`'s (or else `user`'s).
 
-    `status` is the one that is due, or None when the model is going to time out.
+    `status` is the one that is due, or None when the model is going to raise `failure`.
     """
 
     user: str
@@ -23,6 +23,7 @@ class Visit:
     status: int | None = 200
     reply: str = "Noted."
     owner: str = ""
+    failure: type[Exception] = TimeoutError
 
     @property
     def is_new(self) -> bool:
@@ -52,13 +53,11 @@ class Visit:
 
     def case(self) -> Case:
         store = Live(lambda: ScriptedStore(self), lambda store: store._noted, _are_notes)
-        model = Script([self.reply if self.status else TimeoutError("It took too long.")] * 30)
+        model = Script([self.reply if self.status else self.failure("no reply")] * 30)
         held = f"The chat was {self.owner or self.user}'s, and had {len(self.earlier)} messages."
-        situation = ("" if self.is_new else held) + " The model timed out." * (not self.status)
-        arguments, raises = (
-            (store, model, self.user, self.request),
-            "TimeoutError" * (not self.status),
-        )
+        raises = "" if self.status else self.failure.__name__
+        situation = held * (not self.is_new) + f" The model raised `{raises}`." * bool(raises)
+        arguments = store, model, self.user, self.request
         return Case(arguments, situation=situation.strip(), raises=raises, about=self)
 
 

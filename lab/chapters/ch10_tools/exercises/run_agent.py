@@ -52,7 +52,7 @@ def about(order: str, key: str, name: str = "track_parcel", **more: float) -> Bl
 
 @TASK.check(
     "agent-loop",
-    customer="Ada",
+    customer="Grace",
     order="A5",
     text="Where is my oven?",
     chatter="Let me check.",
@@ -233,6 +233,9 @@ def request_ignored(seen: Turn) -> bool:
 
     Go through every block of the reply's content, and dispatch each whose type is `tool_use`.
     """
+    if seen.ran_its_course:  # The results of the last call allowed are kept, and never sent.
+        kept, due = shapes(seen.after["messages"])[-1:], shapes(seen.due(seen.plan.calls))[-1]
+        return any(each.results and set(each.results) < set(due.results) for each in kept)
     return bool(seen.got) and set(seen.got[-1].results) < set(seen.wanted[-1].results)
 
 
@@ -346,6 +349,17 @@ def unguarded(seen: Turn) -> bool:
     Send every request through `dispatch`. If you do, get its own checks passing first.
     """
     return any(is_number(amount) and amount > 150 for _, amount in seen.after["shop"]["refunds"])
+
+
+@TASK.mistake("other-customer")
+def other_customer(seen: Turn) -> bool:
+    """The shop is asked about somebody other than `customer`.
+
+    Pass on the argument `customer`, who can be anybody. If you do, get the checks of `dispatch`
+    passing first.
+    """
+    log = seen.after["shop"]["log"]
+    return any(tool == "find_orders" and who != seen.plan.customer for tool, who, _ in log)
 
 
 @TASK.mistake("not-relayed")

@@ -23,6 +23,7 @@ def layouts(system: str, texts: list[str], pieces: list[str]) -> list[tuple[str,
         (system, [first, reply | {"content": blocks}, second | {"content": blocks[1:]}]),
         (system, [first, first, reply | {"content": texts[1]}, reply, second]),
         ("", [first, reply, second]),
+        (f" {system}\n", [first]),
     ]
 
 
