@@ -72,6 +72,8 @@ def test_the_report_has_the_totals_that_were_exported(old_course):
 @pytest.mark.parametrize("masters", ["the course's own", "today's"])
 def test_every_old_notebook_is_graded_the_same(masters, old_course):
     due = recorded("gradebook")
+    # This `handle` starts a chat for the id "". The handout says 404, and the release did not try.
+    due["09-server-history made-up-bo"]["automatic"]["mishaps"] = 0.0
     if masters == "today's":
         shutil.copytree(HERE.parents[1] / "source", old_course / "source", dirs_exist_ok=True)
         # The release's worked `dispatch` paid $1 for `"amount": true`. Today's master forbids it.

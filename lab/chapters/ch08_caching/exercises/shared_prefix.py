@@ -158,6 +158,19 @@ def system_ignored(seen: Measured) -> bool:
     return not seen.error and seen.want == 0
 
 
+@TASK.mistake("resumed")
+def resumed(seen: Measured) -> bool:
+    """Messages that come after the first difference were counted.
+
+    A message that matches is no use once anything above it has changed. Leave the loop at the first
+    difference, with `break` or `return`.
+    """
+    old, new = seen.lists
+    beside = [each for each, other in zip(new, old, strict=False) if each == other]
+    anywhere = [each for each in new if each in old]
+    return any(seen.result == size(seen.system, each) > seen.want for each in (beside, anywhere))
+
+
 @TASK.mistake("role-ignored")
 def role_ignored(seen: Measured) -> bool:
     """The same words from another speaker were counted as a match.
@@ -186,19 +199,6 @@ def extra_keys(seen: Measured) -> bool:
     """
     shared = list(zip(*seen.lists, strict=False))[: seen.alike]
     return any(old != new and seen.result == seen.first(at) for at, (old, new) in enumerate(shared))
-
-
-@TASK.mistake("resumed")
-def resumed(seen: Measured) -> bool:
-    """Messages that come after the first difference were counted.
-
-    A message that matches is no use once anything above it has changed. Leave the loop at the first
-    difference, with `break` or `return`.
-    """
-    old, new = seen.lists
-    beside = [each for each, other in zip(new, old, strict=False) if each == other]
-    anywhere = [each for each in new if each in old]
-    return any(seen.result == size(seen.system, each) > seen.want for each in (beside, anywhere))
 
 
 @TASK.mistake("all-or-nothing")
