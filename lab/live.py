@@ -113,7 +113,7 @@ def _outputs(
     cells = _in_view([Cell(**each) for each in page["cells"]], closed, lesson.answers.revealed)
     if opened is None:
         with captured() as notice:
-            display(cards.notice(NOT_RUN_YET))
+            display(cards.notice(NOT_RUN_YET, warning=True))
         unanswered = [cell for cell in cells if set(cell.questions) - closed and not cell.answered]
         return {cell.id: notice for cell in unanswered if not cell.is_alive}
     replayed = _replayed(opened, cells)

@@ -9,7 +9,13 @@ from readback.cli.teaching import here, tell
 
 @click.group()
 def chapter() -> None:
-    """Start a chapter of your own, or test chapters."""
+    """Start a chapter of your own, or test chapters.
+
+    \b
+    Examples:
+      readback chapter new 12-averages
+      readback chapter test 12
+    """
 
 
 @chapter.command()

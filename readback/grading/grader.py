@@ -207,6 +207,11 @@ class Grader:
                     f"the check {case.check.id} fails in the same way on the master's own "
                     "solution, so mend one of the two"
                 )
+            if case.generated and (bad := [c for c, r in self._controls[key].items() if r.failure]):
+                raise Trouble(
+                    f"the master's own solution fails the check {bad[0].check.id}, so it cannot "
+                    "say what generated cases should give. Mend one of the two"
+                )
 
 
 def _worth(master: Master, results: dict[Case, Result]) -> float:

@@ -27,7 +27,7 @@ from readback.reading.statements import parse_cell
 from readback.sandbox.policy import Policy
 from readback.sandbox.workers import Workers
 from readback.submissions.files import MAX_FILES, Refused, on_disk, read_folder
-from readback.text import decode
+from readback.text import decode, printable
 
 FORMAT = Format("report of checks")
 MAX_FILE_MB = SUBMISSION_MB
@@ -142,7 +142,13 @@ def check_file(file: Path, chapter: str | None = None) -> Report:
     if typed is None:
         raise Problem(f"{file} does not say which chapter it is. Add, for example, --chapter 1.")
     beside = [path.stem[2:].replace("_", "-") for path in file.parent.glob("ch[0-9][0-9]_*")]
-    name = chapter_named(typed, sorted({*chapters.ids(), *(n for n in beside if "." not in n)}))
+    known = sorted({*chapters.ids(), *(n for n in beside if "." not in n)})
+    if not chapter and typed not in known:
+        raise Problem(
+            f"There is no chapter {typed!r} here. A course's own chapter needs "
+            f"{printable(chapters.module_of(typed))}.py in the notebook's folder."
+        )
+    name = chapter_named(typed, known)
     sources = [cell.source for cell in notebook.cells if cell.kind == "code"]
     with Workers(Policy()) as workers:
         files = files_beside(file.parent, name, sources)

@@ -72,7 +72,9 @@ class Reference:
                 node = ast.parse(statement.code).body[statement.index]
                 attempt(exec, compile(ast.Module([node], []), "<master>", "exec"), names)
         if exercise.name not in names:
-            raise ValueError(f"{check.id} has a seed, but the master has no {exercise.name}")
+            raise ValueError(
+                f"the check {check.id!r} calls `{exercise.name}`, which no cell defines"
+            )
         seen = observe(check, names[exercise.name], check.values_with({"seed": seed}))
         if seen["error"]:
             raise ValueError(f"the generated cases of {check.id} fail: {crashed(seen['error'])}")

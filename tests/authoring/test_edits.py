@@ -47,7 +47,7 @@ def test_any_docstring_survives_on_any_part_of_a_stub(words, old):
     ("old", "new", "said"),
     [
         ("messages, text)", "messages, text, system=None)", "students would get the stub's"),
-        ("def chat", "def talk", "the master has no chat"),
+        ("def chat", "def talk", "`chat`, which no cell defines"),
         (
             "### BEGIN SOLUTION\ndef chat(model, messages, text):",
             "def chat(model, messages, text):\n    ### BEGIN SOLUTION",

@@ -5,10 +5,14 @@ import pytest
 from lab import own
 from lab.records import Record
 from readback import api
+from readback.authoring import known
 from readback.authoring.new import new_chapter
 from readback.course import Course
 from readback.learner.check import check_file
 from readback.masters.build import write_handout
+from readback.masters.master import masters_of
+from readback.sandbox.allowance import for_checks
+from readback.sandbox.workers import Workers
 from tests.support import notebooks
 from tests.support.authoring import (
     AT,
@@ -81,6 +85,12 @@ def test_generated_cases_catch_what_the_chosen_ones_miss(twelve):
     graded(twelve)
     assert marks(twelve, TWELVE)["ada"]["middle"] == 0
     assert "made at random" in feedback(twelve, "ada", TWELVE)
+
+
+def test_a_wrong_solution_in_the_master_is_no_reference(twelve):
+    reword(twelve, TWELVE, "median", "(last + 1) // 2", "last // 2")
+    submit(twelve, "ada", fetched(twelve, median=RIGHT), TWELVE)
+    assert "own solution fails the check middle" in str(graded(twelve).ungraded)
 
 
 @pytest.mark.slow
@@ -185,6 +195,19 @@ def test_an_added_question_is_in_the_feedback_and_the_report(added_to):
     (facts,) = api.report(Course(added_to), 1).chapters
     (tally,) = [each for each in facts.tallies if each.question.id == "new-tab"]
     assert tally.commonest_wrong.text == "Yes, she is logged in"
+
+
+@pytest.mark.parametrize("added_to", ["a module for the chapter"], indirect=True)
+def test_the_docs_added_check_fails_the_stub_and_passes_the_solution(added_to):
+    (master,) = masters_of(course := Course(added_to), ONE)
+    with Workers(for_checks(course)) as workers:
+        assert [*known.stub_earns(workers, master, *master.exercises)] == []
+        assert [*known.misjudged(workers, master, known.Answer("chat", "", 0, solution()))] == []
+
+
+def test_readback_check_says_when_the_module_is_missing(twelve, tmp_path):
+    with pytest.raises(api.Problem, match=f"needs {MODULE} in the notebook's folder"):
+        check_file(save(fetched(twelve), tmp_path / "mine.ipynb"))
 
 
 def test_readback_check_runs_an_added_check(added_to):
