@@ -42,9 +42,10 @@ for command in (*learning.COMMANDS, *teaching.COMMANDS, *authoring.COMMANDS, *ho
 
 
 def main() -> None:
-    # jsonschema, which nbformat imports, spends two seconds building this optional parser for
-    # web addresses. Nothing here validates one.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # jsonschema, which nbformat imports, spends two seconds building these optional parsers for
+    # web addresses and durations. Nothing here validates one.
+    for name in ("rfc3987_syntax", "rfc3986_validator", "isoduration"):
+        sys.modules.setdefault(name, None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

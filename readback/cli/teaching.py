@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from readback.cli.progress import bars
+from readback.cli.startup import quick_imports
 
 if TYPE_CHECKING:
     from readback.course import Course
@@ -150,7 +151,8 @@ def grade(
       readback grade 1 --dry-run
       readback grade 1 --from submissions.zip
     """
-    from readback import api, words
+    with quick_imports():
+        from readback import api, words
 
     with bars() as monitor:
         done = (api.dry_run if dry_run else api.grade)(

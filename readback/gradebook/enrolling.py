@@ -16,8 +16,9 @@ DETAILS = ("first_name", "last_name", "email", "lms_user_id")
 
 
 def enrolled(gradebook: api.Gradebook) -> list[Person]:
-    rows: list[Any] = gradebook.db.query(api.Student).order_by(api.Student.id).all()
-    return [Person(row.id, *(getattr(row, name) or "" for name in DETAILS)) for row in rows]
+    columns = [getattr(api.Student, name) for name in ("id", *DETAILS)]
+    rows: list[Any] = gradebook.db.query(*columns).order_by(api.Student.id).all()
+    return [Person(*[value or "" for value in row]) for row in rows]
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 
 from nbgrader.plugins import LateSubmissionPlugin
 
@@ -20,10 +21,14 @@ Extension = timedelta | datetime
 class LatePolicy(LateSubmissionPlugin):
     """A share of the score for each day begun. Without that setting, nbgrader's own policy."""
 
+    @cached_property
+    def _settings(self) -> Readback:
+        return Readback(config=self.config)
+
     def late_submission_penalty(
         self, student_id: str, score: float, total_seconds_late: float
     ) -> float | None:
-        settings = Readback(config=self.config)
+        settings = self._settings
         if total_seconds_late <= _grace(settings).total_seconds():
             return None
         if not settings.late_percent_per_day:

@@ -5,6 +5,7 @@ except that `registering` keeps a mark's share when its cell's points change.
 """
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -15,7 +16,6 @@ from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError, OperationalError
-from sqlalchemy.orm import selectinload
 
 from readback.configuration import importing_from
 from readback.course import Course
@@ -147,7 +147,8 @@ class Recorder:
                 else:
                     comment.auto_comment = "No response." if blank else None
                 marks.add_comment(cell.name, comment)
-            self._judge_lateness(submission, book, marks, store=True)
+            late = self._judge_lateness(assignment, submission, marks)
+            submission.extension, book.late_submission_penalty = late
             everyone.append(marks)
         db.commit()
         return everyone
@@ -194,18 +195,17 @@ class Recorder:
         granted = self.extensions(assignment).get(student.casefold())
         return due_for(self._course.settings, deadline, granted, held)
 
-    def _judge_lateness(self, submission: Any, book: Any, marks: Marks, *, store: bool) -> None:
-        assignment, student = submission.assignment, submission.student_id
-        due = assignment.duedate and self._due(
-            assignment.name, assignment.duedate, student, submission.extension
-        )
+    def _judge_lateness(
+        self, assignment: Any, submission: Any, marks: Marks
+    ) -> tuple[timedelta | None, float | None]:
+        """Fills in `marks`, and gives the extension and the penalty for the gradebook to hold."""
+        student, deadline = submission.student_id, assignment.duedate
+        due = deadline and self._due(assignment.name, deadline, student, submission.extension)
         marks.seconds_late = due.seconds_late(submission.timestamp) if due else 0.0
         marks.handed_in, marks.due = submission.timestamp, due.own_deadline if due else None
         penalty = self._penalty(student, marks)
         marks.penalty = penalty or 0.0
-        if store:
-            submission.extension = due and due.extra  # nbgrader cannot add one to no deadline.
-            book.late_submission_penalty = penalty
+        return due.extra if due else None, penalty  # nbgrader cannot extend no deadline.
 
     def _penalty(self, student: str, marks: Marks) -> float | None:
         if not marks.seconds_late:
@@ -225,7 +225,8 @@ class Recorder:
 
         def read(gradebook: api.Gradebook) -> Marks:
             book: Any = gradebook.find_submission_notebook(master.name, master.assignment, student)
-            self._judge_lateness(book.assignment, book, marks := _marks_in(book), store=False)
+            held = _marks_in(gradebook.db, book.notebook, api.SubmittedNotebook.id == book.id)
+            self._judge_lateness(book.notebook.assignment, book.assignment, marks := held[book.id])
             return marks
 
         return self.patiently(read)
@@ -237,18 +238,26 @@ class Recorder:
         """
 
         def redo(gradebook: api.Gradebook) -> dict[str, Marks]:
-            table: Any = api.SubmittedNotebook
-            books: Any = (
-                gradebook.db.query(table)
-                .join(api.Notebook)
-                .join(api.Assignment)
-                .filter(api.Notebook.name == master.name, api.Assignment.name == master.assignment)
-                .options(*map(selectinload, (table.grades, table.comments, table.assignment)))
-            )
-            everyone = {}
-            for book in books.all():
-                marks = everyone[book.assignment.student_id] = _marks_in(book)
-                self._judge_lateness(book.assignment, book, marks, store=store)
+            try:
+                notebook: Any = gradebook.find_notebook(master.name, master.assignment)
+            except api.MissingEntry:
+                return {}
+            db, assignment, everyone = gradebook.db, notebook.assignment, {}
+            books: Any = api.SubmittedNotebook
+            handed: Any = api.SubmittedAssignment
+            held = _marks_in(db, notebook, ours := books.notebook_id == notebook.id)
+            query: Any = select(books.id, books.assignment_id, books.late_submission_penalty)
+            query = query.add_columns(handed.student_id, handed.timestamp, handed.extension)
+            for row in db.execute(query.join(books.assignment).where(ours)).all():
+                marks = everyone[row.student_id] = held[row.id]
+                extension, penalty = self._judge_lateness(assignment, row, marks)
+                if store and (extension, penalty) != (row.extension, row.late_submission_penalty):
+                    db.query(handed).filter_by(id=row.assignment_id).update(
+                        {"extension": extension}
+                    )
+                    db.query(books).filter_by(id=row.id).update(
+                        {"late_submission_penalty": penalty}
+                    )
             if store:
                 gradebook.db.commit()
             return dict(sorted(everyone.items()))
@@ -256,13 +265,24 @@ class Recorder:
         return self.patiently(redo)
 
 
-def _marks_in(book: Any) -> Marks:
-    marks, worth = Marks(), _worth(book.notebook)
-    for comment in book.comments:
-        marks.add_comment(comment.name, comment)
-    for grade in book.grades:
-        marks.add_grade(grade.name, grade, worth[grade.name])
-    return marks
+def _marks_in(db: Any, notebook: Any, which: Any) -> dict[str, Marks]:
+    """By the id of each submitted notebook that fits `which`. Plain rows are far quicker."""
+
+    def rows(table: Any, cells: list[Any]) -> list[tuple[str, Any]]:
+        query = select(table.__table__).join(api.SubmittedNotebook.__table__).where(which)
+        found = defaultdict(list)
+        for row in db.execute(query).all():
+            found[row.cell_id].append(row)
+        names = {cell.id: cell.name for cell in cells}
+        return [(name, row) for cell, name in names.items() for row in found[cell]]
+
+    everyone: dict[str, Marks] = defaultdict(Marks)
+    worth = _worth(notebook)
+    for name, row in rows(api.Grade, [*notebook.grade_cells, *notebook.task_cells]):
+        everyone[row.notebook_id].add_grade(name, row, worth[name])
+    for name, row in rows(api.Comment, [*notebook.solution_cells, *notebook.task_cells]):
+        everyone[row.notebook_id].add_comment(name, row)
+    return everyone
 
 
 def _worth(notebook: Any) -> dict[str, float]:

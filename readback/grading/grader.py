@@ -78,9 +78,12 @@ class Grader:
             )
         return flag("unconfined", reach=reach)
 
+    def basis(self, master: Master) -> str:
+        """All that an outcome depends on, apart from the work."""
+        return f"{master.fingerprint} {self._settings_key}"
+
     def key(self, submission: Submission, master: Master) -> str:
-        parts = (submission.digest, master.fingerprint, self._settings_key)
-        return hashlib.sha256(" ".join(parts).encode()).hexdigest()
+        return hashlib.sha256(f"{submission.digest} {self.basis(master)}".encode()).hexdigest()
 
     def grade(self, submission: Submission, master: Master) -> Graded:
         """Whatever is in the submission, this returns. An outcome with `trouble` is no mark."""

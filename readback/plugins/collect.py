@@ -17,13 +17,12 @@ from typing import Any
 
 from nbgrader.exchange import ExchangeError
 from nbgrader.exchange.default import ExchangeCollect
-from nbgrader.utils import parse_utc
 
 from readback.course import Course
 from readback.flags import Flag, flag
 from readback.gradebook.enrolling import enrolled
 from readback.gradebook.recorder import Recorder
-from readback.masters.master import masters_of
+from readback.masters.master import Master, masters_of
 from readback.naming import account_name
 from readback.submissions.files import CLUTTER, MAX_FILES, Files, Refused, on_disk, read_folder
 from readback.submissions.intake import NotTakenIn, note_failed_copy, take_in
@@ -32,6 +31,7 @@ from readback.submissions.submission import (
     SECRET,
     TIMESTAMP,
     awaits_copy,
+    parse_stamp,
     read_receipt,
     read_submission,
     stamp,
@@ -48,6 +48,9 @@ class _NotCollected(NotTakenIn, ExchangeError):
 
 class Collect(ExchangeCollect):
     """Follows no link, gives each notebook its right name, and keeps what it replaces."""
+
+    masters: list[Master] | None = None
+    """For a caller that has read and registered them already."""
 
     @cached_property
     def _course(self) -> Course:
@@ -86,7 +89,7 @@ class Collect(ExchangeCollect):
     def _record_of(self, folder: Path) -> dict[str, Any]:
         named, _, rest = folder.name.partition(f"+{self._course.directory.assignment_id}+")
         try:
-            claimed = parse_utc(rest.split("+")[0])
+            claimed = parse_stamp(rest.split("+")[0])
         except (ValueError, ArithmeticError):
             claimed = last_change(folder)
         record = {"filename": folder.name, "named": named, "claimed": claimed}
@@ -103,12 +106,13 @@ class Collect(ExchangeCollect):
 
     def copy_files(self) -> None:
         course, assignment = self._course, self._course.directory.assignment_id
-        masters = masters_of(course, assignment)
-        # generate_assignment skips a handout that `readback build` has made, and so never
-        # tells the gradebook about it.
-        with Recorder(course) as recorder:
-            for master in masters:
-                recorder.register(master)
+        if (masters := self.masters) is None:
+            masters = masters_of(course, assignment)
+            # generate_assignment skips a handout that `readback build` has made, and so never
+            # tells the gradebook about it.
+            with Recorder(course) as recorder:
+                for master in masters:
+                    recorder.register(master)
         self.log.info("Found %d submissions of %s", len(self.src_records), assignment)
         failed: dict[str, Flag] = {}
         for record in (each for each in self.src_records if each["username"].strip(".")):

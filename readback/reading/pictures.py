@@ -25,7 +25,9 @@ def plots_in(cell: dict[str, Any]) -> tuple[str, ...]:
 
 def _address(bundle: Any) -> str:
     for kind in KINDS if isinstance(bundle, dict) else ():
-        parts = content if isinstance(content := bundle.get(kind), list) else [content]
+        if kind not in bundle:
+            continue
+        parts = content if isinstance(content := bundle[kind], list) else [content]
         encoded = "".join(part for part in parts if isinstance(part, str)).replace("\n", "")
         if is_bitmap(address := f"data:{kind};base64,{encoded}"):
             return address

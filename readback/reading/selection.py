@@ -180,9 +180,7 @@ def _affected(
     node = statement.node
     item = isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Subscript)
     names = {*statement.binds, *(statement.changes if item else statement.changes - modules)}
-    run_now = getattr(node, "decorator_list", [node])
-    called = {each.id for part in run_now for each in ast.walk(part) if isinstance(each, ast.Name)}
-    for helper in called & helpers.keys():
+    for helper in statement.mentioned_at_once & helpers.keys():
         names |= helpers[helper]
     match node:
         case ast.Expr(ast.Call(ast.Name(helper), arguments)) if helper in helpers:

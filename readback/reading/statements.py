@@ -7,7 +7,7 @@ import threading
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import CodeType
 
 MAX_CELL = 100_000
@@ -48,7 +48,13 @@ class Statement:
             node.module == "__future__" or node.names[0].name == "*"
         )
 
-    @property
+    @cached_property
+    def mentioned_at_once(self) -> frozenset[str]:
+        """The names in the statement or, if it is a definition, in its decorators."""
+        parts = getattr(self.node, "decorator_list", [self.node])
+        return frozenset(n.id for part in parts for n in ast.walk(part) if isinstance(n, ast.Name))
+
+    @cached_property
     def first_line(self) -> str:
         return self.code.split("\n")[self.node.lineno - 1].strip()[:80]
 

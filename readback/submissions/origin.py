@@ -31,7 +31,7 @@ class Origin:
 def read_origin(folder: Path) -> Origin | None:
     """None for work from the exchange. `from_later_readback` tells of a newer format."""
     try:
-        with (folder / ORIGIN).open("rb") as file:
+        with open(f"{folder}/{ORIGIN}", "rb") as file:  # noqa: PTH123
             return origin_in(file.read(10_000))
     except OSError:
         return None

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import os
 import re
+import stat
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -34,8 +36,7 @@ class Submission:
     @cached_property
     def timestamp(self) -> datetime | None:
         with suppress(ValueError, OverflowError, TypeError, ArithmeticError):
-            moment: datetime = parse_utc(decode(self.files.get(TIMESTAMP, b"")[:200]).strip())
-            return moment
+            return parse_stamp(decode(self.files.get(TIMESTAMP, b"")[:200]).strip())
         return None
 
     @cached_property
@@ -52,6 +53,15 @@ class Submission:
 def stamp(moment: datetime | None) -> bytes:
     """What goes in timestamp.txt."""
     return f"{moment.isoformat(' ', 'microseconds')} UTC".encode() if moment else b""
+
+
+def parse_stamp(text: str) -> datetime:
+    """As nbgrader reads a time, but quickly if it is in the usual form."""
+    usual = re.fullmatch(r"(2\d{3}-\d\d-\d\d \d\d:\d\d:\d\d\.\d{6}) UTC", text)
+    with suppress(ValueError):
+        if usual:
+            return datetime.fromisoformat(usual[1])
+    return parse_utc(text)
 
 
 def refusal(reason: Refused) -> Flag:
@@ -98,7 +108,8 @@ def from_later_readback(folder: Path) -> Flag:
     """Empty unless a later Readback took this work in. If one did, the work is left as it is."""
     for name, form in ((COLLECTED, FORMAT), (origin.ORIGIN, origin.FORMAT)):
         try:
-            form.read(json.loads(_start_of(folder / name, 100_000)))
+            if os.access(f"{folder}/{name}", os.F_OK):  # Most have neither, and this is quick.
+                form.read(json.loads(_start_of(folder / name, 100_000)))
         except NewerFormat:
             return flag("newer-format", file=name)
         except (OSError, ValueError, KeyError, TypeError, RecursionError):
@@ -108,7 +119,7 @@ def from_later_readback(folder: Path) -> Flag:
 
 def _start_of(path: Path, size: int) -> bytes:
     """The first bytes of a plain file. Anything else is an OSError."""
-    if path.parent.is_symlink() or path.is_symlink() or not path.is_file():
+    if not stat.S_ISREG(path.lstat().st_mode) or path.parent.is_symlink():
         raise FileNotFoundError(path)
     with path.open("rb") as file:
         return file.read(size)

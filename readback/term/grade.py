@@ -42,6 +42,7 @@ from readback.term.download import import_download
 from readback.term.folders import respell, twins
 from readback.term.pages import write_feedback
 from readback.term.regrading import compare, shelve
+from readback.term.settled import Settled
 from readback.term.standing import missing
 from readback.term.summary import Summary
 from readback.text import printable
@@ -54,12 +55,16 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Done:
-    """One notebook of one student. `notebook` is None when the earlier result still holds."""
+    """One notebook of one student. `notebook` is None when the earlier result still holds.
+
+    `looks` is how the work looked before it was read.
+    """
 
     entry: Entry
     notebook: str | None
     secret: bytes | None
     replaces_work: bool = False
+    looks: str = ""
 
 
 def grade(
@@ -79,17 +84,18 @@ def grade(
     if worksheet and not download:
         raise Problem("--worksheet explains a download. Give that with --from.")
     assignment = course.assignment(chapter)
-    masters, summary = masters_of(course, assignment), Summary(assignment)
+    summary = Summary(assignment)
     lock = course.lock(f"grade {assignment}", monitor)
     with lock, Grader(course) as grader, Recorder(course) as recorder:
-        summary.warnings += filter(
-            None, [grader.confinement_warning(), *map(version_warning, masters)]
-        )
+        with ThreadPoolExecutor(1) as meanwhile:  # The first worker takes a moment to start.
+            unconfined = meanwhile.submit(grader.confinement_warning)
+            masters = masters_of(course, assignment)
+        summary.warnings += filter(None, [unconfined.result(), *map(version_warning, masters)])
         for master in masters:
             recorder.register(master)
         extended = recorder.extensions(assignment)
         if exchange.in_use(course):
-            _collect(course, summary)
+            _collect(course, masters, summary)
         if download:
             sheet = Path(worksheet).expanduser() if worksheet else None
             import_download(course, masters, Path(download).expanduser(), sheet, summary, monitor)
@@ -106,17 +112,22 @@ def grade(
             raise Problem(f"Nobody has handed in {assignment} yet. Work goes in {place}.")
         for master in masters:
             summary.expect(master)
-            run = _Run(course, master, grader, force)
-            with closing(_in_parallel(run.grade, students, course.settings.workers)) as finished:
+            settled = Settled(course, master, grader.basis(master))
+            run = _Run(course, master, grader, force, settled)
+            rest = run.pass_over_settled(students, recorder, summary)
+            with closing(_in_parallel(run.grade, rest, course.settings.workers)) as finished:
                 run.record_all(
-                    monitor.each(finished, "grading", master.name, len(students)), recorder, summary
+                    monitor.each(finished, "grading", master.name, len(rest)), recorder, summary
                 )
+            settled.save()
+        summary.totals = dict(sorted(summary.totals.items()))
     return summary
 
 
-def _collect(course: Course, summary: Summary) -> None:
+def _collect(course: Course, masters: list[Master], summary: Summary) -> None:
     try:
         step = exchange.step(course, "collect", summary.assignment, update=True)
+        step.masters = masters
         exchange.run(step, "Collecting")
     except NotTakenIn as failed:
         for student, why in failed.reasons.items():
@@ -162,11 +173,31 @@ class _Run:
     master: Master
     grader: Grader
     force: bool
+    settled: Settled
 
     def _folder(self, step: str, student: str) -> Path:
         return self.course.path(step, self.master.assignment, student)
 
+    def pass_over_settled(
+        self, students: list[str], recorder: Recorder, summary: Summary
+    ) -> list[str]:
+        """Returns the others."""
+        everyone = recorder.settle(self.master) if self.settled and not self.force else {}
+        rest = []
+        for student in students:
+            if (marks := everyone.get(student)) and self.settled.holds(student, marks):
+                entry = Entry(student, marks.handed_in, Outcome())
+                origin = read_origin(self._folder("submitted", student))
+                summary.add(self.master, entry, marks, origin, fresh=False)
+            else:
+                rest.append(student)
+        return rest
+
     def grade(self, student: str) -> Done:
+        looks = self.settled.work_of(student)
+        return replace(self._grade(student), looks=looks)
+
+    def _grade(self, student: str) -> Done:
         limit = self.course.settings.submission_mb
         try:
             submission = read_submission(self._folder("submitted", student), student, limit)
@@ -214,6 +245,10 @@ class _Run:
                 self._write(done, marks)
             except OSError as error:
                 summary.hold(done.entry.student, flag("trouble", reason=in_words(error)))
+            else:
+                # What `pass_over_settled` takes for granted.
+                if not done.entry.outcome.flags and done.entry.timestamp == marks.handed_in:
+                    self.settled.add(done.entry.student, done.looks, marks)
             origin = read_origin(self._folder("submitted", done.entry.student))
             summary.add(self.master, done.entry, marks, origin, fresh=done.notebook is not None)
 
