@@ -23,6 +23,7 @@ dependencies:
   - pygments
   - python-dateutil
   - python-tzdata
+  - rapidfuzz
   - rich
   - anthropic  # These three are only for real models.
   - ollama-python

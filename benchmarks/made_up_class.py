@@ -3,6 +3,7 @@
 import ast
 import json
 import random
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from lab import chapters
 from readback.demo.students import CHAPTER, answers_file
 
 HANDOUT = Path(__file__).resolve().parent.parent / "release" / CHAPTER / f"{CHAPTER}.ipynb"
+EXPLAIN = "The app sends the whole list each time, says student {}."
 MIX = {"right": 66, "wrong": 28, "syntax error": 2, "untouched": 4}
 
 
@@ -34,7 +36,7 @@ def code_for(number: int, dice: random.Random) -> str:
     return code + "\n  oops(" * (kind == "syntax error")
 
 
-def hand_in(submitted: Path, size: int) -> None:
+def hand_in(submitted: Path, size: int, explain: Callable[[int], str] = EXPLAIN.format) -> None:
     """Write `size` submissions, always the same ones."""
     notebook = nbformat.read(HANDOUT, 4)
     where = {"metadata": {"path": str(submitted)}}
@@ -43,7 +45,7 @@ def hand_in(submitted: Path, size: int) -> None:
     for number in range(size):
         dice = random.Random(number)
         cells["chat"].source = code_for(number, dice)
-        cells["explain"].source = f"The app sends the whole list each time, says student {number}."
+        cells["explain"].source = explain(number)
         folder = submitted / f"made-up-{number:04}" / CHAPTER
         folder.mkdir(parents=True)
         (folder / f"{CHAPTER}.ipynb").write_text(json.dumps(notebook, indent=1))

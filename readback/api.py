@@ -11,45 +11,81 @@ from readback.course import Course
 from readback.errors import Busy, Cancelled, Problem
 from readback.flags import Flag
 from readback.gradebook.enrolling import Enrolment
+from readback.gradebook.people import Person
+from readback.gradebook.rubrics import Item, Rubric
 from readback.grading.marks import Marks
 from readback.monitor import Monitor, Progress
+from readback.term.arrangements import excuse, extend, override, set_section, weigh
 from readback.term.dry_run import CellChange, Change, DryRun, dry_run
 from readback.term.export import Exported, export
 from readback.term.facts import Facts
 from readback.term.grade import grade
+from readback.term.marking import Clash, Mark, mark, set_rubric, undo_marks
+from readback.term.marksheet import MarkSheet, export_marks, import_marks
+from readback.term.overview import Stage, overview
+from readback.term.questions import Answer, Pile, Question, Seen, pile, question, questions
 from readback.term.release import Released, release
 from readback.term.report import Report, report
 from readback.term.return_ import Bundle, Returned, return_feedback
 from readback.term.roster import drop, restore, roster
+from readback.term.students import StudentWork, student_work, students
 from readback.term.summary import Summary
 
 __all__ = [
+    "Answer",
     "Bundle",
     "Busy",
     "Cancelled",
     "CellChange",
     "Change",
+    "Clash",
     "Course",
     "DryRun",
     "Enrolment",
     "Exported",
     "Facts",
     "Flag",
+    "Item",
+    "Mark",
+    "MarkSheet",
     "Marks",
     "Monitor",
+    "Person",
+    "Pile",
     "Problem",
     "Progress",
+    "Question",
     "Released",
     "Report",
     "Returned",
+    "Rubric",
+    "Seen",
+    "Stage",
+    "StudentWork",
     "Summary",
     "drop",
     "dry_run",
+    "excuse",
     "export",
+    "export_marks",
+    "extend",
     "grade",
+    "import_marks",
+    "mark",
+    "override",
+    "overview",
+    "pile",
+    "question",
+    "questions",
     "release",
     "report",
     "restore",
     "return_feedback",
     "roster",
+    "set_rubric",
+    "set_section",
+    "student_work",
+    "students",
+    "undo_marks",
+    "weigh",
 ]

@@ -1,5 +1,6 @@
 """Reading nbgrader_config.py as nbgrader itself does."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -60,10 +61,10 @@ def _read(folder: Path) -> Config:
 @contextmanager
 def importing_from(root: Path) -> Iterator[None]:
     """A plugin may be a module in the course's folder. It never hides an installed one."""
-    sys.path.append(str(root))
+    sys.path.append(entry := f"{root}{os.sep}")  # Spelt so, it is nobody else's entry to remove.
     try:
         yield
     except (ImportError, TraitError) as error:
         raise Problem(f"{CONFIG} names a plugin that cannot be used: {error}") from None
     finally:
-        sys.path.pop(len(sys.path) - 1 - sys.path[::-1].index(str(root)))
+        sys.path.remove(entry)

@@ -15,6 +15,7 @@ from lab.formats import Format
 from readback.course import CONFIG, Course
 from readback.errors import Problem
 from readback.gradebook.enrolling import enrolled
+from readback.gradebook.lateness import extensions_for
 from readback.gradebook.recorder import Recorder
 from readback.grading.grader import Grader
 from readback.masters.master import masters_of, version_warning
@@ -103,9 +104,8 @@ def examine_course(root: Path) -> Iterator[Finding]:
 
 
 def _settings(course: Course) -> str:
-    with Recorder(course) as recorder:
-        for name in course.assignments():
-            recorder.extensions(name)
+    for name in (known := course.assignments()):
+        extensions_for(course.settings, name, known)
     if "exporter_class" not in course.config.GenerateFeedback:
         raise Caution(f"{CONFIG} leaves out our plugins, so plain nbgrader shows hidden tests.")
     return f"{CONFIG} loads, with the grading plugins"

@@ -115,7 +115,7 @@ WORDS = {
     ),
     "earlier-answer": (
         "{chapter}: marks or comments for {students} were given to an earlier answer. They stand "
-        "until you change them in the formgrader."
+        "until you mark those answers again."
     ),
     "over-points": "{chapter}: a hand mark for {students} is more than its question's points.",
     "no-email": "Left out, having no email address: {students}.",

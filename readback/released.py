@@ -24,7 +24,7 @@ HOW = {name: system.HOW_TO_RETURN for name, system in SYSTEMS.items()}
 
 class Summary(api.Summary):
     def __str__(self) -> str:
-        return "\n".join(words.graded(self))
+        return "\n".join(words.graded(self)).replace(", at `readback desk`:", " in the formgrader:")
 
 
 def with_bar(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:

@@ -1,6 +1,6 @@
 """What the acts of `readback.api` return, as the lines that the command prints."""
 
-from readback.api import DryRun, Enrolment, Exported, Released, Returned, Summary
+from readback.api import DryRun, Enrolment, Exported, MarkSheet, Released, Returned, Summary
 from readback.deadlines import in_words
 from readback.lms.systems import SYSTEMS
 from readback.naming import listing
@@ -49,7 +49,7 @@ def graded(done: Summary) -> list[str]:
         )
     if done.waiting:
         lines.append(
-            f"To mark by hand in the formgrader: {len(done.waiting)}. "
+            f"To mark by hand, at `readback desk`: {len(done.waiting)}. "
             f"Then run `readback return {done.assignment}`."
         )
     lines.append(f"Need attention: {len(done.flags)}" if done.flags else "Nobody is flagged.")
@@ -99,5 +99,18 @@ def returned(done: Returned) -> list[str]:
 
 
 def exported(done: Exported) -> list[str]:
-    kept = [f"The file that was there is kept as {done.kept}"] if done.kept else []
-    return [f"Wrote the grades for {', '.join(done.points)} to {done.path}", *done.flags, *kept]
+    wrote = f"Wrote the grades for {', '.join(done.points)} to {done.path}"
+    return [wrote, *done.flags, *_kept(done)]
+
+
+def marks_exported(done: MarkSheet) -> list[str]:
+    how = "Fill in `mark` and `comment`, leave `key` as it is, and import the file."
+    return [f"Wrote {done.answers} answers to {done.path}", how, *_kept(done)]
+
+
+def marks_imported(done: MarkSheet) -> list[str]:
+    return [f"{done.changed} of {done.answers} rows had a new mark or comment."]
+
+
+def _kept(done: Exported | MarkSheet) -> list[str]:
+    return [f"The file that was there is kept as {done.kept}"] if done.kept else []

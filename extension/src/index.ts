@@ -6,6 +6,7 @@ import { INotebookTracker, type NotebookPanel } from "@jupyterlab/notebook";
 import { ITableOfContentsTracker, type TableOfContentsModel } from "@jupyterlab/toc";
 
 import { chapterOf } from "./chapter";
+import { desk } from "./desk";
 import { keepSearchOut } from "./leaks";
 import { Unroller } from "./unroller";
 
@@ -67,4 +68,4 @@ const plugin: JupyterFrontEndPlugin<void> = {
   },
 };
 
-export default plugin;
+export default [plugin, desk];

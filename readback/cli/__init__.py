@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from readback.cli import authoring, hosting, learning, teaching
+from readback.cli import authoring, hosting, learning, marking, teaching
 from readback.errors import Problem, in_words
 
 
@@ -37,8 +37,9 @@ def commands() -> None:
     """
 
 
-for command in (*learning.COMMANDS, *teaching.COMMANDS, *authoring.COMMANDS, *hosting.COMMANDS):
-    commands.add_command(command)
+for part in (learning, teaching, marking, authoring, hosting):
+    for command in part.COMMANDS:
+        commands.add_command(command)
 
 
 def main() -> None:

@@ -223,8 +223,9 @@ def export(chapters: tuple[str, ...], form: str, to: Path | None, zeros: bool) -
       readback export --format canvas --to for-canvas.csv
     """
     from readback import api, words
+    from readback.term.export import usual_name
 
-    to = to or Path("grades.csv" if form == "csv" else f"grades-{form}.csv")
+    to = to or Path(usual_name(form))
     with bars() as monitor:
         done = api.export(here(), chapters, to=to, form=form, zeros=zeros, monitor=monitor)
     tell(words.exported(done))

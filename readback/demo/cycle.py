@@ -1,10 +1,10 @@
 """The demo's steps. Each calls what the real command does."""
 
+import shlex
 import tempfile
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
-from typing import Any
 
 from readback import api, words
 from readback.course import CONFIG, Course
@@ -17,7 +17,7 @@ from readback.submissions.submission import TIMESTAMP, stamp
 from readback.term import exchange
 
 REPORT = f"report-{CHAPTER}.html"
-LEFT_TO_MARK = 5
+LEFT_TO_MARK = 20
 
 
 def scratch_folder(wanted: Path | None) -> Path:
@@ -62,6 +62,7 @@ def steps(folder: Path) -> Iterator[tuple[str, list[str]]]:
     yield "$ readback return 1", words.returned(api.return_feedback(course, CHAPTER))
     yield "$ readback export", words.exported(api.export(course, to=folder / "grades.csv"))
     yield "$ readback report 1", [f"Wrote {api.report(course, CHAPTER, to=folder / REPORT).path}"]
+    yield "To mark the rest at the desk:", [f"cd {shlex.quote(str(folder))}", "readback desk"]
 
 
 def _hand_in(course: Course, student: str, work: Work, when: datetime) -> None:
@@ -81,17 +82,11 @@ def _hand_in(course: Course, student: str, work: Work, when: datetime) -> None:
 
 
 def _mark_by_hand(course: Course, everyone: dict[str, Work]) -> int:
-    gradebook: Any = course.gradebook()
-    with gradebook:
-        cell = ("explain", CHAPTER, CHAPTER)
-        grades = {student: gradebook.find_grade(*cell, student) for student in sorted(everyone)}
-        waiting = [student for student, grade in grades.items() if grade.needs_manual_grade]
-        for student in waiting[:-LEFT_TO_MARK]:
-            deserved = everyone[student].explanation
-            grades[student].manual_score, grades[student].needs_manual_grade = (
-                deserved["mark"],
-                False,
-            )
-            gradebook.find_comment(*cell, student).manual_comment = deserved["comment"]
-        gradebook.db.commit()
-    return len(waiting) - LEFT_TO_MARK
+    pile = api.pile(course, api.question(course, CHAPTER, "explain"))
+    waiting = sorted((a for a in pile.answers if a.held.waiting), key=lambda a: a.held.student)
+    marks = []
+    for answer in waiting[:-LEFT_TO_MARK]:
+        deserved = everyone[answer.held.student].explanation
+        given = api.Mark(deserved["ticks"], 0, deserved.get("comment"), pile.rubric.version)
+        marks.append((answer.seen, given))
+    return len(api.mark(course, marks, "A made-up instructor"))

@@ -22,7 +22,7 @@ LAST_NAMES = "Alder Birch Cedar Elm Hazel Larch Maple Oak Rowan Willow"
 
 @dataclass(frozen=True)
 class Work:
-    """`explanation` has its `text`, and the `mark` and `comment` that it deserves."""
+    """`explanation` has its `text`, and the `ticks` and any `comment` that it deserves."""
 
     files: dict[str, str]
     explanation: dict[str, Any]
@@ -71,13 +71,15 @@ def made_up_work(handout: str, at: str) -> dict[str, Work]:
     dice = random.Random(1)
     codes = [each["source"] for each in recipe["code"] for _ in range(each["students"])]
     students = dice.sample(made_up_people(), len(codes))
+    written = [each for each in recipe["explanation"] for _ in range(each["students"])]
+    dice.shuffle(written)
     everyone = {}
     for number, (person, code) in enumerate(zip(students, codes, strict=True)):
-        (explanation,) = dice.choices(recipe["explanation"], [5, 4, 2])
+        explanation = written[number]
         notebook = json.loads(handout)
         for cell in notebook["cells"]:
             answers = {"chat": code, "explain": explanation["text"]}
-            cell["source"] = answers.get(cell["id"], cell["source"])
+            cell["source"] = answers.get(cell["id"]) or cell["source"]
         text, name = json.dumps(notebook, indent=1), f"{CHAPTER}.ipynb"
         files = {
             0: {f"{CHAPTER} (1).ipynb": text},

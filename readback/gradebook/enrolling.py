@@ -8,6 +8,7 @@ from nbgrader import api
 
 from readback.course import Course
 from readback.flags import Flag
+from readback.gradebook import notes
 from readback.gradebook.identities import with_ids
 from readback.gradebook.people import STUDENT, Person
 from readback.gradebook.recorder import Recorder
@@ -55,6 +56,12 @@ def enrol(course: Course, people: Sequence[Person]) -> Enrolment:
             for name, value in news.items():
                 setattr(row, name, value)
             gradebook.db.add(row)
+        if sections := [each for each in settled if each.section]:
+            # One that was set by hand is signed, and stays.
+            held = notes.read(gradebook.db, "section")
+            abouts = {notes.About(student=each.id): {"name": each.section} for each in sections}
+            fresh = {about: new for about, new in abouts.items() if "by" not in held.get(about, ())}
+            notes.write(gradebook.db, "section", fresh)
         gradebook.db.commit()
         listed = {each.id for each in settled}
         pairs = zip(students, settled, strict=True)

@@ -5,11 +5,13 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
+from typing import Any
 
 from nbgrader.plugins import LateSubmissionPlugin
 
 from readback.deadlines import EXAMPLE, parse_moment, stored
 from readback.errors import Problem
+from readback.gradebook import notes
 from readback.naming import chapter_named
 from readback.settings import Readback
 
@@ -90,7 +92,7 @@ def extensions_for(settings: Readback, assignment: str, known: list[str]) -> dic
             raise Problem(f"c.Readback.extensions: {problem}") from None
         for student, text in theirs.items() if applies else ():
             try:
-                found[student.casefold()] = _extension(text, settings.timezone)
+                found[student.casefold()] = parse_extension(text, settings.timezone)
             except ValueError as error:
                 raise Problem(
                     f"c.Readback.extensions, for {student}: {text!r} cannot be used, as {error}. "
@@ -99,7 +101,18 @@ def extensions_for(settings: Readback, assignment: str, known: list[str]) -> dic
     return found
 
 
-def _extension(text: str, zone: str) -> Extension:
+def extensions_set(db: Any, assignment: str) -> dict[str, Extension]:
+    """Those that were set at the desk. A chapter's own goes before one for all."""
+    return {
+        about.student.casefold(): timedelta(seconds=note["seconds"])
+        if "seconds" in note
+        else datetime.fromisoformat(note["until"])
+        for chapter in (EVERY_CHAPTER, assignment)
+        for about, note in notes.read(db, "extension", assignment=chapter).items()
+    }
+
+
+def parse_extension(text: str, zone: str) -> Extension:
     if length := re.fullmatch(r"\+?(\d{1,4}(?:\.\d+)?) ?(minute|hour|day|week)s?", text.strip()):
         return timedelta(**{f"{length[2]}s": float(length[1])})
     return stored(parse_moment(text, zone))

@@ -1,7 +1,7 @@
 """A person in a class, and what may be their id."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 MAX_FIELD = 128
 STUDENT, ASSISTANT, INSTRUCTOR = "student", "assistant", "instructor"
@@ -18,6 +18,7 @@ class Person:
     email: str = ""
     lms_user_id: str = ""
     role: str = STUDENT
+    section: str = field(default="", compare=False)
 
     @property
     def name(self) -> str:

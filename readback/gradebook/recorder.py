@@ -1,27 +1,27 @@
 """Outcomes into nbgrader's own gradebook, many in one transaction.
 
-Only automatic columns are written. Marks, extra credit and comments given by hand are only read,
-except that `registering` keeps a mark's share when its cell's points change.
+Only automatic columns are written here. Marks and comments given by hand are `handmarks`' to write,
+and `registering` keeps a mark's share when its cell's points change.
 """
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import product
 from typing import Any, Self, TypeVar
 
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
-from sqlalchemy import select
+from sqlalchemy import select, true
 from sqlalchemy.exc import IntegrityError, OperationalError
 
-from readback.configuration import importing_from
 from readback.course import Course
 from readback.errors import Problem
-from readback.gradebook.lateness import Due, Extension, due_for, extensions_for
+from readback.gradebook import notes
+from readback.gradebook.handmarks import explain
+from readback.gradebook.lateness import Due, Extension, due_for, extensions_for, extensions_set
 from readback.gradebook.registering import SaveCellsKeepingMarks
+from readback.gradebook.rows import marks_in, rows_for, worth_in
 from readback.grading.marks import FOR_EARLIER, Marks
 from readback.grading.outcome import Outcome
 from readback.masters.build import convert
@@ -51,9 +51,9 @@ class Recorder:
     def __init__(self, course: Course) -> None:
         self._course = course
         self._gradebook: api.Gradebook | None = None
-        with importing_from(course.root):
-            self._late = AssignLatePenalties(parent=course.directory)
-            self._late.init_plugin()
+        self._late = AssignLatePenalties(parent=course.directory)
+        self._late.init_plugin()
+        self._inside = False
         self._extensions: dict[str, dict[str, Extension]] = {}
 
     def __enter__(self) -> Self:
@@ -65,9 +65,12 @@ class Recorder:
 
     def patiently(self, action: Callable[[api.Gradebook], Value]) -> Value:
         """Do something in one go, and again from the start if someone else had the gradebook."""
+        if self._inside and self._gradebook:
+            return action(self._gradebook)
         deadline = time.monotonic() + PATIENCE_SECONDS
         while True:
             try:
+                self._inside = True
                 self._gradebook = self._gradebook or self._course.gradebook()
                 return action(self._gradebook)
             except (OperationalError, IntegrityError) as error:
@@ -79,6 +82,7 @@ class Recorder:
                     ) from None
                 time.sleep(0.3)
             finally:
+                self._inside = False
                 if self._gradebook:
                     self._gradebook.db.rollback()
 
@@ -89,7 +93,7 @@ class Recorder:
         def bring_up_to_date(gradebook: api.Gradebook) -> None:
             notebooks = gradebook.update_or_create_assignment(master.assignment).notebooks
             known = [
-                ({c.name: c.checksum for c in each.source_cells}, _worth(each))
+                ({c.name: c.checksum for c in each.source_cells}, worth_in(each))
                 for each in notebooks
                 if each.name == master.name
             ]
@@ -112,17 +116,19 @@ class Recorder:
         commented = [*notebook.solution_cells, *notebook.task_cells]
 
         students = [entry.student for entry in entries]
-        _rows(db, api.Student, id=students)
-        handed = _rows(
+        rows_for(db, api.Student, id=students)
+        handed = rows_for(
             db, api.SubmittedAssignment, assignment_id=[assignment.id], student_id=students
         )
         handed_ids = [row.id for row in handed.values()]
-        books = _rows(
+        books = rows_for(
             db, api.SubmittedNotebook, notebook_id=[notebook.id], assignment_id=handed_ids
         )
         book_ids = [row.id for row in books.values()]
-        grades = _rows(db, api.Grade, cell_id=[c.id for c in graded], notebook_id=book_ids)
-        comments = _rows(db, api.Comment, cell_id=[c.id for c in commented], notebook_id=book_ids)
+        grades = rows_for(db, api.Grade, cell_id=[c.id for c in graded], notebook_id=book_ids)
+        comments = rows_for(
+            db, api.Comment, cell_id=[c.id for c in commented], notebook_id=book_ids
+        )
 
         everyone = []
         for entry in entries:
@@ -150,6 +156,7 @@ class Recorder:
             late = self._judge_lateness(assignment, submission, marks)
             submission.extension, book.late_submission_penalty = late
             everyone.append(marks)
+        explain(db, master.assignment, master.name, dict(zip(students, everyone, strict=True)))
         db.commit()
         return everyone
 
@@ -157,7 +164,7 @@ class Recorder:
         """With no marks, so that exports have a row in which to say that their work waits."""
 
         def add(gradebook: api.Gradebook) -> None:
-            _rows(gradebook.db, api.Student, id=[student])
+            rows_for(gradebook.db, api.Student, id=[student])
             gradebook.db.commit()
 
         self.patiently(add)
@@ -168,8 +175,14 @@ class Recorder:
     def extensions(self, assignment: str) -> dict[str, Extension]:
         if assignment not in self._extensions:
             known = self._course.assignments()
-            self._extensions[assignment] = extensions_for(self._course.settings, assignment, known)
+            found = extensions_for(self._course.settings, assignment, known)
+            if self._course.has_gradebook:
+                found |= self.patiently(lambda gradebook: extensions_set(gradebook.db, assignment))
+            self._extensions[assignment] = found
         return self._extensions[assignment]
+
+    def excused(self, assignment: str) -> frozenset[str]:
+        return frozenset(self.patiently(lambda gradebook: notes.excused(gradebook.db, assignment)))
 
     def deadline(self, assignment: str) -> datetime | None:
         query: Any = select(api.Assignment.duedate).filter_by(name=assignment)
@@ -178,6 +191,9 @@ class Recorder:
 
     def on_time_until(self, assignment: str, student: str) -> datetime | None:
         """One student's deadline, with their extension and the minutes of grace."""
+        return due.on_time_until if (due := self.due(assignment, student)) else None
+
+    def due(self, assignment: str, student: str) -> Due | None:
         if not (deadline := self.deadline(assignment)):
             return None
         held: Any = (
@@ -187,7 +203,7 @@ class Recorder:
             .filter(api.Assignment.name == assignment)
         )
         extension = self.patiently(lambda gradebook: gradebook.db.scalar(held))
-        return self._due(assignment, deadline, student, extension).on_time_until
+        return self._due(assignment, deadline, student, extension)
 
     def _due(
         self, assignment: str, deadline: datetime, student: str, held: timedelta | None
@@ -211,22 +227,17 @@ class Recorder:
         if not marks.seconds_late:
             return None
         plugin: Any = self._late.plugin_inst
-        try:
-            penalty = plugin.late_submission_penalty(student, marks.total, marks.seconds_late)
-            return None if penalty is None else float(min(max(penalty, 0), marks.total))
-        except Exception as error:
-            raise Problem(
-                f"The late plugin {type(plugin).__name__} failed for {student} with {error!r}. "
-                "Mend it, and run this again."
-            ) from None
+        penalty = plugin.late_submission_penalty(student, marks.total, marks.seconds_late)
+        return None if penalty is None else float(min(max(penalty, 0), marks.total))
 
     def marks(self, master: Master, student: str) -> Marks:
         """One student's marks, with nothing written."""
 
         def read(gradebook: api.Gradebook) -> Marks:
             book: Any = gradebook.find_submission_notebook(master.name, master.assignment, student)
-            held = _marks_in(gradebook.db, book.notebook, api.SubmittedNotebook.id == book.id)
+            held = marks_in(gradebook.db, book.notebook, api.SubmittedNotebook.id == book.id)
             self._judge_lateness(book.notebook.assignment, book.assignment, marks := held[book.id])
+            explain(gradebook.db, master.assignment, master.name, {student: marks})
             return marks
 
         return self.patiently(read)
@@ -242,66 +253,40 @@ class Recorder:
                 notebook: Any = gradebook.find_notebook(master.name, master.assignment)
             except api.MissingEntry:
                 return {}
-            db, assignment, everyone = gradebook.db, notebook.assignment, {}
-            books: Any = api.SubmittedNotebook
-            handed: Any = api.SubmittedAssignment
-            held = _marks_in(db, notebook, ours := books.notebook_id == notebook.id)
-            query: Any = select(books.id, books.assignment_id, books.late_submission_penalty)
-            query = query.add_columns(handed.student_id, handed.timestamp, handed.extension)
-            for row in db.execute(query.join(books.assignment).where(ours)).all():
-                marks = everyone[row.student_id] = held[row.id]
-                extension, penalty = self._judge_lateness(assignment, row, marks)
-                if store and (extension, penalty) != (row.extension, row.late_submission_penalty):
-                    db.query(handed).filter_by(id=row.assignment_id).update(
-                        {"extension": extension}
-                    )
-                    db.query(books).filter_by(id=row.id).update(
-                        {"late_submission_penalty": penalty}
-                    )
+            everyone = self._settle(gradebook.db, notebook, true(), store=store)
+            explain(gradebook.db, master.assignment, master.name, everyone)
             if store:
                 gradebook.db.commit()
             return dict(sorted(everyone.items()))
 
         return self.patiently(redo)
 
+    def redo_penalties(self, db: Any, books: Sequence[str]) -> None:
+        """Of these submitted notebooks, within the transaction that changed their marks."""
+        table: Any = api.SubmittedNotebook
+        late = table.id.in_(books) & table.late_submission_penalty.is_not(None)
+        for notebook in db.query(api.Notebook).join(table).filter(late).all():
+            self._settle(db, notebook, late, store=True)
 
-def _marks_in(db: Any, notebook: Any, which: Any) -> dict[str, Marks]:
-    """By the id of each submitted notebook that fits `which`. Plain rows are far quicker."""
+    def redo_extensions(self, db: Any, student: str, assignments: Sequence[str]) -> None:
+        """Within the transaction that gave or withdrew one. The one that was held is forgotten."""
+        handed: Any = db.query(api.SubmittedAssignment).filter_by(student_id=student)
+        for submission in (each for each in handed.all() if each.name in assignments):
+            submission.extension = None
+            for book in submission.notebooks:
+                self._settle(db, book.notebook, api.SubmittedNotebook.id == book.id, store=True)
 
-    def rows(table: Any, cells: list[Any]) -> list[tuple[str, Any]]:
-        query = select(table.__table__).join(api.SubmittedNotebook.__table__).where(which)
-        found = defaultdict(list)
-        for row in db.execute(query).all():
-            found[row.cell_id].append(row)
-        names = {cell.id: cell.name for cell in cells}
-        return [(name, row) for cell, name in names.items() for row in found[cell]]
-
-    everyone: dict[str, Marks] = defaultdict(Marks)
-    worth = _worth(notebook)
-    for name, row in rows(api.Grade, [*notebook.grade_cells, *notebook.task_cells]):
-        everyone[row.notebook_id].add_grade(name, row, worth[name])
-    for name, row in rows(api.Comment, [*notebook.solution_cells, *notebook.task_cells]):
-        everyone[row.notebook_id].add_comment(name, row)
-    return everyone
-
-
-def _worth(notebook: Any) -> dict[str, float]:
-    return {cell.name: cell.max_score for cell in (*notebook.grade_cells, *notebook.task_cells)}
-
-
-def _rows(db: Any, table: Any, **columns: list[str]) -> dict[tuple[str, ...], Any]:
-    """A row for every combination of these values, made if it is missing.
-
-    The columns are those of the table's unique index, which keeps a large class linear.
-    """
-    query = db.query(table).filter(
-        *(getattr(table, c).in_(values) for c, values in columns.items())
-    )
-    rows = {tuple(getattr(row, column) for column in columns): row for row in query}
-    for key in product(*columns.values()):
-        if key not in rows:
-            rows[key] = table(**{"id": api.new_uuid(), **dict(zip(columns, key, strict=True))})
-            db.add(rows[key])
-    if table is not api.Grade and table is not api.Comment:
-        db.flush()
-    return rows
+    def _settle(self, db: Any, notebook: Any, which: Any, *, store: bool) -> dict[str, Marks]:
+        assignment, everyone = notebook.assignment, {}
+        books: Any = api.SubmittedNotebook
+        handed: Any = api.SubmittedAssignment
+        held = marks_in(db, notebook, ours := (books.notebook_id == notebook.id) & which)
+        query: Any = select(books.id, books.assignment_id, books.late_submission_penalty)
+        query = query.add_columns(handed.student_id, handed.timestamp, handed.extension)
+        for row in db.execute(query.join(books.assignment).where(ours)).all():
+            marks = everyone[row.student_id] = held[row.id]
+            extension, penalty = self._judge_lateness(assignment, row, marks)
+            if store and (extension, penalty) != (row.extension, row.late_submission_penalty):
+                db.query(handed).filter_by(id=row.assignment_id).update({"extension": extension})
+                db.query(books).filter_by(id=row.id).update({"late_submission_penalty": penalty})
+        return everyone

@@ -16,6 +16,7 @@ class Marks:
     """One notebook's marks as they stand, by cell id, with hand marking taken into account.
 
     If `ungraded` gives a reason, they are not for the student's latest work, and are no total.
+    `ticks` has the words and points of each rubric item that was ticked.
     """
 
     scores: dict[str, float] = field(default_factory=dict)
@@ -30,6 +31,11 @@ class Marks:
     worth: dict[str, float] = field(default_factory=dict)
     stale_comments: set[str] = field(default_factory=set)
     over_maximum: set[str] = field(default_factory=set)
+    by_hand_scores: dict[str, float] = field(default_factory=dict)
+    ticks: dict[str, list[tuple[str, float]]] = field(default_factory=dict)
+    reasons: dict[str, str] = field(default_factory=dict)
+    excused: bool = False
+    weight: float = 1.0
 
     @property
     def total(self) -> float:
@@ -59,5 +65,6 @@ class Marks:
             self.waiting.add(name)
         if grade.manual_score is not None:
             self.by_hand.add(name)
+            self.by_hand_scores[name] = grade.manual_score
             if grade.manual_score > worth:
                 self.over_maximum.add(name)

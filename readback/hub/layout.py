@@ -12,7 +12,7 @@ from readback.errors import Problem, refusing_newer
 from readback.gradebook.people import ASSISTANT, INSTRUCTOR, STUDENT, Person
 
 RECORD = "hub.json"
-FORMAT = Format("record of a Hub")
+FORMAT = Format("record of a Hub", (dict,))  # In version 1 nobody has a section.
 
 
 @dataclass

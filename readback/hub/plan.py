@@ -8,8 +8,9 @@ import stat
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -172,8 +173,10 @@ def _add(hub: Hub, account: str) -> None:
 
 
 def _class_list(hub: Hub) -> Iterator[Change]:
-    rows = [astuple(hub.people[account])[:-1] for account in hub.students]
-    content = as_csv([["id", "first_name", "last_name", "email", "lms_user_id"], *rows])
+    people = [hub.people[account] for account in hub.students]
+    columns = ["id", "first_name", "last_name", "email", "lms_user_id"]
+    columns += ["section"] * any(each.section for each in people)
+    content = as_csv([columns, *map(attrgetter(*columns), people)])
     imported = hub.private / "students.csv"
 
     def make() -> None:
@@ -185,8 +188,8 @@ def _class_list(hub: Hub) -> Iterator[Change]:
             )
         replace_file(imported, content)
 
-    if rows and not (imported.exists() and imported.read_bytes() == content):
-        yield Change(f"Put {len(rows)} students in the gradebook", make)
+    if people and not (imported.exists() and imported.read_bytes() == content):
+        yield Change(f"Put {len(people)} students in the gradebook", make)
 
 
 def require_own_folder(root: Path) -> None:

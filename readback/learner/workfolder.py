@@ -3,9 +3,6 @@
 import hashlib
 import json
 import os
-import subprocess
-import sys
-import sysconfig
 from pathlib import Path
 
 import nbformat
@@ -16,6 +13,7 @@ from lab.overview import progress
 from readback import shipped
 from readback.errors import Problem, refusing_newer
 from readback.files import notebook_bytes, replace_file
+from readback.launching import become_jupyter
 from readback.reading.notebook import read_notebook
 
 START = "start.ipynb"
@@ -108,25 +106,5 @@ def _draw_progress(page: nbformat.NotebookNode, folder: Path) -> bool:
 
 def open_lab(folder: Path, *, browser: bool, port: int | None) -> None:
     """Become JupyterLab, on the start page."""
-    command = [
-        *(sys.executable, "-m", "jupyterlab", START),
-        f"--ServerApp.root_dir={folder}",
-        *([] if browser else ["--no-browser"]),
-        *([f"--port={port}"] if port else []),
-        *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
-    ]
-    if os.name != "nt":  # A login shell would reset PATH, and lose the `readback` command.
-        shell = {"shell_command": [os.environ.get("SHELL") or "/bin/sh"]}
-        command.append(f"--ServerApp.terminado_settings={shell!r}")
-    config = [str(shipped.PACKAGE / "templates" / "learner"), os.environ.get("JUPYTER_CONFIG_PATH")]
-    environment = {
-        **os.environ,
-        "PATH": os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()]),
-        "JUPYTER_PREFER_ENV_PATH": "1",  # The user's own python3 kernel would not have `lab`.
-        "JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, config)),  # No instructors' menus.
-    }
-    os.chdir(folder)
-    if os.name == "nt":
-        raise SystemExit(subprocess.call(command, env=environment))
-    sys.stdout.flush()
-    os.execve(sys.executable, command, environment)
+    no_instructors_menus = shipped.PACKAGE / "templates" / "learner"
+    become_jupyter(folder, [START], no_instructors_menus, browser=browser, port=port)

@@ -114,9 +114,9 @@ def grade_rows(sheet: Sheet) -> Rows:
                 p.lms_user_id,
                 "",
                 p.id,
-                "",
-                *scores,
+                sheet.sections.get(p.id, ""),
+                *sheet.row(p, excused="EX"),
             ]
-            for p, scores in sheet.scores.items()
+            for p in sheet.scores
         ),
     ]

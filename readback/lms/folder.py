@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 from readback.lms.handins import DATE, HandIn, Placed
-from readback.lms.spreadsheets import Rows, Sheet
+from readback.lms.spreadsheets import Cell, Rows, Sheet
 
 HOW_TO_RETURN = "They cannot fetch from the exchange, so send each their own page."
-UNGRADED = "not graded yet"
+UNGRADED, EXCUSED = "not graded yet", "excused"
 
 
 def placed(parts: list[str], assignment: str) -> Placed | None:
@@ -40,10 +40,16 @@ def feedback_files(name: str, pages: dict[str, Path]) -> dict[str, bytes]:
 
 
 def grade_rows(sheet: Sheet) -> Rows:
-    rows: Rows = [["id", "last_name", "first_name", "email", *sheet.points, "total"]]
+    """`out_of` is there only if somebody is excused, and `section` only if somebody has one."""
+    more = ["out_of"] * bool(sheet.excused) + ["section"] * bool(sheet.sections)
+    rows: Rows = [["id", "last_name", "first_name", "email", *sheet.points, "total", *more]]
     for p, scores in sheet.scores.items():
-        waits, pairs = sheet.ungraded.get(p.id, []), zip(sheet.points, scores, strict=True)
-        cells = [UNGRADED if chapter in waits else score for chapter, score in pairs]
-        total = UNGRADED if waits else sum(filter(None, scores))
-        rows.append([p.id, p.last_name, p.first_name, p.email, *cells, total])
+        cells = sheet.row(p, excused=EXCUSED, ungraded=UNGRADED)
+        total = UNGRADED if UNGRADED in cells else sum(filter(None, scores))
+        counted = sheet.points.keys() - sheet.excused.get(p.id, [])
+        facts: dict[str, Cell] = {"section": sheet.sections.get(p.id, "")}
+        facts["out_of"] = sum(sheet.points[chapter] for chapter in counted)
+        rows.append(
+            [p.id, p.last_name, p.first_name, p.email, *cells, total, *map(facts.get, more)]
+        )
     return rows

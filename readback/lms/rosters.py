@@ -31,6 +31,7 @@ HEADERS = {
     "email": "email emailaddress mail studentemail",
     "lms_user_id": "lmsuserid canvasuserid",
     "role": "role roles",
+    "section": "section sections group groups",
 }
 ROLES = {
     STUDENT: " student learner studentenrollment",
@@ -49,6 +50,7 @@ class Roster:
 def read_roster(path: Path, id_column: str | None = None, encoding: str | None = None) -> Roster:
     """Everyone in the file, once each. Any bad row refuses the whole file."""
     known = {name for names in HEADERS.values() for name in names.split()}
+    known -= {*HEADERS["section"].split()}  # A title above the table often has such a word.
     known |= {squash(id_column)} if id_column else set()
     table = read_table(path, lambda cells: len(known & set(map(squash, cells))), encoding)
     if canvas.is_gradebook(table.header):
@@ -89,7 +91,7 @@ def _columns(path: Path, table: Table, id_column: str | None) -> dict[str, int]:
     for field, spellings in wanted.items():
         found = [at for each in spellings for at, name in enumerate(names) if name == each]
         found = [at for at in found if at in filled or not table.rows]
-        if len(found) > 1 and names[found[0]] == names[found[1]]:
+        if len(found) > 1 and names[found[0]] == names[found[1]] and field != "section":
             raise Problem(f"{path} has two columns called {table.header[found[0]]!r}. Remove one.")
         if found:
             columns[field] = found[0]
@@ -109,6 +111,7 @@ def _person(cells: list[str], columns: dict[str, int], width: int) -> Person:
     if any(cells[width:]):
         raise ValueError("it has more cells than the header; put quotes around a name with a comma")
     given = {field: cells[at] if at < len(cells) else "" for field, at in columns.items()}
+    section = " ".join(printable(given.pop("section", "")).split())[:MAX_FIELD]
     for text in given.values():
         if len(text) > MAX_FIELD:
             raise ValueError(f"{text[:30]!r}… is longer than {MAX_FIELD} characters")
@@ -128,7 +131,7 @@ def _person(cells: list[str], columns: dict[str, int], width: int) -> Person:
         raise ValueError(f"the role {typed_role!r} is not student, ta or instructor")
     for field in given.keys() & {"id", "lms_user_id"}:
         given[field] = unicodedata.normalize("NFKC", given[field])
-    person = Person(**given, role=roles[0])
+    person = Person(**given, role=roles[0], section=section)
     if {squash(person.id), squash(person.name)} & _TOTALS and "@" not in person.email:
         raise ValueError("it looks like a total, not a student; remove it")
     if re.fullmatch(MANGLED, person.lms_user_id):
@@ -145,6 +148,6 @@ def _person(cells: list[str], columns: dict[str, int], width: int) -> Person:
 def _merged(earlier: Person, later: Person, first_row: int) -> Person:
     """One person from two rows with the same id, if the rows do not disagree."""
     pairs = list(zip(astuple(earlier), astuple(later), strict=True))
-    if any(a and b and a.casefold() != b.casefold() for a, b in pairs):
+    if any(a and b and a.casefold() != b.casefold() for a, b in pairs[:-1]):  # Sections may.
         raise ValueError(f"{later.id or later.email!r} is in row {first_row} with other details")
     return Person(*(a or b for a, b in pairs))

@@ -1,36 +1,68 @@
-"""A sheet of grades, and CSV in which text stays text."""
+"""A sheet of grades, and spreadsheets in which text stays text."""
 
 import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from string import ascii_uppercase
 
 from readback.flags import Flag
 from readback.gradebook.people import Person
 
 Cell = str | float | None
 Rows = list[Sequence[Cell]]
+_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
 class Sheet:
     """Scores are in the order of `points`, with None where there is no mark.
 
-    `ungraded` has, by student, the chapters in which their work waits to be graded.
+    `ungraded` has, by student, the chapters in which their work waits to be graded, and `excused`
+    those that do not count for them.
     """
 
     points: dict[str, float]
     scores: dict[Person, list[float | None]]
     remarks: list[Flag]
     ungraded: dict[str, list[str]] = field(default_factory=dict)
+    excused: dict[str, list[str]] = field(default_factory=dict)
+    sections: dict[str, str] = field(default_factory=dict)
+
+    def row(self, person: Person, *, excused: Cell, ungraded: Cell = None) -> list[Cell]:
+        """One student's scores, with these words in the place of those that they lack."""
+        words: dict[str, Cell] = dict.fromkeys(self.ungraded.get(person.id, []), ungraded)
+        words |= dict.fromkeys(self.excused.get(person.id, []), excused)
+        return [words.get(*pair) for pair in zip(self.points, self.scores[person], strict=True)]
 
 
 def as_csv(rows: Iterable[Sequence[Cell]]) -> bytes:
     """UTF-8, with the byte-order mark that Excel needs only if anything is not ASCII."""
     text = io.StringIO()
     csv.writer(text).writerows([_written(cell) for cell in row] for row in rows)
-    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
+    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig", "replace")
+
+
+def as_xlsx(rows: Iterable[Sequence[Cell]], widths: Iterable[int]) -> bytes:
+    """A workbook with its header frozen and its text wrapped."""
+    from openpyxl import Workbook
+    from openpyxl.styles import Alignment
+
+    book, wrapped = Workbook(), Alignment(wrap_text=True, vertical="top")
+    sheet = book.worksheets[0]
+    for down, row in enumerate(rows, 1):
+        for across, value in enumerate(row, 1):
+            is_text = isinstance(value, str)
+            cell = sheet.cell(down, across, _NOT_XML.sub("", str(value)) if is_text else value)
+            cell.alignment = wrapped
+            if is_text:
+                cell.data_type, cell.number_format = "s", "@"
+    for letter, width in zip(ascii_uppercase, widths, strict=False):
+        sheet.column_dimensions[letter].width = width
+    sheet.freeze_panes = "A2"
+    book.save(buffer := io.BytesIO())
+    return buffer.getvalue()
 
 
 def _written(cell: Cell) -> str:

@@ -30,7 +30,7 @@ class Export(CsvExportPlugin):
         self.log.info("Exported grades to %s", path)
 
     def _rows(self, gradebook: Any) -> Iterator[Sequence[Cell]]:
-        """Totals are worked out as `readback export` does. Work that is waiting has none."""
+        """Totals are worked out as `readback export` does. Waiting or excused work has none."""
         directory = getattr(self.parent, "coursedir", None)
         course = directory and Course(directory)
         names, ids = set(map(str, self.assignment)), set(map(str, self.student))
@@ -41,17 +41,20 @@ class Export(CsvExportPlugin):
             for remark in remarks_on(assignment.name, parts):
                 self.log.warning("%s", remark)
             marked, handed = totals(parts), {s.student_id: s for s in assignment.submissions}
+            weight = float(parts[0].weight) if parts else 1.0
             for student in students:
                 work = handed.get(student.id)
                 score, penalty = (work.score, work.late_submission_penalty) if work else (0, 0)
                 if marks := marked.get(student.id):
                     score, penalty = sum(marks.scores.values()), marks.penalty
                 numbers = (score, penalty, max(0, score - penalty))
-                waits = any(student.id in part.waiting for part in parts)
+                blank = any(
+                    student.id in part.waiting or student.id in part.excused for part in parts
+                )
                 yield [
                     *(assignment.name, str(assignment.duedate or "")),
                     str(work.timestamp or "") if work else "",
                     *(student.id, student.last_name, student.first_name, student.email),
-                    *("" if waits else str(round(float(n), 2)) for n in numbers),
-                    str(assignment.max_score),
+                    *("" if blank else str(round(weight * n, 2)) for n in numbers),
+                    str(weight * assignment.max_score),
                 ]

@@ -11,6 +11,7 @@ from readback.errors import Problem
 from readback.files import replace_file
 from readback.grading.outcome import read_outcome
 from readback.submissions.submission import SECRET, read_receipt
+from readback.term.overview import note_returned
 from readback.term.pages import refresh_feedback
 from readback.term.standing import remarks_on, standings
 
@@ -37,6 +38,8 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
                 refresh_feedback(standing, student)
             for remark in remarks_on(assignment, parts):
                 self.log.warning("%s", remark)
+            if self.coursedir.student_id in ("", "*"):
+                note_returned(course, assignment)
         for student in students:
             self._release(course, assignment, student)
 

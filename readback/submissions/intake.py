@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from readback.errors import Problem
-from readback.files import is_about_name, replace_folder
+from readback.files import is_about_name, replace_file, replace_folder
 from readback.flags import Flag, flag, stored_flags
 from readback.masters.master import Master
 from readback.submissions.files import Files, Refused, on_disk
@@ -42,6 +42,14 @@ def earlier_place(folder: Path) -> Path:
     shelf = folder.parent / ".earlier" / folder.name
     shelf.mkdir(parents=True, exist_ok=True)
     return next(path for number in count(1) if not (path := shelf / str(number)).exists())
+
+
+def keep_earlier(path: Path, content: bytes) -> Path | None:
+    """Before `content` goes to `path`: copy a different file that is there, and say where to."""
+    if not path.is_file() or path.read_bytes() == content:
+        return None
+    replace_file(kept := earlier_place(path) / path.name, path.read_bytes())
+    return kept
 
 
 def note_failed_copy(

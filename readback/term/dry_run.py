@@ -11,6 +11,7 @@ from nbgrader.coursedir import CourseDirectory
 
 from readback.course import STEPS, Course
 from readback.errors import Problem
+from readback.gradebook import notes
 from readback.gradebook.recorder import Recorder
 from readback.grading.marks import Marks
 from readback.monitor import UNWATCHED, Monitor
@@ -108,6 +109,10 @@ def _copy(course: Course, assignment: str, folder: Path) -> Course:
                 new_book.db.execute(table.delete())
                 if rows := recorder.rows(table):
                     new_book.db.execute(table.insert(), rows)
+            if recorder.patiently(lambda gradebook: notes.exist(gradebook.db)):
+                notes.TABLE.create(new_book.db.connection())
+                if rows := recorder.rows(notes.TABLE):
+                    new_book.db.execute(notes.TABLE.insert(), rows)
             new_book.db.commit()
     return copy
 

@@ -8,12 +8,13 @@ from readback.course import Course
 from readback.errors import Problem
 from readback.files import replace_file
 from readback.flags import Flag, flag
+from readback.gradebook import notes
 from readback.gradebook.enrolling import enrolled
 from readback.gradebook.recorder import Recorder
 from readback.lms import canvas, folder, moodle
 from readback.lms.spreadsheets import Rows, Sheet, as_csv
 from readback.monitor import UNWATCHED, Monitor
-from readback.submissions.intake import earlier_place
+from readback.submissions.intake import keep_earlier
 from readback.term.standing import graded_assignments, remarks_on, standings, totals
 
 FORMATS: dict[str, Callable[[Sheet], Rows]] = {
@@ -27,7 +28,8 @@ FORMATS: dict[str, Callable[[Sheet], Rows]] = {
 class Exported:
     """`scores` is by student and then by chapter, with None where nothing is graded.
 
-    `ungraded` has the chapters in which each student's work waits to be graded.
+    `ungraded` has the chapters in which each student's work waits to be graded, and `excused`
+    those from which they are excused. Points and scores are multiplied by their chapter's weight.
     `kept` is where a different file that was at `path` has gone.
     """
 
@@ -37,6 +39,7 @@ class Exported:
     path: Path | None = None
     kept: Path | None = None
     ungraded: dict[str, list[str]] = field(default_factory=dict)
+    excused: dict[str, list[str]] = field(default_factory=dict)
 
 
 def grade_sheet(
@@ -45,17 +48,21 @@ def grade_sheet(
     dropped = course.dropped
     with Recorder(course) as recorder:
         people = [each for each in recorder.patiently(enrolled) if each.id not in dropped]
-    sheet = Sheet({}, {person: [] for person in people}, [])
+        sections = recorder.patiently(lambda gradebook: notes.sections(gradebook.db))
+    sheet = Sheet({}, {person: [] for person in people}, [], sections=sections)
     for name in monitor.each(assignments, "adding up"):
         parts = standings(course, name)
-        sheet.points[name] = sum(sum(part.master.points.values()) for part in parts)
+        weight, excused = parts[0].weight, parts[0].excused
+        sheet.points[name] = weight * sum(sum(part.master.points.values()) for part in parts)
         marked, ungraded = totals(parts), {student for part in parts for student in part.waiting}
-        blank = {each.id for each in people} - marked.keys() - ungraded - course.excluded
+        blank = {each.id for each in people} - marked.keys() - ungraded - course.excluded - excused
         for person, scores in sheet.scores.items():
             nothing = 0.0 if zeros and person.id in blank else None
-            scores.append(marked[person.id].total if person.id in marked else nothing)
+            scores.append(weight * marked[person.id].total if person.id in marked else nothing)
         for student in sorted(ungraded):
             sheet.ungraded.setdefault(student, []).append(name)
+        for student in sorted(excused - dropped):
+            sheet.excused.setdefault(student, []).append(name)
         sheet.remarks.extend(remarks_on(name, parts))
         if blank:
             kind = "missing-zero" if zeros else "missing-blank"
@@ -91,9 +98,11 @@ def export(
             raise Problem("Nothing is graded yet. Run `readback grade` on a chapter first.")
         sheet = grade_sheet(course, assignments, zeros=zeros, monitor=monitor)
     if path:
-        content = as_csv(FORMATS[form](sheet))
-        if path.is_file() and path.read_bytes() != content:
-            replace_file(kept := earlier_place(path) / path.name, path.read_bytes())
+        kept = keep_earlier(path, content := as_csv(FORMATS[form](sheet)))
         replace_file(path, content)
     scores = {p.id: dict(zip(sheet.points, row, strict=True)) for p, row in sheet.scores.items()}
-    return Exported(sheet.points, scores, sheet.remarks, path, kept, sheet.ungraded)
+    return Exported(sheet.points, scores, sheet.remarks, path, kept, sheet.ungraded, sheet.excused)
+
+
+def usual_name(form: str) -> str:
+    return "grades.csv" if form == "csv" else f"grades-{form}.csv"

@@ -89,7 +89,8 @@ class Facts:
 def gather(standing: Standing, class_list: Sequence[str], monitor: Monitor = UNWATCHED) -> Facts:
     course, master = standing.course, standing.master
     deadline = in_words(standing.deadline, course.settings.timezone) if standing.deadline else ""
-    absent = missing(course, master.assignment, class_list, [*standing.marks, *standing.waiting])
+    accounted_for = [*standing.marks, *standing.waiting, *standing.excused]
+    absent = missing(course, master.assignment, class_list, accounted_for)
     facts = Facts(master, deadline, standing.marks, absent)
     facts.ungraded = standing.waiting
     facts.flags = {student: [why] for student, why in standing.waiting.items()}

@@ -103,7 +103,9 @@ def grade(
         respell(course, assignment, known)
         summary.warnings += twins(known - course.excluded)
         students = _students(course, assignment, known, summary)
-        summary.missing = missing(course, assignment, known - summary.ungraded.keys())
+        summary.missing = missing(
+            course, assignment, known - summary.ungraded.keys(), recorder.excused(assignment)
+        )
         for nobody in sorted(extended.keys() - {each.casefold() for each in (*known, *students)}):
             summary.warnings.append(flag("stray-extension", student=nobody))
         summary.has_deadline = bool(recorder.deadline(assignment))

@@ -47,13 +47,7 @@ def release(
     it, the deadline stays as it is.
     """
     assignment = course.assignment(chapter)
-    due = due.replace(microsecond=0) if isinstance(due, datetime) else due
-    due = None if due is None else str(due)
-    zone = course.settings.timezone
-    try:
-        moment = None if due is None or due.lower() == NO_DEADLINE else parse_moment(due, zone)
-    except ValueError as error:
-        raise Problem(f"--due {due!r} cannot be used, as {error}. Example: {EXAMPLE}") from None
+    moment, zone = deadline_in(course, due), course.settings.timezone
     masters = masters_of(course, assignment)
     for master in masters:  # Before the gradebook hears of it.
         convert(course, master.path, master.handout, [RefuseLeaks])
@@ -84,6 +78,16 @@ def release(
                 flags.append(flag("gives-away", exercises=", ".join(shown), chapter=other))
     moment = moment or (deadline and in_zone(deadline, zone))
     return Released(assignment, folder, moment, through_exchange, flags)
+
+
+def deadline_in(course: Course, due: str | date | None) -> datetime | None:
+    typed = str(due.replace(microsecond=0) if isinstance(due, datetime) else due)
+    try:
+        return (
+            None if typed.lower() == NO_DEADLINE else parse_moment(typed, course.settings.timezone)
+        )
+    except ValueError as error:
+        raise Problem(f"--due {typed!r} cannot be used, as {error}. Example: {EXAMPLE}") from None
 
 
 def _given_away(masters: list[Master], others: list[Master]) -> list[str]:

@@ -16,6 +16,7 @@ from readback.submissions.submission import (
     read_submission,
 )
 from readback.term import exchange
+from readback.term.overview import note_returned
 from readback.term.pages import refresh_feedback
 from readback.term.standing import Standing, remarks_on, standings
 
@@ -83,6 +84,7 @@ def return_feedback(
                 files |= SYSTEMS[system].feedback_files(name, pages[student])
             replace_file(path, zipped(files))
             bundles.append(Bundle(system, path, list(theirs)))
+        note_returned(course, assignment)
     return Returned(
         assignment, fetching, bundles, sorted(waiting), ungraded, remarks_on(assignment, parts)
     )
@@ -100,7 +102,7 @@ def _fresh_pages(parts: list[Standing], monitor: Monitor) -> tuple[dict[str, Pag
             refresh_feedback(standing, student)
             if page.is_file() and student not in excluded:
                 pages.setdefault(student, {})[master.name] = page
-                waiting |= {student} if marks.unmarked and not marks.ungraded else set()
+                waiting |= {student} if marks.unmarked and student in standing.marks else set()
     return pages, waiting
 
 

@@ -8,6 +8,7 @@ from datetime import datetime
 from readback.course import Course
 from readback.errors import in_words
 from readback.flags import NO_FLAG, Flag, flag
+from readback.gradebook import notes
 from readback.gradebook.enrolling import enrolled
 from readback.gradebook.recorder import Recorder
 from readback.grading.marks import Marks
@@ -26,7 +27,8 @@ class Standing:
     """One master's marks, by student, with hand marks and the late policy as they are now.
 
     `waiting` has the reason for each student whose latest work is not graded yet. They have no
-    `marks`, and whatever the gradebook holds for them is in `earlier`.
+    `marks`, and whatever the gradebook holds for them is in `earlier`. So it is for the
+    `excused`, who never wait.
     """
 
     course: Course
@@ -35,6 +37,8 @@ class Standing:
     marks: dict[str, Marks] = field(default_factory=dict)
     waiting: dict[str, Flag] = field(default_factory=dict)
     earlier: dict[str, Marks] = field(default_factory=dict)
+    excused: frozenset[str] = frozenset()
+    weight: float = 1.0
 
     def shown_to(self, student: str) -> Marks:
         """The marks for a student's page, which says so if they are waiting."""
@@ -58,19 +62,23 @@ def standings(
         strays = misspelt(course, assignment, [each.id for each in recorder.patiently(enrolled)])
         new = {*exchange.uncollected(course, assignment), *strays.values()} - excluded
         handed = {*course.students("submitted", assignment), *new} - excluded - strays.keys()
+        deadline, excused = recorder.deadline(assignment), recorder.excused(assignment)
+        weight = recorder.patiently(lambda book: notes.weights(book.db)).get(assignment, 1.0)
         for master in masters_of(course, assignment):
-            found.append(standing := Standing(course, master, recorder.deadline(assignment)))
+            found.append(
+                standing := Standing(course, master, deadline, {}, {}, {}, excused, weight)
+            )
             everyone = recorder.settle(master, store=store)
             students = {*everyone, *handed} - dropped
             for student in sorted(fnmatch.filter(students, only or "*")):
                 marks, why = everyone.get(student), flag("new-work") if student in new else NO_FLAG
-                if student not in excluded and (
-                    why := why or _why_waiting(standing, student, marks)
-                ):
+                if student not in excluded:
+                    why = why or _why_waiting(standing, student, marks)
+                if why and student not in excused:
                     standing.waiting[student] = why
                 if marks:
                     marks.ungraded = why
-                    (standing.earlier if why else standing.marks)[student] = marks
+                    (standing.earlier if why or marks.excused else standing.marks)[student] = marks
     return found
 
 

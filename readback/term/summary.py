@@ -57,7 +57,7 @@ class Summary:
     ) -> None:
         student = entry.student
         self.expect(master)
-        if student in self.ungraded:
+        if student in self.ungraded or marks.excused:
             return
         self.totals[student] = self.totals.get(student, 0) + marks.total
         self.flag(student, *flags_of(entry.outcome, marks, timed=bool(entry.timestamp or origin)))

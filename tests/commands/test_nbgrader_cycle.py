@@ -73,7 +73,7 @@ def test_build_notices_an_edit_and_names_a_broken_master(course):
     notebook.cells[0].source += "\nWelcome."
     notebooks.save(notebook, path)
     assert len(rebuild(course, write=False)) == len(rebuild(course)) == 2
-    notebooks.cell(notebook, "chat").source = "### BEGIN SOLUTION\npass"
+    notebooks.cell(notebook, "chat").source = f"### BEGIN SOLUTION\n{notebooks.solution()}"
     notebooks.save(notebook, path)
     with pytest.raises(Problem, match=rf"{ONE}\.ipynb: no end solution"):
         rebuild(course)

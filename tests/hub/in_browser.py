@@ -1,7 +1,10 @@
 """A chapter's whole cycle on a Hub, as its people go through it in Chromium."""
 
+from itertools import product
+
 from playwright.sync_api import expect
 
+from readback.desk.server import ACTS, PAGES
 from tests.support.browser import Lab, wait_for
 from tests.support.notebooks import ONE, solution
 
@@ -52,6 +55,41 @@ class Staff(Lab):
                 page.locator(field).fill(text)
                 page.keyboard.press("Tab")
         page.close()
+
+    def change_mark_at_the_desk(self, account):
+        """It has the formgrader's mark and comment, and knows the marker by their login."""
+        page = self.page.context.new_page()
+        desk = f"{self.address}/services/formgrader/readback"
+        page.goto(f"{desk}/students")
+        roster = {"name": "r.csv", "mimeType": "text/csv", "buffer": b"no header"}
+        page.get_by_label("Roster").set_input_files(roster)
+        page.get_by_role("button", name="Import the roster").click()
+        expect(page.get_by_role("alert")).to_contain_text("r.csv has no column of ids")
+        page.goto(f"{desk}/chapter?chapter=1")
+        page.get_by_label("Unchanged work too").check()
+        page.get_by_role("button", name="Grade", exact=True).click()
+        expect(page.locator("main")).to_contain_text("1 graded, 0 unchanged")
+        page.goto(f"{desk}/answers?chapter=1&question=explain")
+        page.get_by_role("link", name="The app resends").click()
+        expect(page.locator("#score")).to_have_text("1 of 3")
+        expect(page.locator("textarea")).to_have_value(COMMENT)
+        for key in ("0", "1", "2", "Enter"):
+            page.keyboard.press(key)
+        expect(page.locator("#saved")).to_contain_text("Saved: 2 of 3")
+        page.goto(f"{desk}/answers?chapter=1&question=explain")
+        expect(page.get_by_role("cell", name=account)).to_be_visible()
+        page.close()
+
+
+def refused_at_the_desk(page, room, account):
+    """With the student's own cookies and token, at the staff's server and at their own."""
+    page.goto(f"{room.address}/user/{account}/lab")
+    token = page.locator("#jupyter-config-data").evaluate("n => JSON.parse(n.textContent).token")
+    assert token and page.request.get(f"{room.address}/user/{account}/readback/").status == 404
+    routes = [*product(["GET"], PAGES), *product(["POST"], ACTS), ("PUT", "upload?field=roster")]
+    for (method, name), headers in product(routes, ({}, {"Authorization": f"token {token}"})):
+        address = f"{room.address}/services/formgrader/readback/{name}"
+        assert page.request.fetch(address, method=method, headers=headers).status == 403, name
 
 
 class Student(Lab):

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.hub import as_a_student
-from tests.hub.in_browser import COMMENT, Staff, Student, log_in
+from tests.hub.in_browser import COMMENT, Staff, Student, log_in, refused_at_the_desk
 from tests.support.browser import chromium, needs_browser
 from tests.support.courses import run
 from tests.support.hub import classroom, why_not
@@ -82,13 +82,15 @@ def go_through_a_chapter(room, browser, kim, sam, ada):
     summary = teacher.type("readback grade 1")
     assert "1 graded, 0 unchanged, 0 late" in summary and "Nobody is flagged" in summary
     assert "Warning" not in summary
-    teacher.mark("Ada", 2)
+    teacher.mark("Ada", 1)
+    teacher.change_mark_at_the_desk(kim)
     assistant = log_in(browser, room, sam, to="/services/formgrader/formgrader/gradebook")
     expect(assistant.get_by_role("link", name=ONE)).to_be_visible()
     assert "can now fetch" in teacher.type("readback return 1")
     feedback = student.feedback()
     expect(feedback).to_contain_text("9.25 of 12 points")
     expect(feedback).to_contain_text(COMMENT)
+    refused_at_the_desk(student.page, room, ada)
     student.page.close()
     return teacher
 

@@ -86,7 +86,7 @@ def test_every_possible_answer_is_counted_once(chapter):
 @pytest.mark.slow
 def test_the_demo_takes_thirty_through_the_cycle(tmp_path):
     said = readback(tmp_path, "demo", "made-up", "--no-browser").stdout
-    assert "28 graded, 0 unchanged, 3 late" in said and said.strip().endswith(f"report-{ONE}.html")
+    assert "28 graded, 0 unchanged, 3 late" in said and said.strip().endswith("readback desk")
     scores = [row[4] for row in table(tmp_path / "made-up" / "grades.csv")[1:]]
     assert len(scores) == 30 and Counter(scores)[""] == 2 and len(set(scores)) > 10
     assert "made-up-01" in (tmp_path / "made-up" / f"report-{ONE}.html").read_text("utf-8")

@@ -1,0 +1,154 @@
+"""What the term's forms do. A long act is a job, with a page of its own."""
+
+from collections.abc import Callable
+
+from readback import api, words
+from readback.desk.marking import question_of, seen_in
+from readback.desk.pages import job_of
+from readback.desk.state import Job, Result
+from readback.desk.visit import Visit, link, number
+from readback.term.export import usual_name
+from readback.term.release import deadline_in
+from readback.term.report import usual_place
+
+Reply = dict[str, object]
+SAVED: Reply = {"reload": "Saved."}
+
+
+def _start(visit: Visit, title: str, work: Callable[[api.Monitor], Result]) -> Reply:
+    chapter = visit["chapter"] and visit.chapter
+    visit.desk.start(job := Job(f"{title} {chapter}".strip(), chapter), work)
+    return {"go": link("job", job=job.id)}
+
+
+def roster(visit: Visit) -> Reply:
+    options = {name: visit[name].strip() or None for name in ("id_column", "encoding")}
+    done = api.roster(visit.course, visit.upload("roster"), **options)
+    return {"reload": visit.in_words("\n".join(words.enrolled(done)))}
+
+
+def release(visit: Visit) -> Reply:
+    due = visit["due"].strip() or None
+    deadline_in(visit.course, due)  # So that a slip is shown beside its field.
+
+    def work(monitor: api.Monitor) -> Result:
+        return Result(
+            words.released(api.release(visit.course, visit.chapter, due, monitor=monitor))
+        )
+
+    return _start(visit, "Release", work)
+
+
+def grade(visit: Visit) -> Reply:
+    download, sheet = (visit.upload(n) if visit[n] else None for n in ("download", "worksheet"))
+
+    def work(monitor: api.Monitor) -> Result:
+        done = (api.dry_run if visit["preview"] else api.grade)(
+            visit.course,
+            visit.chapter,
+            force=bool(visit["force"]),
+            download=download,
+            worksheet=sheet,
+            monitor=monitor,
+        )
+        if isinstance(done, api.DryRun):
+            form = {name: visit[name] for name in ("chapter", "force", "download", "worksheet")}
+            return Result(words.would_change(done), confirm=form)
+        known = {each.id for each in api.students(visit.course)}
+        flagged = sorted(done.flags.keys() & known)
+        return Result(words.graded(done), students=flagged, unfinished=bool(done.ungraded))
+
+    return _start(visit, "Preview grading" if visit["preview"] else "Grade", work)
+
+
+def giveback(visit: Visit) -> Reply:
+    def work(monitor: api.Monitor) -> Result:
+        done = api.return_feedback(visit.course, visit.chapter, monitor=monitor)
+        return Result(words.returned(done), [each.path for each in done.bundles])
+
+    return _start(visit, "Return", work)
+
+
+def report(visit: Visit) -> Reply:
+    chapter, names = visit["chapter"] or None, not visit["no_names"]
+    path = usual_place(visit.course, chapter, names=names)
+
+    def work(monitor: api.Monitor) -> Result:
+        api.report(visit.course, chapter, to=path, names=names, monitor=monitor)
+        return Result([], [path])
+
+    return _start(visit, "Report", work)
+
+
+def export(visit: Visit) -> Reply:
+    form, zeros = visit["form"], bool(visit["zeros"])
+
+    def work(monitor: api.Monitor) -> Result:
+        path = visit.course.root / usual_name(form)
+        done = api.export(visit.course, to=path, form=form, zeros=zeros, monitor=monitor)
+        return Result(words.exported(done), [path])
+
+    return _start(visit, "Export", work)
+
+
+def sheetout(visit: Visit) -> Reply:
+    path = visit.course.root / f"marks-{visit.chapter}.{'csv' if visit['csv'] else 'xlsx'}"
+
+    def work(_: api.Monitor) -> Result:
+        done = api.export_marks(visit.course, visit.chapter, path, names=not visit["no_names"])
+        return Result(words.marks_exported(done), [path])
+
+    return _start(visit, "Spreadsheet for", work)
+
+
+def sheetin(visit: Visit) -> Reply:
+    done = api.import_marks(visit.course, visit.chapter, visit.upload("marks"), visit.who)
+    return {"reload": visit.in_words("\n".join(words.marks_imported(done)))}
+
+
+def progress(visit: Visit) -> Reply:
+    job = job_of(visit)
+    if visit["cancel"]:
+        job.cancel.set()
+    return {"html": visit.render("progress", job=job)} if job.running else {"reload": ""}
+
+
+def weigh(visit: Visit) -> Reply:
+    weight = number(visit["weight"])
+    api.weigh(visit.course, visit.chapter, 1 if weight is None else weight, visit.who)
+    return SAVED
+
+
+def extend(visit: Visit) -> Reply:
+    api.extend(visit.course, visit["student"], visit["chapter"], visit["until"], visit.who)
+    return SAVED
+
+
+def excuse(visit: Visit) -> Reply:
+    api.excuse(visit.course, visit["student"], visit.chapter, visit["reason"], visit.who)
+    return SAVED
+
+
+def section(visit: Visit) -> Reply:
+    api.set_section(visit.course, visit["student"], visit["section"], visit.who)
+    return SAVED
+
+
+def override(visit: Visit) -> Reply:
+    for seen in seen_in(visit, question_of(visit)):
+        api.override(visit.course, seen, number(visit["score"]), visit["reason"], visit.who)
+    return SAVED
+
+
+def drop(visit: Visit) -> Reply:
+    (api.restore if visit["restore"] else api.drop)(visit.course, visit["student"])
+    return SAVED
+
+
+ACTS: dict[str, Callable[[Visit], Reply]] = {
+    act.__name__: act
+    for act in (
+        *(roster, release, grade, giveback, report, export, sheetout, sheetin, progress),
+        *(weigh, extend, excuse, section, override, drop),
+    )
+}

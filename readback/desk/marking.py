@@ -1,0 +1,145 @@
+"""Marking by question. The page is loaded once, and each act replies with the next card."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from readback import api
+from readback.desk.visit import File, Visit, number
+from readback.grading.feedback import feedback_page
+from readback.grading.marks import Marks
+from readback.term import likeness
+from readback.term.questions import graded_file, marked_text, outcome_in
+
+Reply = dict[str, object]
+MAX_REUSED = 40
+
+
+def question_of(visit: Visit) -> api.Question:
+    return api.question(visit.course, visit.chapter, visit["question"])
+
+
+def seen_in(visit: Visit, question: api.Question) -> list[api.Seen]:
+    pairs = (each.partition(":") for field in visit.all("seen") for each in field.split())
+    if not (seen := [api.Seen(question, key, version) for key, _, version in pairs]):
+        raise api.Problem("No answer is chosen.")
+    return seen
+
+
+def _names(visit: Visit) -> dict[str, str]:
+    """Empty unless they are asked for, so that a page with names hidden holds none."""
+    people = api.students(visit.course) if visit["names"] else []
+    return {each.id: f"{each.name} ({each.id})" if each.name else each.id for each in people}
+
+
+def mark(visit: Visit) -> str:
+    sections = sorted({each.section for each in api.students(visit.course)} - {""})
+    return visit.render("mark", question=question_of(visit), sections=sections)
+
+
+def answers(visit: Visit) -> str:
+    pile = api.pile(visit.course, question_of(visit))
+    return visit.render("answers", pile=pile, names=_names(visit))
+
+
+def whole(visit: Visit) -> File:
+    """All of one student's work, for a task whose answer is in no one cell, without their id."""
+    pile = api.pile(visit.course, question := question_of(visit))
+    for answer in (each for each in pile.answers if each.key == visit["key"]):
+        outcome = outcome_in(
+            graded_file(visit.course, question, answer.held.student), question.master
+        )
+        marks = Marks({n: s or 0 for n, s in outcome.scores.items()})
+        marks.waiting = {name for name, score in outcome.scores.items() if score is None}
+        page = feedback_page(question.master, "a student", outcome, marks)
+        return File("work.html", page.encode("utf-8", "replace"), show=True)
+    raise api.Problem("That answer is no longer there.")
+
+
+def _card(visit: Visit, keys: Sequence[str] = (), clash: str = "") -> Reply:
+    """These answers, or else the next that nobody has open, with those that are like it."""
+    course, desk, question = visit.course, visit.desk, question_of(visit)
+    about, skipped = (question.master.assignment, question.id), {*visit["skipped"].split()}
+    with desk.lock:
+        pile = api.pile(course, question)
+        mine = [each for each in pile.answers if visit["section"] in ("", each.section)]
+        waiting = [each for each in mine if each.held.waiting]
+        taken = desk.claimed(about, but=visit["tab"])
+        free = [each for each in waiting if each.key not in taken and each.key not in skipped]
+        by_key = {each.key: each for each in pile.answers}
+        chosen = [by_key[key] for key in keys if key in by_key]
+        if visit["blank"]:
+            chosen = [each for each in mine if each.state == "blank"]
+        among = chosen or free
+        alone = visit["alone"] and not chosen
+        group = likeness.group(among[0], [] if alone else among) if among else []
+        shown = [each for wording in group for each in wording]
+        desk.claim(visit["tab"], visit.who, about, (each.key for each in shown))
+    facts: dict[str, Any] = {"group": group, "clash": clash, "names": _names(visit)}
+    facts["taken"] = Counter(taken[each.key] for each in shown or waiting if each.key in taken)
+    if shown:
+        first = shown[0]
+        graded = graded_file(course, question, first.held.student)
+        outcome = outcome_in(graded, question.master) if first.pictures else None
+        facts["pictures"] = outcome.pictures.get(question.name, {}) if outcome else {}
+        facts["earlier"] = marked_text(course, first)
+        others = [each for each in pile.answers if each is not first]
+        facts["copies"] = likeness.copies(first, others)
+        comments = (part for each in pile.answers for part in each.held.comment.split("\n\n"))
+        facts["comments"] = [
+            text for text, _ in Counter(filter(None, comments)).most_common(MAX_REUSED)
+        ]
+    counts = {"total": len(mine), "left": len(waiting)}
+    counts["skipped"] = sum(each.key in skipped for each in waiting)
+    counts["blank"] = sum(each.state == "blank" for each in mine)
+    return {"html": visit.render("card", pile=pile, compared=likeness.compared, **facts, **counts)}
+
+
+def deal(visit: Visit) -> Reply:
+    return _card(visit, visit["keys"].split())
+
+
+def save(visit: Visit) -> Reply:
+    question, adjust = question_of(visit), number(visit["adjust"])
+    ticks = [int(number(each) or 0) for each in visit.all("tick")]
+    if not ticks and adjust is None:
+        raise api.Problem("Tick an item, type the points, or press 0 for none.")
+    seen = seen_in(visit, question)
+    given = api.Mark(ticks, adjust, visit["comment"], visit["rubric"])
+    try:
+        done = api.mark(visit.course, [(each, given) for each in seen], visit.who)
+    except api.Clash as clash:
+        now = {each.key: each.seen for each in api.pile(visit.course, question).answers}
+        changed = [each.key for each in seen if now.get(each.key) != each]
+        keys = changed[:1] or [each.key for each in seen]
+        return {**_card(visit, keys, "answer" if changed else "rubric"), "clash": str(clash)}
+    return {**_card(visit), "saved": " ".join(f"{each.key}:{each.version}" for each in done)}
+
+
+def undo(visit: Visit) -> Reply:
+    seen = seen_in(visit, question_of(visit))
+    api.undo_marks(visit.course, seen)
+    return _card(visit, [each.key for each in seen])
+
+
+def rubric(visit: Visit) -> Reply:
+    rows = zip(visit.all("words"), visit.all("points"), visit.all("id"), strict=False)
+    items = [
+        api.Item(" ".join(words.split()), number(points) or 0, int(number(known) or 0))
+        for words, points, known in rows
+        if words.strip()
+    ]
+    changed = api.set_rubric(visit.course, question_of(visit), items, visit["rubric"])
+    return {**deal(visit), "changed": changed}
+
+
+def leave(visit: Visit) -> Reply:
+    with visit.desk.lock:
+        visit.desk.claim(visit["tab"], "", ("", ""), ())
+    return {}
+
+
+PAGES: dict[str, Callable[[Visit], str | File]] = {"mark": mark, "answers": answers, "whole": whole}
+ACTS: dict[str, Callable[[Visit], Reply]] = {
+    act.__name__: act for act in (deal, save, undo, rubric, leave)
+}

@@ -1,0 +1,89 @@
+"""The term's pages and files. None of them writes anything."""
+
+from collections.abc import Callable
+
+from readback import api
+from readback.desk.state import Job
+from readback.desk.visit import File, Visit
+from readback.files import zipped
+from readback.submissions.origin import ORIGIN
+from readback.submissions.submission import SECRET, TIMESTAMP
+
+
+def home(visit: Visit) -> str:
+    course, jobs = visit.course, [*visit.desk.jobs.values()]
+    stages, dropped = api.overview(course), course.dropped
+    people = [each for each in api.students(course) if each.id not in dropped]
+    return visit.render("home", stages=stages, people=people, job=jobs[-1] if jobs else None)
+
+
+def chapter(visit: Visit) -> str:
+    course, name = visit.course, visit.chapter
+    questions = api.questions(course, name)
+    markers = {q.id: sorted({*visit.desk.claimed((name, q.id)).values()}) for q in questions}
+    stage = api.overview(course, name)[0]
+    return visit.render("chapter", stage=stage, questions=questions, markers=markers)
+
+
+def students(visit: Visit) -> str:
+    return visit.render("students", people=api.students(visit.course), dropped=visit.course.dropped)
+
+
+def student(visit: Visit) -> str:
+    course = visit.course
+    chapters = course.assignments()
+    released = [name for name in chapters if course.path("release", name).is_dir()]
+    shown = visit["chapter"] or (released or chapters[:1] or [""])[-1]
+    work = api.student_work(course, visit["student"], shown)
+    files = sorted(work.files.keys() - {SECRET, TIMESTAMP, ORIGIN})
+    return visit.render("student", work=work, files=files, chapters=chapters)
+
+
+def handin(visit: Visit) -> File:
+    files = api.student_work(visit.course, visit["student"], visit.chapter).files
+    if (name := visit["file"]) not in files:
+        raise api.Problem("That file is no longer in the hand-in.")
+    return File(name.rpartition("/")[2], files[name])
+
+
+def feedback(visit: Visit) -> File:
+    pages = api.student_work(visit.course, visit["student"], visit.chapter).feedback
+    if visit["notebook"] not in pages:
+        raise api.Problem("That work is not graded yet.")
+    return File("feedback.html", pages[visit["notebook"]].encode("utf-8", "replace"), show=True)
+
+
+def handout(visit: Visit) -> File:
+    folder = visit.course.path("release", visit.chapter)
+    files = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
+    if not files:
+        raise api.Problem("This chapter has not been released.")
+    if len(files) == 1:
+        return next(File(path.name, path.read_bytes()) for path in files.values())
+    return File(f"{visit.chapter}.zip", zipped({name: p.read_bytes() for name, p in files.items()}))
+
+
+def job_of(visit: Visit) -> Job:
+    if visit["job"] not in visit.desk.jobs:
+        raise api.Problem(
+            "The desk has restarted since then. What was finished is kept, and any step can be "
+            "repeated."
+        )
+    return visit.desk.jobs[visit["job"]]
+
+
+def job(visit: Visit) -> str:
+    return visit.render("job", job=job_of(visit))
+
+
+def made(visit: Visit) -> File:
+    result = job_of(visit).result
+    for path in (each for each in (result.files if result else ()) if each.name == visit["file"]):
+        return File(path.name, path.read_bytes(), show=path.suffix == ".html" and not visit["save"])
+    raise api.Problem("That step made no such file.")
+
+
+PAGES: dict[str, Callable[[Visit], str | File]] = {
+    "": home,
+    **{f.__name__: f for f in (chapter, students, student, handin, feedback, handout, job, made)},
+}

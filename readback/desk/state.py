@@ -1,0 +1,116 @@
+"""What one desk keeps in memory. None of it is a mark, so a restart loses nothing that matters."""
+
+import secrets
+import time
+import traceback
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Event, Lock, Thread
+
+from readback import api
+from readback.configuration import CONFIG
+from readback.desk.uploads import Uploads
+from readback.errors import in_words
+
+JOBS_KEPT = 20
+CLAIM_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a job has to show. `students` link to their pages, and `confirm` is a form to repeat."""
+
+    lines: list[str]
+    files: list[Path] = field(default_factory=list)
+    students: list[str] = field(default_factory=list)
+    confirm: dict[str, str] = field(default_factory=dict)
+    unfinished: bool = False
+
+
+@dataclass
+class Job:
+    title: str
+    chapter: str
+    id: str = field(default_factory=lambda: secrets.token_hex(6))
+    progress: api.Progress = field(default_factory=lambda: api.Progress("starting"))
+    cancel: Event = field(default_factory=Event)
+    result: Result | None = None
+    error: str = ""
+
+    @property
+    def running(self) -> bool:
+        return not (self.result or self.error)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """The answers that one tab has open, which no other is dealt for a while."""
+
+    who: str
+    question: tuple[str, str]
+    keys: frozenset[str]
+    until: float
+
+
+class Desk:
+    def __init__(self, root: Path) -> None:
+        self.root, self.uploads, self.lock = root, Uploads(), Lock()
+        self.jobs: dict[str, Job] = {}
+        self._claims: dict[str, Claim] = {}
+        self._course: tuple[int, api.Course] | None = None
+        Thread(target=self._read_ahead, daemon=True).start()
+
+    @property
+    def course(self) -> api.Course:
+        """With the settings as they are now."""
+        changed = (self.root / CONFIG).stat().st_mtime_ns
+        if not self._course or self._course[0] != changed:
+            self._course = changed, api.Course(self.root)
+        return self._course[1]
+
+    def start(self, job: Job, work: Callable[[api.Monitor], Result]) -> None:
+        def run() -> None:
+            try:
+                job.result = work(
+                    api.Monitor(lambda now: setattr(job, "progress", now), job.cancel)
+                )
+            except api.Problem as problem:
+                job.error = str(problem)
+            except OSError as error:
+                job.error = in_words(error)
+            except Exception as error:
+                traceback.print_exc()
+                job.error = f"Readback failed with {error!r}. The server's log has the details."
+
+        with self.lock:
+            for other in (each for each in self.jobs.values() if each.running):
+                raise api.Problem(f"“{other.title}” is still running. Wait for it, or cancel it.")
+            self.jobs = dict([*self.jobs.items(), (job.id, job)][-JOBS_KEPT:])
+        Thread(target=run, daemon=True).start()
+
+    def claim(self, tab: str, who: str, question: tuple[str, str], keys: Iterable[str]) -> None:
+        """Call it with `lock` held, along with the choice of answers."""
+        now = time.monotonic()
+        claims = {**self._claims, tab: Claim(who, question, frozenset(keys), now + CLAIM_SECONDS)}
+        self._claims = {
+            name: each for name, each in claims.items() if each.keys and each.until > now
+        }
+
+    def claimed(self, question: tuple[str, str], but: str = "") -> dict[str, str]:
+        """Who has each answer open, in any tab but one."""
+        return {
+            key: claim.who
+            for tab, claim in self._claims.items()
+            if tab != but and claim.question == question and claim.until > time.monotonic()
+            for key in claim.keys
+        }
+
+    def _read_ahead(self) -> None:
+        """So that the first answer of the day comes as quickly as the second."""
+        with suppress(api.Problem, OSError):  # The page that needs it will say what is wrong.
+            course = self.course
+            for stage in (each for each in api.overview(course) if each.to_mark):
+                for question in api.questions(course, stage.assignment):
+                    api.pile(course, question)

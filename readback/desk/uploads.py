@@ -1,0 +1,38 @@
+"""Uploaded files, kept until newer ones come or the server stops."""
+
+import re
+import secrets
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from readback.api import Problem
+from readback.lms.tables import MAX_MB
+
+LIMITS_MB = {"roster": MAX_MB, "marks": MAX_MB, "worksheet": MAX_MB, "download": 1_000}
+KEPT = 8
+
+
+class Uploads:
+    def __init__(self) -> None:
+        self._folder = TemporaryDirectory(prefix="readback-uploads-")
+        self._files: dict[str, Path] = {}
+
+    def new(self, name: str) -> Path:
+        while len(self._files) >= KEPT:
+            shutil.rmtree(self._files.pop(next(iter(self._files))).parent, ignore_errors=True)
+        folder = Path(self._folder.name, secrets.token_hex(8))
+        folder.mkdir(parents=True)
+        self._files[folder.name] = folder / (
+            re.sub(r"[^\w .()-]", "_", name)[-60:].strip(". ") or "file"
+        )
+        return self._files[folder.name]
+
+    def find(self, token: str) -> Path:
+        if token not in self._files:
+            raise Problem("Choose a file first. One that was uploaded earlier is no longer kept.")
+        return self._files[token]
+
+    def named(self, text: str) -> str:
+        """Text in which an upload goes by its own name, and not by where it is kept."""
+        return re.sub(re.escape(self._folder.name) + r"[/\\]\w+[/\\]", "", text)

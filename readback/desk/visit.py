@@ -1,0 +1,122 @@
+"""One request, as a page or an act sees it."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs, urlencode
+
+import psutil
+from markupsafe import Markup
+
+from lab.ui.view import environment
+from readback import api
+from readback.deadlines import in_words
+from readback.desk.state import Desk
+from readback.desk.uploads import LIMITS_MB
+from readback.grading.prose import instructors, rendered
+from readback.text import printable
+
+HERE = Path(__file__).parent
+# Messages are written for the command. Here the same things have buttons.
+AT_THE_DESK = {
+    r"Run `readback grade[^`]*`( on a chapter)?": "Grade the chapter",
+    r"Work goes in .*": "If it came through an LMS, choose the download first.",
+    r"Then run `readback return[^`]*`": "Then return the feedback",
+    r" \(--zeros gives them 0\)": "",
+    r", at `readback desk`": "",
+    r"--restore takes": "their own page takes",
+    r"--due ": "The deadline ",
+    r"--id-column": "“Column of ids”",
+    r"--encoding": "“Encoding”",
+    r"--force": "“Unchanged work too”",
+    r"--worksheet": "“Moodle's worksheet”",
+    r"--from": "“Download”",
+}
+
+
+@dataclass(frozen=True)
+class File:
+    """It is saved, unless it is a page of ours to `show`."""
+
+    name: str
+    content: bytes
+    show: bool = False
+
+
+def link(page: str, **fields: object) -> str:
+    query = urlencode({name: value for name, value in fields.items() if value})
+    return f"./{page}" + f"?{query}" * bool(query)
+
+
+def said(text: str) -> str:
+    for pattern, words in AT_THE_DESK.items():
+        text = re.sub(pattern, words, text)
+    return text
+
+
+@cache
+def _static(name: str) -> Markup:
+    return Markup((HERE / "static" / name).read_text(encoding="utf-8"))
+
+
+TEMPLATES = environment(HERE / "templates")
+TEMPLATES.globals.update(link=link, static=_static, limits=LIMITS_MB)
+TEMPLATES.filters.update(
+    points=lambda value: f"{round(value, 2):g}", theirs=rendered, ours=instructors, when=in_words
+)
+
+
+@dataclass(frozen=True)
+class Visit:
+    """`login` is empty where the server does not know who is who."""
+
+    desk: Desk
+    encoded: str
+    login: str
+    xsrf: str
+    nonce: str
+
+    @cached_property
+    def course(self) -> api.Course:
+        return self.desk.course
+
+    @cached_property
+    def _fields(self) -> dict[str, list[str]]:
+        return parse_qs(self.encoded, keep_blank_values=True)
+
+    def __getitem__(self, name: str) -> str:
+        return next(iter(self.all(name)), "")
+
+    def all(self, name: str) -> list[str]:
+        return [each.replace("\r\n", "\n") for each in self._fields.get(name, [])]
+
+    @property
+    def chapter(self) -> str:
+        return self.course.assignment(self["chapter"])
+
+    @property
+    def who(self) -> str:
+        return self.login or printable(self["by"].strip())[:60] or psutil.Process().username()
+
+    def upload(self, name: str) -> Path:
+        return self.desk.uploads.find(self[name])
+
+    def in_words(self, text: str) -> str:
+        return said(self.desk.uploads.named(text))
+
+    def render(self, template: str, **facts: Any) -> str:
+        return TEMPLATES.get_template(f"{template}.html").render(visit=self, **facts)
+
+
+def number(typed: str) -> float | None:
+    """None for an empty field."""
+    try:
+        value = float(typed.replace(",", ".").replace("−", "-")) if typed.strip() else None
+    except ValueError:
+        value = math.nan
+    if value is not None and not math.isfinite(value):
+        raise api.Problem(f"{typed[:30]!r} is not a number.")
+    return value

@@ -1,0 +1,182 @@
+"""Rubrics and hand marks, through `readback.api`."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from readback import api
+from readback.gradebook.rubrics import rubric_in
+from readback.term import likeness
+from readback.term.questions import marked_text
+from tests.support import notebooks, routes
+from tests.support.courses import feedback
+from tests.support.desk import LONG, answers, hand_in, pile, scores, tick
+from tests.support.notebooks import ONE
+
+
+def reword(course, *items):
+    now = pile(course)
+    return api.set_rubric(course, now.question, items, now.rubric.version)
+
+
+@pytest.mark.parametrize("chapter", sorted(p.name for p in notebooks.ROOT.glob("source/[0-9]*")))
+def test_each_written_question_ships_a_rubric_that_no_handout_has(chapter):
+    cell = notebooks.cell(notebooks.master(chapter), "explain")
+    items = rubric_in(cell.source, cell.metadata.nbgrader.points).items
+    assert [each.points for each in items] == [1, 1, 1]
+    handout = " ".join(" ".join(c.source for c in notebooks.handout(chapter).cells).split())
+    for item in items:
+        assert item.words.endswith(".") and item.words not in handout
+
+
+@pytest.mark.parametrize(
+    ("guide", "items"),
+    [
+        ("Mark scheme:\n- Units. (3 points)\n- Sign\n* Sum\n\n- Not this", [3, 1, 1]),
+        ("=== BEGIN MARK SCHEME ===\n1) A\n2) Rude (-1 point)\n=== END MARK SCHEME ===", [5, -1]),
+        ("x = 1\n# Marking scheme\n# 1. Runs\n#    well\n# 2. Clear\n", [2.5, 2.5]),
+        ("1. A list, and no scheme.", []),
+    ],
+)
+def test_an_instructors_own_scheme_is_read(guide, items):
+    assert [each.points for each in rubric_in(guide, 5).items] == items
+
+
+def test_a_mark_is_in_the_gradebook_and_its_ticks_in_the_feedback(root, course):
+    tick(course, "eve", 1, 3, comment="Say <b>who</b> sends it.")
+    assert answers(course)["eve"].held.note["by"] == "Kim"
+    assert routes.in_gradebook(root)["eve"] == routes.in_export(root)["eve"] == 8.1
+    api.grade(course, 1)
+    page = feedback(root, "eve")
+    assert routes.total_on(page) == 8.1 and "Say &lt;b&gt;who" in page
+    assert "keeps nothing from one call" in page and "One true consequence" in page
+    assert "The app keeps the conversation" not in page
+
+
+def test_a_changed_item_reaches_every_answer_that_has_it_and_no_other(root, course):
+    for student, ticks in {"ada": (1, 2), "bo": (2,), "cy": (1,), "eve": (1,)}.items():
+        tick(course, student, *ticks)
+    routes.mark(root, "cy", 2.5)
+    first, *others = pile(course).rubric.items
+    assert reword(course, api.Item("Stateless.", 0.5, first.id), *others, api.Item("New", -1)) == 2
+    assert scores(course) == {"ada": 1.5, "bo": 1, "cy": 2.5, "eve": 0.5}
+    assert routes.in_gradebook(root)["eve"] == 6.75
+    api.grade(course, 1)
+    assert "Stateless." in feedback(root, "ada") and "Stateless." not in feedback(root, "cy")
+    with pytest.raises(api.Problem, match="is ticked on some answers"):
+        reword(course, *others)
+
+
+def test_ticks_keep_their_share_when_the_question_is_worth_more(root, course):
+    tick(course, "ada", 1, adjust=0.5)
+    routes.set_points(root, "explain", 6)
+    api.grade(course, 1)
+    first, *others = pile(course).rubric.items
+    assert (scores(course), first.points) == ({"ada": 3}, 2)
+    reword(course, replace(first, points=1), *others)
+    assert scores(course) == {"ada": 2}
+
+
+@pytest.mark.parametrize("change", ["desk", "formgrader", "rubric", "new answer"])
+def test_nothing_is_written_over_that_the_marker_has_not_seen(root, course, change):
+    seen, mine = answers(course), api.Mark([1], rubric=pile(course).rubric.version)
+    if change == "desk":
+        tick(course, "bo", 2, 3)
+    elif change == "formgrader":
+        routes.mark(root, "bo", 2)
+    elif change == "rubric":
+        reword(course, api.Item("All or nothing", 3, 1))
+    else:
+        hand_in(root, "bo", "Another answer, with the same time on it.")
+        api.grade(course, 1)
+    before = scores(course)
+    with pytest.raises(api.Clash):
+        api.mark(course, [(seen["ada"].seen, mine), (seen["bo"].seen, mine)], "Sam")
+    assert scores(course) == before and "ada" not in before
+
+
+def test_of_markers_who_save_at_once_one_wins(course):
+    seen = answers(course)["ada"].seen
+    with ThreadPoolExecutor(4) as pool:
+        tries = [pool.submit(api.mark, course, [(seen, api.Mark(adjust=n))], "") for n in range(4)]
+    (winner,) = (n for n, each in enumerate(tries) if not each.exception())
+    assert scores(course) == {"ada": winner}
+    assert sum(isinstance(each.exception(), api.Clash) for each in tries) == 3
+
+
+def test_undo_puts_back_what_was_there(root, course):
+    before = answers(course)["ada"]
+    api.undo_marks(course, tick(course, "ada", 1, comment="Good."))
+    assert answers(course)["ada"] == before
+    tick(course, "ada", 1, 2, comment="Good.")
+    api.undo_marks(course, tick(course, "ada", 3, by="Sam", comment=""))
+    held = answers(course)["ada"].held
+    assert (held.score, held.comment, held.note["ticks"], held.note["by"]) == (
+        2,
+        "Good.",
+        [1, 2],
+        "Kim",
+    )
+    mine = tick(course, "bo", 1)
+    routes.mark(root, "bo", 3)
+    with pytest.raises(api.Clash):
+        api.undo_marks(course, mine)
+
+
+@pytest.mark.parametrize(
+    "bad", [{"adjust": 2.5}, {"adjust": -2}, {"adjust": float("nan")}, {"comment": "x" * 10_001}]
+)
+def test_a_mark_out_of_range_is_refused(course, bad):
+    with pytest.raises(api.Problem, match=r"from 0 to 3|10,000 characters"):
+        tick(course, "ada", 1, **bad)
+    assert not scores(course)
+
+
+def test_a_changed_answer_comes_back_with_what_it_said(root, course):
+    tick(course, "ada", 1, 2, comment="Good.")
+    routes.mark(root, "bo", 1)
+    for student in ("ada", "bo"):
+        hand_in(root, student, "I take it back.", day=11)
+    api.grade(course, 1)
+    for student in ("ada", "bo"):
+        answer = answers(course)[student]
+        assert (answer.state, marked_text(course, answer)) == ("changed", LONG)
+    tick(course, "ada", 1, 2)
+    api.grade(course, 1)
+    assert answers(course)["ada"].state == "marked" and "earlier answer" not in feedback(
+        root, "ada"
+    )
+
+
+def test_like_answers_are_grouped_and_copies_found(course):
+    by = answers(course)
+    grouped = likeness.group(by["ada"], [*by.values()])
+    assert [[each.held.student for each in wording] for wording in grouped] == [
+        ["ada", "bo"],
+        ["cy"],
+    ]
+    stretches = likeness.compared(by["ada"].text, by["cy"].text)
+    assert [(a, b) for a, b, same in stretches if not same] == [("nothing", "notes")]
+    assert "".join(b for _, b, _ in stretches) == by["cy"].text
+    drawn = replace(by["bo"], pictures="a diagram")
+    assert likeness.group(by["ada"], [drawn, by["di"], by["flo"]]) == [[by["ada"]]]
+
+    copied = replace(by["di"], text=by["di"].question.model_answer.replace("Enter", "Send"))
+    assert [each.other for each in likeness.copies(copied, [by["ada"]])] == [None]
+    assert [each.other for each in likeness.copies(by["cy"], [by["eve"], by["bo"]])] == [by["bo"]]
+    assert not likeness.copies(by["eve"], [by["eve"]]) and not scores(course)
+
+
+def test_the_overview_says_what_needs_doing(root, course):
+    def stage():
+        (found,) = api.overview(course)
+        return found.to_grade, found.to_mark, found.returned
+
+    assert stage() == (0, {"explain": 5}, False)
+    api.return_feedback(course, ONE)
+    assert stage() == (0, {"explain": 5}, True)
+    routes.mark(root, "ada", 0)
+    hand_in(root, "gus", "New.")
+    hand_in(root, "bo", "Newer.", day=11)
+    assert stage() == (2, {"explain": 4}, False)

@@ -1,0 +1,93 @@
+"""Who gets in, and what a request may do, on a real server."""
+
+import http.client
+import shutil
+from urllib.parse import urlencode
+
+import pytest
+
+from readback import api
+from readback.desk.server import ACTS, PAGES
+from tests.support import routes
+from tests.support.browser import TOKEN
+from tests.support.desk import answers, open_desk
+from tests.support.notebooks import ONE
+
+pytestmark = pytest.mark.slow
+WRITES = [*(("POST", name) for name in ACTS), ("PUT", "upload?field=roster&name=a.csv")]
+LOGGED_IN = {"Authorization": f"token {TOKEN}"}
+
+
+@pytest.fixture(scope="module")
+def served(graded_once, tmp_path_factory):
+    root = shutil.copytree(graded_once, tmp_path_factory.mktemp("served") / "course")
+    routes.mark(root, "di", 1, "From the formgrader.")
+    with open_desk(root) as address:
+
+        def ask(method, path, body="", **headers):
+            connection = http.client.HTTPConnection(address.removeprefix("http://"), timeout=60)
+            connection.request(method, f"/readback/{path}", body, headers)
+            reply = connection.getresponse()
+            return reply.status, reply.headers, reply.read().decode()
+
+        yield root, ask
+
+
+def files(root):
+    ours = (p for p in root.rglob("*") if p.is_file() and p.name != "server.log")
+    return {path: path.read_bytes() for path in ours}
+
+
+def test_every_route_needs_the_login_and_every_write_its_token(served):
+    root, ask = served
+    before = files(root)
+    for name in PAGES:
+        status, headers, _ = ask("GET", name)
+        assert status == 302 and headers["Location"].startswith("/login")
+    cookies = ask("GET", f"?token={TOKEN}")[1].get_all("Set-Cookie")
+    jar = dict(each.partition(";")[0].split("=", 1) for each in cookies)
+    cookie = "; ".join(map("=".join, jar.items()))
+    token = {"X-XSRFToken": jar["_xsrf"]}
+    for method, name in WRITES:
+        form = "chapter=1&student=ada&weight=2"
+        assert ask(method, name, form, Cookie=f"_xsrf={jar['_xsrf']}", **token)[0] == 403, name
+        assert ask(method, name, form, Cookie=cookie)[0] == 403, name
+    assert ask("POST", "leave", Cookie=cookie, **token)[0] == 200
+    assert files(root) == before
+
+
+def test_a_get_changes_nothing(served):
+    root, ask = served
+    before, key = files(root), answers(api.Course(root))["di"].key
+    fields = {"chapter": 1, "student": "di", "question": "explain", "key": key, "weight": 2}
+    query = urlencode(fields | {"notebook": ONE, "file": f"{ONE}.ipynb"})
+    found = {name: ask("GET", f"{name}?{query}", **LOGGED_IN) for name in PAGES | ACTS}
+    refused = dict.fromkeys(ACTS, 405) | dict.fromkeys(("job", "made", "handout"), 400)
+    assert {name: reply[0] for name, reply in found.items() if reply[0] != 200} == refused
+    assert files(root) == before
+    for name in PAGES.keys() - {"handin"}:
+        assert "<img src=x" not in found[name][2]
+        assert "default-src 'none'" in found[name][1]["Content-Security-Policy"]
+    assert found["handin"][1]["Content-Disposition"].startswith("attachment")
+    assert (
+        ask("GET", "handin?student=di&chapter=1&file=../../../gradebook.db", **LOGGED_IN)[0] == 400
+    )
+
+
+def test_names_are_not_sent_unless_asked_for(served):
+    root, ask = served
+    form = f"chapter=1&question=explain&keys={answers(api.Course(root))['di'].key}"
+    for method, path, body in (("POST", "deal?", form), ("GET", f"answers?{form}", "")):
+        assert "Made-up" not in ask(method, path, body, **LOGGED_IN)[2]
+        assert (
+            "Made-up" in ask(method, f"{path}&names=1", body and f"{body}&names=1", **LOGGED_IN)[2]
+        )
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "words"),
+    [("PUT", "upload?field=roster&name=a.csv", "10 MB"), ("POST", "save", "2 MB")],
+)
+def test_too_much_is_refused_before_it_is_sent(served, method, path, words):
+    status, _, said = served[1](method, path, **LOGGED_IN, **{"Content-Length": "11000000"})
+    assert status == 413 and words in said

@@ -1,0 +1,90 @@
+"""`readback marks export` and `marks import`."""
+
+import csv
+import io
+
+import pytest
+from openpyxl import load_workbook
+
+from readback import api
+from tests.support import routes
+from tests.support.courses import readback
+from tests.support.desk import HOSTILE, answers, scores, tick
+
+COMMENT = "- Two  spaces, “quotes” ✓\n\n    and; code"
+
+
+def rows_in(path):
+    rows = csv.DictReader(io.StringIO(path.read_text("utf-8-sig"), newline=""))
+    return {row["student"]: row for row in rows}
+
+
+def save(path, rows, encoding="utf-8", delimiter=","):
+    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
+        writer = csv.DictWriter(file, [*rows["ada"]][::-1], delimiter=delimiter)
+        writer.writeheader()
+        writer.writerows(sorted(rows.values(), key=lambda row: row["answer"]))
+
+
+@pytest.fixture
+def sheet(root, course):
+    tick(course, "ada", 1, adjust=1 / 3, comment=COMMENT)
+    return api.export_marks(course, 1, root / "marks.csv").path
+
+
+@pytest.mark.parametrize("how", [("utf-8", ","), ("cp1252", ";"), ("utf-16", "\t")])
+def test_only_what_was_changed_is_imported_however_it_was_saved(root, course, sheet, how):
+    routes.mark(root, "di", 3, "Marked elsewhere since.")
+    save(sheet, rows := rows_in(sheet), *how)
+    before = (root / "gradebook.db").read_bytes()
+    assert api.import_marks(course, 1, sheet, "Sam").changed == 0
+    assert (root / "gradebook.db").read_bytes() == before
+
+    rows["ada"]["mark"], rows["bo"]["mark"], rows["cy"]["comment"] = "2", "1,5", "Café?"
+    save(sheet, rows, *how)
+    assert [api.import_marks(course, 1, sheet, "Sam").changed for _ in range(2)] == [3, 0]
+    now = answers(course)
+    assert scores(course) == {"ada": 2, "bo": 1.5, "di": 3} and now["bo"].held.note["by"] == "Sam"
+    assert (now["ada"].held.comment, now["cy"].held.comment) == (COMMENT, "Café?")
+    assert now["cy"].state == "to mark"
+
+
+def test_every_bad_row_is_named_and_nothing_is_applied(root, course, sheet):
+    rows = rows_in(sheet)
+    routes.mark(root, "bo", 1)
+    for student, mark in {"ada": "", "bo": "2", "cy": "3.5", "di": "two", "eve": "1"}.items():
+        rows[student]["mark"] = mark
+    rows["flo"] |= {"key": "", "mark": "0"}
+    save(sheet, rows)
+    with pytest.raises(api.Problem) as refused:
+        api.import_marks(course, 1, sheet, "Sam")
+    for words in ("is empty", "bo's answer or mark changed", "3.5 must be 0 to 3", "'two'", "key"):
+        assert words in str(refused.value)
+    assert str(refused.value).count("\nrow ") == 5 and "eve" not in scores(course)
+
+
+def test_a_file_that_is_no_mark_sheet_is_refused(root, course, sheet):
+    with pytest.raises(api.Problem, match="needs one column called key"):
+        api.import_marks(course, 1, root / "roster.csv", "Sam")
+    sheet.write_text(sheet.read_text("utf-8").replace(",k1-", ",k2-"), "utf-8")
+    with pytest.raises(api.Problem, match="later Readback"):
+        api.import_marks(course, 1, sheet, "Sam")
+
+
+def test_answers_stay_text_and_a_marked_file_is_kept(root, course, sheet):
+    assert rows_in(sheet)["di"]["answer"] == f"'{HOSTILE}"
+    sheet.write_text("Half an hour's marking")
+    assert api.export_marks(course, 1, sheet, names=False).kept.read_text().startswith("Half")
+    assert [*rows_in(sheet)] == [""]
+
+
+@pytest.mark.slow
+def test_the_commands_with_a_workbook(root, course, sheet):
+    assert "6 answers" in readback(root, "marks", "export", "1", "--to", "m.xlsx").stdout
+    book = load_workbook(root / "m.xlsx")
+    (row,) = (each for each in book.active.iter_rows() if each[1].value == "di")
+    assert (row[3].value, row[3].data_type) == (HOSTILE, "s")
+    row[5].value = 0.5
+    book.save(root / "m.xlsx")
+    assert "1 of 6 rows" in readback(root, "marks", "import", "1", "m.xlsx").stdout
+    assert scores(course) == {"ada": 1.3333, "di": 0.5}
