@@ -52,6 +52,9 @@ def may_differ(code: Code, pick: Pick, exercise: Exercise) -> bool:
     # IPython takes `cd data` for a magic, if it is alone in its cell.
     if any(n <= last and "\n" not in code.cells[n].source.strip() for n in code.broken):
         return True
+    # Analysis leaves some magics out, and `%%capture out` binds a name.
+    if any(GIVEN < n <= last and s.code != code.cells[n].source for n, s in code.statements):
+        return True
     picked = [statement for _, statement in pick.statements]
     chosen = set(pick.statements)
     others = [

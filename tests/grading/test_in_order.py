@@ -49,6 +49,7 @@ HABITS = {
     "a given name reused": work("say = None", chat=starting("assert say is None")),
     "!mkdir": work("name = 'logs'\n!mkdir -p {name} && touch logs/a", chat=LOGS),
     "%run": work(chat="%run harness.py", harness_py=MODULE),
+    "%%capture": work("%%capture out\nprint('hi')", chat=starting("assert out.stdout")),
     "a data file": work(
         "import json\nROLES = json.load(open('roles'))", chat=READS_ROLES, roles='{"me": "user"}'
     ),
