@@ -80,6 +80,8 @@ class Course:
         self.source = self.path("source", ".")
         self.returned = self.root / "returned"
         self.original: Course | None = None
+        self.idle: list[Gradebook] | None = None
+        """Make it a list, and gradebooks wait there between uses, with their queries compiled."""
 
     @property
     def private(self) -> list[Path | str]:

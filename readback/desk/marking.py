@@ -13,6 +13,8 @@ from readback.term.questions import graded_file, marked_text, outcome_in
 
 Reply = dict[str, object]
 MAX_REUSED = 40
+MIN_TO_DEAL_AHEAD = 10
+"""Near the end of a pile, holding a second card would leave other markers with none."""
 
 
 def question_of(visit: Visit) -> api.Question:
@@ -57,15 +59,21 @@ def whole(visit: Visit) -> File:
 
 
 def _card(visit: Visit, keys: Sequence[str] = (), clash: str = "") -> Reply:
-    """These answers, or else the next that nobody has open, with those that are like it."""
+    """These answers, or else the next that nobody has open, with those that are like it.
+
+    A page asks for its next card ahead of time, naming those `in_hand`, which count as marked.
+    """
     course, desk, question = visit.course, visit.desk, question_of(visit)
     about, skipped = (question.master.assignment, question.id), {*visit["skipped"].split()}
     with desk.lock:
         pile = api.pile(course, question)
         mine = [each for each in pile.answers if visit["section"] in ("", each.section)]
-        waiting = [each for each in mine if each.held.waiting]
+        in_hand = {*visit["in_hand"].split()}
+        waiting = [each for each in mine if each.held.waiting and each.key not in in_hand]
         taken = desk.claimed(about, but=visit["tab"])
         free = [each for each in waiting if each.key not in taken and each.key not in skipped]
+        if in_hand and len(free) < MIN_TO_DEAL_AHEAD:
+            return {}
         by_key = {each.key: each for each in pile.answers}
         chosen = [by_key[key] for key in keys if key in by_key]
         if visit["blank"]:
@@ -74,7 +82,7 @@ def _card(visit: Visit, keys: Sequence[str] = (), clash: str = "") -> Reply:
         alone = visit["alone"] and not chosen
         group = likeness.group(among[0], [] if alone else among) if among else []
         shown = [each for wording in group for each in wording]
-        desk.claim(visit["tab"], visit.who, about, (each.key for each in shown))
+        desk.claim(visit["tab"], visit.who, about, [*in_hand, *(each.key for each in shown)])
     facts: dict[str, Any] = {"group": group, "clash": clash, "names": _names(visit)}
     facts["taken"] = Counter(taken[each.key] for each in shown or waiting if each.key in taken)
     if shown:
@@ -113,7 +121,8 @@ def save(visit: Visit) -> Reply:
         changed = [each.key for each in seen if now.get(each.key) != each]
         keys = changed[:1] or [each.key for each in seen]
         return {**_card(visit, keys, "answer" if changed else "rubric"), "clash": str(clash)}
-    return {**_card(visit), "saved": " ".join(f"{each.key}:{each.version}" for each in done)}
+    card = {} if visit["has_next"] else _card(visit)
+    return {**card, "saved": " ".join(f"{each.key}:{each.version}" for each in done)}
 
 
 def undo(visit: Visit) -> Reply:

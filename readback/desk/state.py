@@ -59,16 +59,23 @@ class Desk:
         self.root, self.uploads, self.lock = root, Uploads(), Lock()
         self.jobs: dict[str, Job] = {}
         self._claims: dict[str, Claim] = {}
-        self._course: tuple[int, api.Course] | None = None
+        self._course: tuple[object, api.Course] | None = None
         Thread(target=self._read_ahead, daemon=True).start()
 
     @property
     def course(self) -> api.Course:
-        """With the settings as they are now."""
-        changed = (self.root / CONFIG).stat().st_mtime_ns
-        if not self._course or self._course[0] != changed:
-            self._course = changed, api.Course(self.root)
+        """With the settings as they are now, and the gradebook too if a back-up replaced it."""
+        if not self._course or self._course[0] != self._looks(self._course[1]):
+            course = api.Course(self.root)
+            course.idle = []
+            self._course = self._looks(course), course
         return self._course[1]
+
+    def _looks(self, course: api.Course) -> object:
+        file = course.database_file
+        return (
+            self.root / CONFIG
+        ).stat().st_mtime_ns, file and file.exists() and file.stat().st_ino
 
     def start(self, job: Job, work: Callable[[api.Monitor], Result]) -> None:
         def run() -> None:

@@ -104,6 +104,8 @@ def explaining(note: Data | None, score: float | None, worth: float) -> Data:
     """The note in today's points. It is empty if the mark has since been changed elsewhere."""
     if not note or (score is None) != (note["score"] is None):
         return {}
+    if (score, worth) == (note["score"], note["worth"]):
+        return note
     scale = worth / note["worth"] if note["worth"] else 1
     if not math.isclose(score or 0, (note["score"] or 0) * scale, abs_tol=1e-6):
         return {}

@@ -6,6 +6,7 @@ all. The first write makes the table.
 
 import json
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Column, MetaData, String, Table, Text, inspect
@@ -45,9 +46,15 @@ def read(db: Any, kind: Kind, **among: str | Collection[str]) -> dict[About, Dat
     query = TABLE.select().filter_by(kind=kind)
     for name, values in among.items():
         query = query.where(TABLE.c[name].in_([values] if isinstance(values, str) else values))
-    rows = db.connection().execute(query) if exist(db) else ()
+    rows = db.connection().execute(query).all() if exist(db) else ()
+    return {About(name, cell, student): _parsed(value) for _, name, cell, student, value in rows}
+
+
+@lru_cache(maxsize=10_000)
+def _parsed(value: str) -> Data:
+    """Shared between readers, so never changed in place."""
     try:
-        return {About(*row[1:4]): FORMAT.read(json.loads(row.value)) for row in rows}
+        return FORMAT.read(json.loads(value))
     except NewerFormat as error:
         raise Problem(f"The gradebook cannot be used: {error}.") from None
 

@@ -60,8 +60,17 @@ class Recorder:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._gradebook:
+        if self._gradebook and self._course.idle is not None:
+            self._gradebook.db.remove()
+            self._course.idle.append(self._gradebook)
+        elif self._gradebook:
             self._gradebook.close()
+
+    def _open(self) -> api.Gradebook:
+        try:
+            return (self._course.idle or []).pop()
+        except IndexError:
+            return self._course.gradebook()
 
     def patiently(self, action: Callable[[api.Gradebook], Value]) -> Value:
         """Do something in one go, and again from the start if someone else had the gradebook."""
@@ -71,7 +80,7 @@ class Recorder:
         while True:
             try:
                 self._inside = True
-                self._gradebook = self._gradebook or self._course.gradebook()
+                self._gradebook = self._gradebook or self._open()
                 return action(self._gradebook)
             except (OperationalError, IntegrityError) as error:
                 reason = str(error.orig).strip().partition("\n")[0]

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from readback import api
 from tests.browser.test_access import AXE
 from tests.support import notebooks
-from tests.support.browser import TOKEN, chromium, free_port, needs_browser
+from tests.support.browser import TOKEN, chromium, free_port, needs_browser, wait_for
 from tests.support.courses import new_course
 from tests.support.desk import ANSWERS, LONG, Marker, answers, hand_in, open_desk, scores
 from tests.support.notebooks import ONE
@@ -218,3 +218,19 @@ def test_a_killed_server_or_a_lost_connection_loses_no_saved_mark(page, root, co
         kim.press("Enter")
         expect(kim.saved).to_contain_text("Saved: 3 of 3")
     assert sorted(scores(course).values()) == [1, 2, 3]
+
+
+def test_in_a_long_pile_the_next_card_is_fetched_ahead_and_each_comes_once(page, root, course):
+    for number in range(12):
+        hand_in(root, f"more-{number}", f"Answer {number}.")
+    api.grade(course, 1)
+    with open_desk(root) as address:
+        kim, sent, dealt = Marker(page.context.browser, address, "Kim", "&alone=1"), [], []
+        kim.page.on("request", lambda request: sent.append(request.post_data))
+        for left in range(17, 0, -1):
+            expect(kim.card).to_contain_text(f"{left} of 18 to mark")
+            dealt += kim.keys
+            if left == 16:
+                wait_for(lambda: kim.page.evaluate("ahead.html"))
+            kim.press("1", "Enter")
+    assert len(set(dealt)) == len(scores(course)) == 17 and any("has_next" in each for each in sent)

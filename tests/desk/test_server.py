@@ -91,3 +91,12 @@ def test_names_are_not_sent_unless_asked_for(served):
 def test_too_much_is_refused_before_it_is_sent(served, method, path, words):
     status, _, said = served[1](method, path, **LOGGED_IN, **{"Content-Length": "11000000"})
     assert status == 413 and words in said
+
+
+def test_a_gradebook_that_is_restored_under_the_server_is_the_one_in_use(served):
+    root, ask = served
+    assert ask("GET", "", **LOGGED_IN)[0] == 200
+    shutil.copy(root / "gradebook.db", root / "back-up")
+    (root / "back-up").replace(root / "gradebook.db")
+    assert ask("POST", "weigh", "chapter=1&weight=2", **LOGGED_IN)[0] == 200
+    assert api.overview(api.Course(root))[0].weight == 2

@@ -13,9 +13,12 @@ const keyed = [];
 let busy = false;
 let unsaved = false;
 let readTo = 0;
+/** @type {{ keys: string, html?: string }} The card that follows if all of `keys` are saved. */
+let ahead = { keys: "" };
 
 const lowestInView = () => scrollY + innerHeight;
 const marks = () => document.forms.namedItem("marks");
+const reusable = () => [...card.querySelectorAll("button")].filter((b) => b.dataset.do === "reuse");
 const ticks = () => [...card.querySelectorAll("input")].filter(({ name }) => name === "tick");
 /** @param {string} name */
 const field = (name) => /** @type {HTMLInputElement | null} */ (marks()?.elements.namedItem(name));
@@ -49,11 +52,12 @@ function fill(draft) {
 /** @param {string} html */
 function show(html) {
   card.replaceChildren(parsed(html));
-  const reusable = [...card.querySelectorAll("button")].filter((b) => b.dataset.do === "reuse");
-  const fresh = reusable.map(({ value }) => value).filter((text) => !keyed.includes(text));
+  const fresh = reusable()
+    .map(({ value }) => value)
+    .filter((text) => !keyed.includes(text));
   keyed.push(...fresh.slice(0, REUSE_KEYS.length - keyed.length));
   for (const [at, text] of [...keyed.entries()].reverse()) {
-    const button = reusable.find(({ value }) => value === text);
+    const button = reusable().find(({ value }) => value === text);
     button?.prepend(parsed(`<kbd>${REUSE_KEYS[at]?.toUpperCase()}</kbd> `));
     button?.setAttribute("data-key", REUSE_KEYS[at] ?? "");
     button?.parentElement?.prepend(button);
@@ -63,6 +67,20 @@ function show(html) {
   card.focus({ preventScroll: true });
   scrollTo(0, 0);
   readTo = 0;
+}
+
+/** @param {string} act @param {URLSearchParams | Record<string, string>} more */
+function request(act, more) {
+  const ours = new URLSearchParams({ tab, skipped: [...skipped].join(" ") });
+  const fields = [...fieldsOf(view), ...ours, ...new URLSearchParams(more)];
+  return post(`./${act}`, new URLSearchParams(fields));
+}
+
+async function fetchAhead() {
+  const mine = (ahead = { keys: shownKeys().join(" ") });
+  if (mine.keys) {
+    Object.assign(mine, await request("deal", { in_hand: mine.keys }).catch(() => ({})));
+  }
 }
 
 /**
@@ -77,11 +95,10 @@ async function ask(act, more, failure, then) {
   busy = true;
   card.ariaBusy = "true";
   try {
-    const ours = new URLSearchParams({ tab, skipped: [...skipped].join(" ") });
-    const fields = [...fieldsOf(view), ...ours, ...new URLSearchParams(more)];
-    const reply = await post(`./${act}`, new URLSearchParams(fields));
+    const reply = await request(act, more);
     say("failed", "");
-    show(reply.html ?? "");
+    show(reply.html ?? ahead.html ?? "");
+    void fetchAhead();
     then?.(reply);
   } catch (error) {
     say("saved", "");
@@ -122,6 +139,11 @@ const ACTIONS = {
     }
     const [draft, count] = [fieldsOf(marks()), shownKeys().length];
     const score = document.getElementById("score")?.textContent;
+    const comment = draft.get("comment")?.trim();
+    const isListed = !comment || reusable().some(({ value }) => value === comment);
+    if (ahead.html && ahead.keys === shownKeys().join(" ") && isListed) {
+      draft.set("has_next", "1");
+    }
     say("saved", "Saving…");
     return ask("save", draft, "Not saved.", ({ saved, clash }) => {
       if (saved) {
