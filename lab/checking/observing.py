@@ -20,6 +20,10 @@ CUT = "… [cut]"
 LIBRARIES = (os.path.dirname(os.path.dirname(__file__)), os.path.dirname(os.__file__))  # noqa: PTH120
 
 
+class AlreadyPlain(list[Trace]):
+    """A scenario's trace whose every part came from `plain`, so `observe` need not copy it."""
+
+
 def plain(value: Any) -> Trace:
     """A copy of `value` that JSON can hold. Any other object becomes `{"<object>": its type}`.
 
@@ -117,7 +121,12 @@ def capture() -> Iterator[Printed]:
 
 def observe(check: Check, code: Any, values: Mapping[str, Any]) -> dict[str, Any]:
     """Run a scenario. Gives its `trace`, an `error` that it let through, and what was `printed`."""
+
+    def trace() -> Trace:
+        made = check.scenario(code, **plain(dict(values)))
+        return list(made) if type(made) is AlreadyPlain else plain(made)
+
     with capture() as printed:
-        outcome = attempt(lambda: plain(check.scenario(code, **plain(dict(values)))))
+        outcome = attempt(trace)
     error = plain(outcome["error"])
     return {"trace": outcome["result"], "error": error, "printed": plain(printed.text())}

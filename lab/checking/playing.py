@@ -11,7 +11,7 @@ from typing import Any
 from lab.checking.bounding import StillRunning, bounded, was_stopped
 from lab.checking.cases import PROPS, Case, File, Kept, Live, Script, Shared
 from lab.checking.declarations import Trace
-from lab.checking.observing import attempt, plain
+from lab.checking.observing import AlreadyPlain, attempt, plain
 from lab.messages import Message
 from lab.model import ScriptedModel
 
@@ -20,7 +20,7 @@ MAX_FILE = 50_000
 
 def play(code: Any, cases: Sequence[Case], steps: int) -> Trace:
     """A record for each case, up to the first that had to be stopped."""
-    trace = []
+    trace = AlreadyPlain()
     with ExitStack() as stack:
         stage = Stage(code, steps, stack)
         for case in cases:
@@ -69,14 +69,14 @@ class Stage:
         same = [at for at, (_, live) in enumerate(given) if live is result]
         return {
             "result": plain(result),
-            "error": done["error"],
+            "error": plain(done["error"]),
             "before": before,
             "after": None if stopped else [self.look(*each) for each in given],
             "same": same[0] if same and isinstance(result, list | dict) else None,
-            "calls": self.calls,
+            "calls": plain(self.calls),
             "refused": self.refused,
             "state": plain(looked["result"]),
-            "look_error": looked["error"],
+            "look_error": plain(looked["error"]),
         }
 
     def do(self, case: Case, values: list[Any]) -> Any:
