@@ -57,6 +57,7 @@ WORDS = {
         "happens again, read the work in submitted/ and take out the cause."
     ),
     "check-fault": "Not graded yet. {fault}. Mend the check and grade again.",
+    "diagnosis-fault": "{fault}. The mark stands, with a plain card. Mend that function.",
     "grader-failed": (
         "Not graded yet: the grader failed with {error}. Work can be made to cause this on "
         "purpose. If it happens again, read the work in submitted/ and take out the cause."
@@ -72,7 +73,7 @@ WORDS = {
     "overridden": "{exercise} is written, but an untouched stub comes later and so counts.",
     "skipped-line": "A failing answer leans on a line that did not run. {note}",
     "worse": (
-        "This resubmission is the one that counts. It earned {now:g} automatic points when it "
+        "This resubmission is the one that counts. Its automatic score was {now:g} when it "
         "came, and the one before it had {before:g}."
     ),
     "stale-mark": "Your mark for {cell} stands, but the work has changed since.",
@@ -98,6 +99,7 @@ WORDS = {
     ),
     "deadline-passed": "that deadline has passed.",
     "master-fails": "the solutions in {file} do not get full marks from {tests}.",
+    "unreported": "no report will show {questions}. List every question in `lesson.predictions`.",
     "gives-away": "it hands out {exercises}, and {chapter} is not due yet.",
     # Rosters and exports.
     "id-column": "Ids come from the column {column!r}; --id-column chooses another.",

@@ -41,7 +41,10 @@ class Case:
 
     def __post_init__(self) -> None:
         if type(self.args) is not tuple:
-            raise TypeError("A case's arguments are a tuple. One alone needs a comma: `([],)`.")
+            raise TypeError(
+                "A case's arguments are a tuple, as in `Case((a, b), want)`. "
+                "One alone needs a comma: `Case((a,), want)`."
+            )
 
     @property
     def values(self) -> tuple[Any, ...]:

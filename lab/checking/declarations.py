@@ -10,12 +10,19 @@ Trace = Any
 """Plain data: what JSON can hold. It comes from a learner's process, so it may be anything."""
 
 
+def raised_at(error: Exception) -> str:
+    """The last line of the author's that it passed through, and not one of the kit's."""
+    frames, kit = traceback.extract_tb(error.__traceback__), Path(__file__).parent
+    own = [f for f in frames if Path(f.filename).parent != kit and f.filename != "<string>"]
+    last = (own or frames)[-1]
+    return f"{Path(last.filename).name}, line {last.lineno}"
+
+
 class CheckFault(Exception):
     """A check's own code failed. That says nothing about the learner's."""
 
     def __init__(self, check: str, error: Exception) -> None:
-        last = traceback.extract_tb(error.__traceback__)[-1]
-        where = f"{Path(last.filename).name}, line {last.lineno}"
+        where = raised_at(error)
         super().__init__(
             f"The check {check!r} is at fault: {type(error).__name__}: {error} ({where})"
         )
@@ -42,12 +49,16 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Failure:
-    """A diagnosis with its evidence. `situation` says what the check was doing at the time."""
+    """A diagnosis with its evidence. `situation` says what the check was doing at the time.
+
+    `fault` is for the author: it names a mistake whose sign raised an exception.
+    """
 
     mistake: Mistake
     situation: str = ""
     comparisons: tuple[Comparison, ...] = ()
     error: str = ""
+    fault: str = ""
 
 
 @dataclass(frozen=True)
@@ -67,6 +78,11 @@ class Check:
     def values_with(self, others: Mapping[str, Any]) -> dict[str, Any]:
         """The visible values, with some replaced."""
         if unknown := sorted(set(others) - set(self.values)):
+            if "seed" in unknown:
+                raise TypeError(
+                    f"Check {self.id!r} has no generated cases, so it takes no `seed`. "
+                    f'Declare some with `@TASK.generate("{self.id}")`.'
+                )
             raise TypeError(
                 f"Check {self.id!r} has no value {unknown[0]!r}. "
                 f"Its values are: {', '.join(self.values)}."

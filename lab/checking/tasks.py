@@ -21,6 +21,7 @@ from lab.checking.declarations import (
     Failure,
     Mistake,
     Trace,
+    raised_at,
 )
 from lab.checking.evidence import (
     ENDLESS,
@@ -227,16 +228,23 @@ class Task(Generic[S]):
 
     def _failure(self, seen: S, found: list[Comparison | Mistake], signs: list[_Sign]) -> Failure:
         mistake = next((each for each in found if isinstance(each, Mistake)), None)
+        fault = ""
         for known, sign, stopped in () if mistake else signs:
-            if stopped == seen.stopped and (shows := sign(seen)):
+            try:
+                shows = stopped == seen.stopped and (sign(seen) or None)
+            except Exception as slip:  # The case has failed all the same. Only its words are lost.
+                kind = f"{type(slip).__name__} ({raised_at(slip)})"
+                fault = f"The mistake {known.id!r} raised {kind}: {slip!s:.150}"
+                break
+            if shows:
                 mistake = known
                 other = isinstance(shows, self._seen) and shows is not seen
                 if other and (there := self._wrong(shows)) is not None:
                     seen, found = shows, there
                 break
         shown = [each for each in (given(seen, self.name), *found) if isinstance(each, Comparison)]
-        error = crashed(_surprise(seen))
-        return Failure(mistake or _shared(seen, found), seen.case.situation, tuple(shown), error)
+        mistake, error = mistake or _shared(seen, found), crashed(_surprise(seen))
+        return Failure(mistake, seen.case.situation, tuple(shown), error, fault)
 
 
 def _surprise(seen: Seen) -> Trace:

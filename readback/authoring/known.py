@@ -19,6 +19,7 @@ from readback.reading.notebook import Cell
 from readback.reading.selection import Code
 
 KNOWN = "known_answers.py"
+NO_WANT = "A `Case` with no `want` accepts any result."
 SHIPPED = "tests/chapters/cases"
 
 
@@ -64,14 +65,39 @@ def known_answers(master: Master) -> list[Answer]:
 def results(
     workers: Sessions, master: Master, exercise: Exercise, source: str, *, hidden: bool = False
 ) -> list[Result]:
-    """The checks of one exercise, with the chapter's others solved."""
+    """Each of an exercise's checks; or, with `hidden`, every call of them that the master makes."""
+    cases = master.cases_of(exercise) if hidden else [*map(Case, exercise.checks)]
+    return list(_tried(workers, master, exercise, source, cases).values())
+
+
+def _tried(
+    workers: Sessions, master: Master, exercise: Exercise, source: str, cases: list[Case]
+) -> dict[Case, Result]:
+    """With the chapter's other exercises solved."""
     assert master.chapter
     solved = {each.name: master.solutions[each.name] for each in master.exercises}
     cells = [Cell("code", each) for each in {**solved, exercise.name: source}.values()]
     pick = Code(cells, master.given, locked=master.locked, solutions=solved).pick(exercise)
-    cases = [Case(check) for check in exercise.checks]
-    cases += [case for case in master.cases_of(exercise) if case.hidden and hidden]
-    return list(Trial(workers, master.chapter).run(exercise, pick, cases).values())
+    found = Trial(workers, master.chapter).run(exercise, pick, cases)
+    for result in found.values():
+        if result.failure and result.failure.fault:
+            raise Problem(f"{result.failure.fault}. It must cope with a result of any type.")
+    return found
+
+
+def solution_fails(workers: Sessions, master: Master, exercise: Exercise) -> Iterator[str]:
+    """Only the first failure, as the others may follow from it."""
+    solution, cases = master.solutions[exercise.name], master.cases_of(exercise)
+    found = _tried(workers, master, exercise, solution, cases)
+    failing = [case for case in cases if found[case].state != "passed"]
+    for case in sorted(failing, key=lambda case: (case.generated, case.hidden))[:1]:
+        kind = (
+            "a generated case" if case.generated else "a hidden call" if case.hidden else "a check"
+        )
+        yield (
+            f"The master's solution of `{exercise.name}` fails {kind}: {told(found[case])} "
+            f"Mend the solution, or the {'generator' if case.generated else 'check'}."
+        )
 
 
 def misjudged(workers: Sessions, master: Master, answer: Answer) -> Iterator[str]:
@@ -85,7 +111,7 @@ def misjudged(workers: Sessions, master: Master, answer: Answer) -> Iterator[str
         if short:
             yield f"{answer} is not accepted: {told(short)} Mend the check, or the answer."
     elif not short:
-        yield f"{answer} passes every visible check. Add a case that shows its mistake."
+        yield f"{answer} passes every visible check. Add a case that shows its mistake. {NO_WANT}"
     elif not short.failure or short.failure.mistake.id != answer.mistake:
         yield f"{answer} gets another diagnosis: {told(short)} Mend the signs, or their order."
     elif not all(r.failure.comparisons or r.failure.error for r in found if r.failure):
@@ -116,7 +142,7 @@ def stub_earns(workers: Sessions, master: Master, exercise: Exercise) -> Iterato
         if result.state != "failed":
             yield (
                 f"The stub of `{exercise.name}` passes the check {result.check!r}, so any change "
-                "to it would earn those marks. Add a case that the stub gets wrong."
+                f"to it would earn those marks. Add a case that the stub gets wrong. {NO_WANT}"
             )
 
 

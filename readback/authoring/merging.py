@@ -11,12 +11,15 @@ from nbdime import merge_notebooks, patch
 from nbdime.diff_utils import to_diffentry_dicts
 from nbformat import NotebookNode
 
-from readback.masters.build import CONFLICT
+from readback.masters.conflicts import BETWEEN, CONFLICT, END, SPLIT
+from readback.masters.leaks import cell_name
 
 _RECORDED = "nbdime-conflicts"
+_DIVIDER = re.compile(r"(?ms)(<<<<<<< local$.*?)=======$(?=.*?>>>>>>> remote)")
 _LABELS = {
     "<<<<<<< local": f"{CONFLICT} yours",
-    ">>>>>>> remote": ">>>>>>> upgrade: Readback's",
+    ">>>>>>> remote": f"{END} Readback's",
+    "<b>=======</b>": f"<b>{BETWEEN} yours is above, Readback's below</b>",
     "<<<<<<< LOCAL CELL DELETED >>>>>>>": f"{CONFLICT} you deleted this cell; Readback changed it",
     "<<<<<<< REMOTE CELL DELETED >>>>>>>": f"{CONFLICT} you changed this cell; Readback deleted it",
 }
@@ -47,11 +50,24 @@ def merged(base: NotebookNode, yours: NotebookNode, new: NotebookNode) -> Notebo
         while cell.id in ids:
             cell.id = f"{cell.id[:50]}-{len(ids)}"
         ids.add(cell.id)
+    _point_to_splits(base, result)
     return result
+
+
+def _point_to_splits(base: NotebookNode, result: NotebookNode) -> None:
+    """Keeping one's own side of a cell that Readback has split would leave its text there twice."""
+    was = {cell.get("id"): cell.source.split("\n") for cell in base.cells}
+    added = [cell for cell in result.cells if cell.id not in was]
+    for cell in (each for each in result.cells if CONFLICT in each.source):
+        lines = [line for line in was.get(cell.id, ()) if len(line) > 40]
+        if rest := [each for each in added if any(line in each.source for line in lines)]:
+            names = " and ".join(cell_name(each, result.cells) for each in rest)
+            cell.source += f"\n{END} {SPLIT} {names}. If you keep yours, delete what is repeated."
 
 
 def _shown(cell: NotebookNode) -> Iterator[NotebookNode]:
     """nbdime hides a conflict over points or tags in the metadata, and keeps neither side."""
+    cell.source = _DIVIDER.sub(rf"\1{BETWEEN} yours is above, Readback's below", cell.source)
     cell.source = re.sub("|".join(_LABELS), lambda found: _LABELS[found[0]], cell.source)
     cell.metadata, theirs = _settled(cell.metadata)
     if theirs:

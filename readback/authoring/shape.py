@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from readback.masters.edits import ASK, code_in, lost_edits
+from lab import chapters
+from readback.masters.edits import ASK, code_in, lost_edits, unreported
 from readback.masters.leaks import cell_name
 from readback.masters.master import Master, grade_id, version_warning
 from readback.reading.statements import parse_cell
@@ -15,12 +16,12 @@ def misfits(master: Master) -> Iterator[str]:
     if warning := version_warning(master):
         yield str(warning)
     code = "\n".join(code_in(master.handout))
-    asked, counted = ASK.findall(code), [name for test in master.tests for name in test.questions]
+    asked = ASK.findall(code)
+    for name in unreported(master):
+        yield f"The question {name!r} would be in no report. Add it to `lesson.predictions`."
     for name in filter(None, dict.fromkeys(asked)):
         if name not in master.chapter.question_by_id:
             yield f"The master asks {name!r}, which the chapter's `questions` lack. Add it there."
-        elif name not in counted:
-            yield f"The question {name!r} would be in no report. Add it to `lesson.predictions`."
         if asked.count(name) > 1:
             yield f"The question {name!r} is asked twice. Delete one of the two cells."
     for test in (test for test in master.tests if test.questions):
@@ -33,12 +34,16 @@ def misfits(master: Master) -> Iterator[str]:
                 f"Cell {test.name!r} would be judged in the student's own process. Let it hold "
                 'only `lesson.check("ID", NAME)` calls with literal values, for checks in CHAPTER.'
             )
+    ours = (
+        chapters.load(master.chapter.id).check_by_id if master.chapter.id in chapters.ids() else {}
+    )
     for exercise in master.exercises:
         if exercise.hints and not re.search(rf"lesson\.hints\(.{exercise.name}.\)", code):
             yield f'No cell offers the hints. Add one with `lesson.hints("{exercise.name}")`.'
         for check in exercise.checks:
             cases = [case for case in master.cases_of(exercise) if case.check == check]
-            if {case.hidden for case in cases} != {True, False}:
+            dropped = not cases and check.id in ours
+            if not dropped and {case.hidden for case in cases} != {True, False}:
                 yield (
                     f'The check {check.id!r} needs a test cell with `lesson.check("{check.id}", '
                     f"{exercise.name})`, and a hidden call on other values."

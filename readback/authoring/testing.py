@@ -81,8 +81,12 @@ def _steps(course: Course, master: Master, grader: Grader, workers: Sessions) ->
     yield (fit := step("The master and its module fit.", lambda: misfits(master)))
     if fit.mend:
         return
+    full_marks = "The master runs, and gets full marks."
+    if (solved := step(full_marks, each_exercise(known.solution_fails))).mend:
+        yield solved  # Every later step takes the solutions and the checks on trust.
+        return
     yield step(
-        "The master runs, and gets full marks.",
+        full_marks,
         lambda: marks_lost(master, grader),
         lambda: master_faults(course, master, run_master(course, master)),
     )

@@ -15,7 +15,8 @@ from readback.authoring.merging import bare, merged
 from readback.course import Course
 from readback.errors import Problem
 from readback.files import notebook_bytes, replace_file
-from readback.masters.build import CONFLICT, conflicts_in, read_master
+from readback.masters.build import read_master
+from readback.masters.conflicts import MARK, conflicts_in
 
 BACKUPS = "before-upgrade"
 
@@ -57,7 +58,7 @@ def planned(course: Course) -> list[Change]:
             changes.append(Change(course.path("source", folder or ".") / file, name, None, new))
         for path in copies:
             before = path.read_bytes()
-            if CONFLICT.encode() in before or new not in (base, before):
+            if MARK.search(before.decode(errors="replace")) or new not in (base, before):
                 changes.append(_change(path, name, base, before, new))
     return changes
 

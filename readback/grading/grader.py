@@ -166,6 +166,11 @@ class Grader:
             notes += [note for note in verdict.notes if note not in notes]
             for limit in sorted(verdict.limits):
                 outcome.flags.append(flag("limit", what=exercise.name, limit=limit))
+            # An exception's own words may quote a hidden value.
+            faults = {r.failure.fault.partition(": ")[0] for r in found.values() if r.failure}
+            outcome.flags += [
+                flag("diagnosis-fault", fault=each) for each in sorted(faults) if each
+            ]
             mistakes = {r.failure.mistake for r in found.values() if r.failure}
             for stop in mistakes & {*STOPS.values(), ENDLESS}:
                 stopped.add(exercise.name)

@@ -7,24 +7,19 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 from nbgrader.nbgraderformat import SchemaTooNewError, SchemaTooOldError
-from nbgrader.preprocessors import ClearOutput
+from nbgrader.preprocessors import ClearHiddenTests, ClearOutput
+from nbgrader.utils import is_grade, is_locked, is_solution
 
 from lab import replay
 from readback.course import Course
 from readback.errors import Problem
 from readback.files import notebook_bytes, replace_file, staging
+from readback.masters.conflicts import conflicts_in
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
 from readback.masters.leaks import RefuseLeaks, cell_name
 from readback.masters.replaying import listing, own_list, replayable
 from readback.masters.selfstudy import self_study
 from readback.monitor import UNWATCHED, Monitor
-
-CONFLICT = "<<<<<<< upgrade:"
-"""How `readback upgrade` marks what it leaves for the instructor to settle."""
-
-
-def conflicts_in(master: NotebookNode) -> list[str]:
-    return [cell_name(cell, master.cells) for cell in master.cells if CONFLICT in cell.source]
 
 
 def read_master(path: Path) -> NotebookNode:
@@ -39,7 +34,7 @@ def read_master(path: Path) -> NotebookNode:
     if conflicts := conflicts_in(master):
         raise Problem(
             f"{path} has a conflict from `readback upgrade`, in {conflicts[0]}. Search it for "
-            "<<<<<<<, keep the text that you want, and delete the marks."
+            "`upgrade:`, keep the text that you want, and delete every mark."
         )
     return master
 
@@ -65,9 +60,30 @@ def convert(course: Course, path: Path, notebook: NotebookNode, steps: list[Any]
             "For an older one, run: nbgrader update ."
         ) from None
     except (RuntimeError, ValueError, LookupError, nbformat.ValidationError) as error:
-        reason = str(error).partition("\n")[0].rstrip(".")
+        reason = _cell_at_fault(course, path, error) or str(error).partition("\n")[0].rstrip(".")
         raise Problem(f"{path}: {reason}. Mend the master and try again.") from None
     return notebook
+
+
+def _cell_at_fault(course: Course, path: Path, error: Exception) -> str:
+    """For those of nbgrader's refusals that name no cell."""
+    cells = read_master(path).cells
+    if "Hidden test region" in str(error):
+        begin = ClearHiddenTests(parent=course.directory).begin_test_delimeter
+        for cell in (each for each in cells if begin in each.source and not is_grade(each)):
+            return (
+                f"{cell_name(cell, cells)} has hidden tests, but is not a test cell. "
+                "Its kind must be Autograder tests, with an id and points"
+            )
+    if not isinstance(cause := error.__context__, nbformat.ValidationError):
+        return ""
+    first: dict[str, int] = {}
+    for at, cell in enumerate(cells, 1):
+        name = cell.metadata.get("nbgrader", {}).get("grade_id")
+        has_role = is_grade(cell) or is_solution(cell) or is_locked(cell)
+        if name and has_role and first.setdefault(name, at) != at:
+            return f"cells {first[name]} and {at} both have the id {name!r}, and each needs its own"
+    return f"a cell's nbgrader settings are not valid ({cause.message:.200})"
 
 
 def _editions(course: Course, name: str) -> dict[Path, tuple[bytes, bytes]]:

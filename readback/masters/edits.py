@@ -95,6 +95,13 @@ def lost_edits(master: Master) -> Iterator[str]:
             )
 
 
+def unreported(master: Master) -> list[str]:
+    """The questions that are asked, and that no `lesson.predictions` lists."""
+    asked = {*ASK.findall("\n".join(code_in(master.handout))), *master.added_questions}
+    counted = {name for test in master.tests for name in test.questions}
+    return sorted(asked - counted - {""}) if master.chapter else []
+
+
 def _lost_from(exercise: Exercise, master: Master) -> Iterator[str]:
     name, stub = exercise.name, definitions(exercise.stub)
     module = f"{chapters.module_of(master.chapter.id)}.py" if master.chapter else ""

@@ -58,6 +58,7 @@ class Master:
         }
         self.mark = chapter_mark(cell.source for cell in self.blank.cells)
         self.chapter: Chapter | None = None
+        self.added_questions: set[str] = set()
         if self.mark:
             loaded = chapter_in(path.parent, self.mark.chapter)
             if withheld := sorted(loaded.files.keys() - self.support.keys()):
@@ -67,6 +68,7 @@ class Master:
                 )
             code = [cell.source for cell in self.handout.cells if cell.cell_type == "code"]
             self.chapter = with_added_questions(loaded, code, path.parent)
+            self.added_questions = self.chapter.question_by_id.keys() - loaded.question_by_id.keys()
 
         self.roles: dict[str, NotebookNode] = {
             grade_id(cell): cell for cell in self.blank.cells if grade_id(cell)

@@ -12,7 +12,7 @@ from readback.errors import Problem
 from readback.flags import Flag, flag
 from readback.gradebook.recorder import Recorder
 from readback.masters.build import convert, write_handout
-from readback.masters.edits import refuse_broken
+from readback.masters.edits import refuse_broken, unreported
 from readback.masters.leaks import RefuseLeaks
 from readback.masters.master import Master, masters_of
 from readback.monitor import UNWATCHED, Monitor
@@ -53,6 +53,8 @@ def release(
         convert(course, master.path, master.handout, [RefuseLeaks])
         refuse_broken(course, master)
     flags = try_out(course, [master for master in masters if not master.chapter])
+    if left_out := [repr(name) for master in masters for name in unreported(master)]:
+        flags.append(flag("unreported", questions=", ".join(left_out)))
 
     def set_deadline(gradebook: Any) -> dict[str, datetime | None]:
         if due is not None:

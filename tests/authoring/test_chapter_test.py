@@ -1,5 +1,7 @@
 """Each step of `readback chapter test` finds its kind of fault, and says what to mend."""
 
+import re
+
 import pytest
 from click.testing import CliRunner
 
@@ -10,7 +12,8 @@ from readback.course import Course
 from readback.errors import Problem
 from readback.grading.grader import Grader
 from readback.masters.master import masters_of
-from tests.support.authoring import MODULE, TWELVE, add_test, editing, reword
+from tests.support.authoring import MODULE, TWELVE, add_test, editing, fetched, reword
+from tests.support.notebooks import ONE, cell
 
 KNOWN = known.KNOWN
 UNBOUNDED = """
@@ -116,3 +119,55 @@ def test_the_command_says_what_to_mend_in_each_run(twelve, monkeypatch):
     assert "The master writes log.txt" in done.output
     assert "raises AssertionError. Every cell must run with the stubs" in done.output
     assert "The blank handout gets 1 in cell 'free'" in done.output
+
+
+@pytest.mark.parametrize(
+    ("edit", "said"),
+    [
+        (("median", "sorted(numbers)", "numbers"), r"`median` fails a check.*given.*return: 24"),
+        ((MODULE, "randint(1, 6)", "randint(0, 1)"), r"generated case.*= \[\].*IndexError"),
+        ((MODULE, "([high, low, mid],)", "[high, low, mid]"), rf"a tuple.*\({MODULE}, line"),
+    ],
+)
+def test_a_failing_solution_or_check_is_named_once_and_ends_the_test(twelve, edit, said):
+    reword(twelve, TWELVE, *edit)
+    fit, solved = testing.tested(Course(twelve), TWELVE)
+    assert not fit.mend and len(solved.mend) == 1 and re.search(said, solved.mend[0])
+
+
+def test_a_mistake_that_raises_is_reported_and_the_mark_stands(twelve, workers):
+    reword(twelve, TWELVE, MODULE, 'seen.before["numbers"]', "sum(seen.result)")
+    master, wrong = master_of(twelve), "def median(numbers): return ['a']"
+    with pytest.raises(Problem, match=rf"'not-sorted' raised TypeError \({MODULE}, line"):
+        known.results(workers, master, *master.exercises, wrong)
+    with Grader(Course(twelve)) as grader:
+        outcome = testing._graded(fetched(twelve, median=wrong), master, grader)
+    assert outcome.scores["middle"] == 0 and [f.kind for f in outcome.flags] == ["diagnosis-fault"]
+
+
+def test_one_of_our_checks_can_be_dropped(course):
+    with editing(course) as master:
+        master.cells.remove(cell(master, "shared-list"))
+    assert [*misfits(*masters_of(Course(course), ONE))] == []
+
+
+@pytest.mark.parametrize(
+    ("role", "said"),
+    [
+        ({"grade_id": "given"}, r"cells \d+ and \d+ both have the id 'given'"),
+        ({"grade": False}, "cell 'middle' has hidden tests, but is not a test cell"),
+    ],
+)
+def test_a_cell_that_nbgrader_refuses_is_named(twelve, role, said):
+    with editing(twelve, TWELVE) as master:
+        cell(master, "middle").metadata.nbgrader.update(role)
+        if "grade" in role:
+            del cell(master, "middle").metadata.nbgrader["points"]
+    with pytest.raises(Problem, match=said):
+        master_of(twelve)
+
+
+def test_a_seed_with_no_generator_points_to_one(twelve):
+    reword(twelve, TWELVE, MODULE, '@TASK.generate("middle")', "")
+    with pytest.raises(Problem, match=r"Declare some with `@TASK.generate"):
+        master_of(twelve)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lab import chapters
 from readback import api
 from readback.course import Course
-from readback.masters import running
+from readback.masters import edits, running
 from readback.masters.stubs import definitions, stub_for
 from tests.support import notebooks
 from tests.support.authoring import add_test, editing, fetched, reword
@@ -121,3 +121,11 @@ def test_no_kernel_is_started_unless_the_handouts_code_has_changed(course, monke
     reword(course, ONE, "memory", "Zoë", "Noor")
     reword(course, ONE, "explain", "One point each", "Two points each")
     assert release(course).folder.is_dir()
+
+
+def test_a_question_that_no_report_would_show_is_warned_of(course, monkeypatch):
+    monkeypatch.setattr(edits, "_runs_as_shipped", lambda master: True)  # Spares a kernel.
+    assert release(course).flags == []
+    reword(course, ONE, "predictions", '"all-ten",', "")
+    (warning,) = release(course).flags
+    assert "no report will show 'all-ten'" in warning

@@ -11,6 +11,8 @@ from readback import api
 from readback.authoring import bases, upgrading
 from readback.cli import commands
 from readback.course import Course
+from readback.masters.build import read_master
+from readback.masters.conflicts import CONFLICT, MARK
 from readback.masters.master import masters_of
 from tests.released.fixtures import hand_ins, unpack
 from tests.support import notebooks
@@ -103,7 +105,7 @@ def test_a_conflict_is_left_in_view_and_holds_up_the_chapter_until_settled(cours
 
 def test_a_conflict_in_an_open_chapter_does_not_fail_anothers_release(course):
     api.release(Course(course), 1, "2099-03-01 12:00 UTC")
-    reword(course, ONE, "explain", "One point each", f"{upgrading.CONFLICT} yours")
+    reword(course, ONE, "explain", "One point each", f"{CONFLICT} yours")
     shutil.copytree(notebooks.ROOT / "source" / "02-roles", course / "source" / "02-roles")
     assert api.release(Course(course), 2).folder.is_dir()
 
@@ -151,3 +153,29 @@ def test_an_edit_made_while_it_asks_is_not_overwritten(course, newer):
     with pytest.raises(api.Problem, match="has just changed"):
         upgrading.apply(Course(course), changes)
     assert "Mine" in notebooks.cell(mine(course), "explain").source
+
+
+def test_any_one_mark_that_is_left_holds_up_the_chapter(course, upgrade, newer):
+    reword(course, ONE, "explain", "One point each", "Mine")
+    theirs = notebooks.cell(newer, "explain")
+    theirs.source = theirs.source.replace("One point each", "Theirs")
+    with editing(course) as master:
+        master.cells.append(nbformat.v4.new_markdown_cell("Friday!\n=======", id="friday"))
+    newer.cells.append(nbformat.v4.new_code_cell("print(1)", id="one"))
+    said = upgrade(course).output
+    assert said.count("A conflict in") == 2 and "a mark above cell" in said and "span" not in said
+    lines = [line for cell in mine(course).cells for line in cell.source.split("\n")]
+    marks = [*filter(MARK.search, lines)]
+    assert len(marks) == 6 and lines.count("=======") == 1
+    for mark in marks:
+        notebooks.save(notebooks.add_code(notebooks.master(), mark), course / "source" / FILE)
+        with pytest.raises(api.Problem, match="has a conflict"):
+            read_master(course / "source" / FILE)
+
+
+def test_a_conflict_in_a_cell_that_was_split_says_where_the_rest_is(course):
+    base, yours = (nbformat.reads(bases.taken(course / "none", FILE).decode(), 4) for _ in "by")
+    cell = notebooks.cell(yours, "32740138")
+    cell.source = cell.source.replace("It takes one turn", "It takes a turn")
+    (said,) = upgrading.conflicts_in(upgrading.merged(base, yours, notebooks.master()))
+    assert "its text continues in cell" in said and "## Build `chat`" in said

@@ -65,4 +65,5 @@ def test_no_check_passes_on_a_trace_of_junk(trace):
     for chapter in chapters.ids():
         for check in chapters.load(chapter).check_by_id.values():
             seen = {"trace": trace, "error": None, "printed": ""}
-            assert judge(check, seen, check.values).state == "failed", check.id
+            failure = judge(check, seen, check.values).failure
+            assert failure and not failure.fault, check.id

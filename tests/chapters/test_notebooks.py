@@ -84,7 +84,10 @@ def test_the_blank_copy_runs_to_the_end(chapter):
 
 @every_chapter
 def test_it_fits_its_module_leaks_nothing_and_only_the_master_gets_marks(grader, chapter):
-    assert [*misfits(prepared(chapter))] == []
+    master = prepared(chapter)
+    assert [*misfits(master)] == []
+    called = {case.check.id for test in master.tests for case in test.cases}
+    assert called == master.chapter.check_by_id.keys()
     assert [*testing.leaks(COURSE, prepared(chapter))] == []
     assert [*testing.marks_lost(prepared(chapter), grader)] == []
     assert [*testing.marks_given(prepared(chapter), grader)] == []

@@ -90,8 +90,9 @@ def test_a_fault_in_a_sign_or_in_the_cases_is_the_authors():
         """Never said."""
         return seen.before["nmubers"]
 
-    with pytest.raises(CheckFault, match=r"'it' is at fault: KeyError: 'nmubers' \(test_tasks"):
-        result(task, "def f(numbers): return 2")
+    failure = result(task, "def f(numbers): return 2").failure
+    assert failure.mistake.id == "unrecognised" and failure.comparisons[-1].want == ("1",)
+    assert failure.fault.startswith("The mistake 'slip' raised KeyError (test_tasks")
     with pytest.raises(CheckFault, match="no cases"):
         result(task_of(), "def f(numbers): return 1")
 
