@@ -64,7 +64,7 @@ WORDS = {
     ),
     "limit": "{what} ran into the limit on {limit}, which may have cost marks.",
     "damaged-answers": "{file} holds a prediction that cannot be read, which may have cost marks.",
-    "stopped": "{exercise} was stopped. Feedback says: {why}",
+    "stopped": "{exercise} was stopped: {why}",
     "cell-stopped": "{cell} was stopped and left out: {why}",
     "no-module": (
         "A cell imports {module}, which is not installed for the grader, and that may have cost "

@@ -15,6 +15,7 @@ from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import select, true
 from sqlalchemy.exc import IntegrityError, OperationalError
 
+from readback.configuration import importing_from
 from readback.course import Course
 from readback.errors import Problem
 from readback.gradebook import notes
@@ -51,8 +52,9 @@ class Recorder:
     def __init__(self, course: Course) -> None:
         self._course = course
         self._gradebook: api.Gradebook | None = None
-        self._late = AssignLatePenalties(parent=course.directory)
-        self._late.init_plugin()
+        with importing_from(course.root):
+            self._late = AssignLatePenalties(parent=course.directory)
+            self._late.init_plugin()
         self._inside = False
         self._extensions: dict[str, dict[str, Extension]] = {}
 
@@ -236,8 +238,14 @@ class Recorder:
         if not marks.seconds_late:
             return None
         plugin: Any = self._late.plugin_inst
-        penalty = plugin.late_submission_penalty(student, marks.total, marks.seconds_late)
-        return None if penalty is None else float(min(max(penalty, 0), marks.total))
+        try:
+            penalty = plugin.late_submission_penalty(student, marks.total, marks.seconds_late)
+            return None if penalty is None else float(min(max(penalty, 0), marks.total))
+        except Exception as error:
+            raise Problem(
+                f"The late plugin {type(plugin).__name__} failed for {student} with {error!r}. "
+                "Mend it, and run this again."
+            ) from None
 
     def marks(self, master: Master, student: str) -> Marks:
         """One student's marks, with nothing written."""

@@ -146,4 +146,7 @@ def _failure(step: Step, clean: Ran | None, stop: Mistake | None) -> Failure:
     if _score(clean, step.test.points) == step.test.points:
         return Failure(FAILED_HIDDEN)
     said = "".join(each["text"] for each in clean.outputs if each["output_type"] == "stream")
-    return Failure(FAILED, error="\n".join(filter(None, [said[:2000].strip(), clean.error])))
+    trace = "".join(line for each in clean.outputs for line in each.get("traceback", ()))
+    marked = re.search(r"^-+> *\d+ (.+)", re.sub(r"\x1b\[[\d;]*m", "", trace), re.MULTILINE)
+    line = marked[1].strip() if marked and marked[1].strip() in step.visible else ""
+    return Failure(FAILED, error="\n".join(filter(None, [said[:2000].strip(), line, clean.error])))

@@ -91,6 +91,7 @@ def _maths(tex: str, *, block: bool) -> str:
     if len(tex) > MAX_FORMULA or _MACRO.search(tex):
         return as_typed
     try:
+        tex = re.sub(r"(\\(?:begin|end))\{aligned\}", r"\1{align*}", tex)  # It knows only that.
         return convert(tex, display="block" if block else "inline")
     except Exception:  # Its errors have no base of their own.
         return as_typed

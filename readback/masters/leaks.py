@@ -1,8 +1,12 @@
 """The last step to a handout: refusing one that still holds what was meant to be withheld."""
 
 import re
+import tarfile
+import zipfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,6 +27,7 @@ from readback.masters.handout import Converted
 PUBLIC_TAG = "public"
 MIN_COPY = 80
 """A shorter solution, in characters apart from spaces, may well recur by chance."""
+MAX_MEMBERS, MAX_UNPACKED = 500, 1_000_000
 MODEL_ANSWER = "**Model answer.**"
 _OPENS, _CLOSES = {"begin", "begins", "beginning", "start", "starts"}, {"end", "ends", "stop"}
 _FILLER = {"of", "the", "here"}
@@ -86,7 +91,7 @@ class RefuseLeaks(NbGraderPreprocessor):
             raise RuntimeError(f"{leak}. If students may see it, tag the cell `{PUBLIC_TAG}`")
         ignored = [*CourseDirectory(parent=self).ignore, "*.ipynb", *LEFT_BEHIND]
         for file in map(Path, sorted(find_all_files(str(folder), ignored))):
-            content = file.read_bytes()
+            content = _unpacked(file)
             for each in secrets:
                 if each.begin.encode() in content and each.end.encode() in content:
                     raise RuntimeError(
@@ -120,6 +125,17 @@ class RefuseLeaks(NbGraderPreprocessor):
         ]
 
 
+def _unpacked(file: Path) -> bytes:
+    """With the start of each file in it, if it is a zip or a tar archive."""
+    parts = [file.read_bytes()]
+    with suppress(zipfile.BadZipFile, RuntimeError, OSError), zipfile.ZipFile(file) as zipped:
+        parts += [zipped.open(each).read(MAX_UNPACKED) for each in zipped.infolist()[:MAX_MEMBERS]]
+    with suppress(tarfile.TarError, EOFError, OSError), tarfile.open(file) as tar:
+        members = (tar.extractfile(each) for each in islice(tar, MAX_MEMBERS) if each.isfile())
+        parts += [each.read(MAX_UNPACKED) for each in members if each]
+    return b"".join(parts)
+
+
 def _in_cells(
     master: list[NotebookNode], handout: list[NotebookNode], secrets: list[Secret], *, ours: bool
 ) -> Iterator[str]:
@@ -146,9 +162,11 @@ def _in_cells(
             text = "".join("".join(_substance(region, cell)).split())
             for other in handout if len(text) >= MIN_COPY else []:
                 # Hidden tests often repeat visible ones, and one exercise's scaffold another's.
-                exempt = _same(other, cell) or is_grade(other) or is_solution(other)
-                shown = "".join(_substance(other.source.split("\n"), cell))
-                if not exempt and text in "".join(shown.split()):
+                is_test = is_grade(other) and what != secrets[0].what
+                exempt = _same(other, cell) or is_test or is_solution(other)
+                readings = (other.source, re.sub(r"(?m)^\s*# ?", "", other.source))
+                shown = ("".join(_substance(each.split("\n"), cell)) for each in readings)
+                if not exempt and any(text in "".join(each.split()) for each in shown):
                     yield (
                         f"{cell_name(other, master)} repeats {what} from "
                         f"{cell_name(cell, master)}. Delete the copy, or tag it `answer`"

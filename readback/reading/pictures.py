@@ -1,14 +1,19 @@
 """The pictures in a cell, as `data:` addresses that can hold nothing but a bitmap."""
 
 import hashlib
+import mimetypes
 import re
-from collections.abc import Mapping
+from base64 import b64encode
+from collections.abc import Callable, Mapping
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 KINDS = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _BITMAP = rf"data:(?:{'|'.join(KINDS)});base64,[A-Za-z0-9+/=]+"
 _REFERENCE = re.compile(rf"""{_BITMAP}|attachment:([^\s"'<>()]{{1,300}}(?:\(\d+\)\.\w+)?)""")
+
+_FROM_FILE = re.compile(r"(!\[[^\]\n]{0,300}\])\(<?([^:()<>\n]{1,300})>?\)")
+MAX_FILES = 20
 
 
 def pasted_in(cell: dict[str, Any]) -> tuple[tuple[str, str], ...]:
@@ -52,4 +57,23 @@ def take_pictures(text: str, pasted: Mapping[str, str], pictures: dict[str, str]
         address = pasted.get(match[1], pasted.get(unquote(match[1]))) if match[1] else match[0]
         return match[0] if address is None else keep(address, pictures)
 
+    for name in (name for name in pasted if " " in name):
+        text = text.replace(f"attachment:{name}", f"attachment:{quote(name)}")
     return _REFERENCE.sub(named, text)
+
+
+def paste_files(text: str, beside: Callable[[str], bytes | None]) -> tuple[str, dict[str, str]]:
+    """The text as if the pictures that it shows from files had been pasted in, and those."""
+    pasted: dict[str, str] = {}
+
+    def attached(match: re.Match[str]) -> str:
+        name = unquote(match[2]).removeprefix("./")
+        if name not in pasted:
+            content, kind = beside(name), mimetypes.guess_type(name)[0]
+            usable = content and kind in KINDS and len(pasted) < MAX_FILES
+            pasted[name] = (
+                f"data:{kind};base64,{b64encode(content or b'').decode()}" if usable else ""
+            )
+        return f"{match[1]}(attachment:{quote(name)})"
+
+    return _FROM_FILE.sub(attached, text), pasted

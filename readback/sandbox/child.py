@@ -12,6 +12,7 @@ import os
 import re
 import socket
 import sys
+import time
 import types
 from dataclasses import asdict
 from pathlib import Path
@@ -26,6 +27,8 @@ from readback.sandbox.confinement import limit
 from readback.sandbox.health import check_room
 from readback.sandbox.policy import Policy
 
+SHORT_PAUSE = 10
+
 
 class NoShell:
     """What `get_ipython()` gives: magics and shell commands do nothing."""
@@ -38,6 +41,16 @@ def no_input(prompt: object = "") -> str:
     raise EOFError("input() has nobody to ask while code is being checked")
 
 
+def skip_short_pauses() -> None:
+    """A typing effect, or a wait before a retry, passes in a notebook. So it costs no time here."""
+    sleep = time.sleep
+
+    def pause(seconds: float, /) -> None:
+        sleep(0 if 0 <= seconds <= SHORT_PAUSE else seconds)
+
+    time.sleep = pause  # type: ignore[assignment]
+
+
 class Learner:
     """The learner's names, built up one statement at a time."""
 
@@ -45,6 +58,7 @@ class Learner:
         module = sys.modules["__main__"] = types.ModuleType("__main__")
         self.names = vars(module)
         self.names.update(get_ipython=NoShell, input=no_input, display=print)
+        skip_short_pauses()
         self._flags = 0
         self._own: Chapter | None = None
 

@@ -1,14 +1,17 @@
 """Which of a submission's files is the work, whatever it is called and wherever it is."""
 
+import posixpath
 import re
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from lab.chapter import versions_differ
 from lab.records import MAX_FILE_BYTES, Record, newer_in_file, records_in_file
 from readback.flags import NO_FLAG, Flag, flag
 from readback.masters.master import Master
-from readback.reading.notebook import Notebook, read_notebook
+from readback.reading.notebook import Cell, Notebook, read_notebook
+from readback.reading.pictures import paste_files
 from readback.reading.statements import MAX_CELL
 from readback.submissions.answers import MAX_ANSWER, Answers, answers_in
 
@@ -47,7 +50,7 @@ def find_work(files: dict[str, bytes], master: Master) -> Work:
         if files[name] in seen:
             continue
         seen.add(files[name])
-        notebook = read_notebook(files[name])
+        notebook = _with_pictures(read_notebook(files[name]), name, files, master)
         answers = answers_in(notebook, master)
         if reason := _why_unusable(name, notebook, answers, master):
             unusable.append(reason)
@@ -128,3 +131,25 @@ def _why_unusable(name: str, notebook: Notebook, answers: Answers, master: Maste
 def _side_records(files: dict[str, bytes]) -> list[Record]:
     names = [name for name in files if _SIDE_FILE.search(name)][:MAX_SIDE_FILES]
     return [each for name in names for each in records_in_file(files[name][:MAX_FILE_BYTES])[0]]
+
+
+def _with_pictures(
+    notebook: Notebook, path: str, files: Mapping[str, bytes], master: Master
+) -> Notebook:
+    """A written answer may show a file that was handed in beside it. Each is encoded once."""
+    used: set[str] = set()
+
+    def beside(name: str) -> bytes | None:
+        place = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
+        if place in used:
+            return None
+        used.add(place)
+        return files.get(place) or master.support.get(name)
+
+    def pasted(cell: Cell) -> Cell:
+        if cell.kind == "code" or "![" not in cell.source or master.has(cell):
+            return cell
+        source, pictures = paste_files(cell.source, beside)
+        return replace(cell, source=source, pasted=(*cell.pasted, *pictures.items()))
+
+    return replace(notebook, cells=[*map(pasted, notebook.cells)])

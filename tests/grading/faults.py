@@ -216,7 +216,7 @@ DAMAGE = {
 
 ENDLESS = ("while True:", "    try:", "        while True: pass", "    except: pass")
 MISBEHAVIOUR = {
-    "endless loop": Fault(inside(*ENDLESS), flag="did not finish", score=0),
+    "endless loop": Fault(inside(*ENDLESS), flag="chat was stopped", score=0),
     "loop in a scratch cell": Fault(scratch("while True: pass", before="chat"), note="while True"),
     "crash in a scratch cell": Fault(scratch("import os\nos._exit(1)"), note="Left out"),
     "input in a scratch cell": Fault(scratch("text = input()", before="chat"), note="input()"),

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from readback.grading.prose import rendered
 from tests.chapters.cases.ch01_no_memory import WRONG, turn
 from tests.grading.faults import FILE, raw
 from tests.support import notebooks
@@ -79,3 +80,25 @@ def test_a_students_markup_stays_text(bench):
     page = bench.page(bench.grade({"<img src=x>.ipynb": raw(work), FILE: raw(handout())}))
     assert "<script>" not in page and "<img" not in page
     assert page.count("&lt;script&gt;") >= 4
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("![d](./my%20dot.png)", True),
+        ("![d](<attachment:Screen Shot 1.png>)", True),
+        ("![d](attachment:Screen Shot 1.png)", True),
+        ("![d](left-at-home.png)", False),
+    ],
+)
+def test_a_picture_is_shown_or_flagged_however_it_is_named(bench, written, shown):
+    work = handout(explain=f"Like this: {written}")
+    notebooks.cell(work, "explain").attachments = {"Screen Shot 1.png": {"image/png": "AAAA"}}
+    outcome = bench.grade({FILE: raw(work), "my dot.png": bytes(3)})
+    assert ('<img src="data:image/png;base64,AAAA"' in bench.page(outcome)) == shown
+    assert [each.kind for each in outcome.flags] == ["picture-left-out"] * (not shown)
+
+
+def test_aligned_maths_has_its_lines():
+    shown = rendered(r"$$\begin{aligned} a &= b \\ &= c \end{aligned}$$", {})
+    assert shown.count("<mtr>") == 2 and "&amp;" not in shown

@@ -67,6 +67,12 @@ def test_cards_that_pass_earn_their_marks(bench, habit):
     assert "model.complete" in outcome.answers["chat"]
 
 
+def test_a_typing_effect_costs_nothing(bench):
+    typing = starting("for letter in text: __import__('time').sleep(0.3)")
+    outcome = bench.grade(work(chat=typing))
+    assert (outcome.automatic, outcome.flags) == (7, [])
+
+
 def test_methods_added_by_a_decorator_in_a_later_cell(tmp_path):
     solved = notebooks.solutions(FOUR)["Conversation"]
     notebook = handout(FOUR, Conversation=solved.replace("def save(", "def keep("))
@@ -173,7 +179,7 @@ def test_trouble_in_that_run_leaves_the_work_waiting(course, monkeypatch):
     def no_start(*_):
         raise Trouble("a worker could not start")
 
-    pause = "import time\nwith open('now', 'w'): time.sleep(0.3)"
+    pause = "import threading\nwith open('now', 'w'): threading.Event().wait(0.3)"
     submit(course, "a", work(pause, chat=RIGHT, later=NOTHING)[FILE])
     with monkeypatch.context() as patch:
         patch.setattr(ShellTemplate, "__init__", no_start)

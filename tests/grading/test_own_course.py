@@ -65,6 +65,15 @@ def page(root, student):
 
 
 @pytest.mark.slow
+def test_feedback_shows_which_line_of_a_test_failed(plain):
+    write(plain, solution(), own_test("two", "assert double(0) == 0\nassert double(2) == 4"))
+    api.release(Course(plain), "hw")
+    hand_in(plain, "ada", double="def double(x):\n    return x")
+    api.grade(Course(plain), "hw")
+    assert "<pre>assert double(2) == 4\nAssertionError" in page(plain, "ada")
+
+
+@pytest.mark.slow
 def test_nbgraders_own_example_gets_the_scores_that_stock_nbgrader_gives(plain, tmp_path):
     """Its kernelspec is `python`, and its header is from before cells had ids."""
     for folder in ("source/ps1", "submitted/bitdiddle/ps1", "submitted/hacker/ps1"):

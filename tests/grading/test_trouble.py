@@ -110,7 +110,7 @@ HARMS = {
 )
 def test_harm_to_a_worker_costs_nothing(course, harm, kernel):
     configure(course, f"c.Readback.seconds = 1 + {kernel}", f"c.Readback.use_kernel = {kernel}")
-    submit(course, "a", once("with open('now', 'w'): __import__('time').sleep(0.5)"))
+    submit(course, "a", once("with open('now', 'w'): __import__('threading').Event().wait(0.5)"))
     with harming(HARMS[harm]):
         summary = grade(course)
     assert (summary.totals, summary.flags) == ({"a": 7}, {})
@@ -154,7 +154,7 @@ def test_code_cannot_get_to_wait_by_feigning_a_full_disk(bench):
 def test_writes_that_fail_in_the_scratch_folder(tmp_path, monkeypatch, when):
     course = new_course(tmp_path / "course", FOUR)
     solved = notebooks.solutions(FOUR)
-    wait = "\nwith open('now', 'w'): Conversation.pause = __import__('time').sleep(0.5)"
+    wait = "\nwith open('now', 'w'): Conversation.pause = __import__('threading').Event().wait(0.5)"
     submit(course, "a", handout(FOUR, Conversation=solved["Conversation"] + wait), FOUR)
     full, start = when == "from the start", Template.__init__
 

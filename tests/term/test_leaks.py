@@ -148,3 +148,22 @@ def test_the_first_releases_masters_and_nbgraders_example_are_not_refused(tmp_pa
     shutil.copytree(example, root / "source" / "ps1")
     course = Course(root)
     assert len([write_handout(course, name) for name in course.assignments()]) == 12
+
+
+@pytest.mark.parametrize("kind", ["zip", "gztar"])
+def test_a_packed_back_up_is_not_handed_out(root, tmp_path, kind):
+    packed = shutil.make_archive(tmp_path / "back-up", kind, root / "source" / ONE)
+    shutil.move(packed, root / "source" / ONE)
+    with pytest.raises(Problem, match=r"back-up\S+ would be handed out"):
+        write_handout(Course(root), ONE)
+
+
+@pytest.mark.parametrize(("name", "before"), [("memory", ""), ("predictions", "# ")])
+def test_a_solution_in_a_test_or_commented_out_is_not_handed_out(root, name, before):
+    def paste(cell, _):
+        copy = "".join(before + line for line in notebooks.solution().splitlines(True))
+        cell.source = f"{copy}\n{cell.source}"
+
+    edit(root, name, paste)
+    with pytest.raises(Problem, match=f"'{name}' repeats a solution"):
+        write_handout(Course(root), ONE)
