@@ -100,7 +100,7 @@ def _card(visit: Visit, keys: Sequence[str] = (), clash: str = "") -> Reply:
     counts = {"total": len(mine), "left": len(waiting)}
     counts["skipped"] = sum(each.key in skipped for each in waiting)
     counts["blank"] = sum(each.state == "blank" for each in mine)
-    return {"html": visit.render("card", pile=pile, compared=likeness.compared, **facts, **counts)}
+    return {"html": visit.render("card", pile=pile, likeness=likeness, **facts, **counts)}
 
 
 def deal(visit: Visit) -> Reply:
@@ -111,7 +111,7 @@ def save(visit: Visit) -> Reply:
     question, adjust = question_of(visit), number(visit["adjust"])
     ticks = [int(number(each) or 0) for each in visit.all("tick")]
     if not ticks and adjust is None:
-        raise api.Problem("Tick an item, type the points, or press 0 for none.")
+        raise api.Problem("Give a mark first. For no points, press 0.")
     seen = seen_in(visit, question)
     given = api.Mark(ticks, adjust, visit["comment"], visit["rubric"])
     try:
@@ -120,7 +120,9 @@ def save(visit: Visit) -> Reply:
         now = {each.key: each.seen for each in api.pile(visit.course, question).answers}
         changed = [each.key for each in seen if now.get(each.key) != each]
         keys = changed[:1] or [each.key for each in seen]
-        return {**_card(visit, keys, "answer" if changed else "rubric"), "clash": str(clash)}
+        said = "Its mark or its text changed while you had it open. Here it is now."
+        card = _card(visit, keys, "answer" if changed else "rubric")
+        return {**card, "clash": said if changed else str(clash)}
     card = {} if visit["has_next"] else _card(visit)
     return {**card, "saved": " ".join(f"{each.key}:{each.version}" for each in done)}
 

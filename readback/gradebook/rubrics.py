@@ -9,7 +9,7 @@ from lab.formats import Data
 
 MAX_ITEMS = 9
 SCHEME = re.compile(r"^\W*(?:begin )?mark(?:ing)? scheme\b", re.IGNORECASE | re.MULTILINE)
-_ITEM = re.compile(r"^(?:# *)?(?:\d+[.)]|[-*]) +(.*(?:\n(?:#)? {2,}\S.*)*)\n?", re.MULTILINE)
+_ITEM = re.compile(r"^(?:\d+[.)]|[-*]) +(.*(?:\n {2,}\S.*)*)\n?", re.MULTILINE)
 _POINTS = re.compile(r"\s*\(([+-]?\d+(?:\.\d+)?) (?:point|mark)s?\)\.?$")
 
 
@@ -52,15 +52,16 @@ def rubric_from(note: Data) -> Rubric:
     return Rubric(note["worth"], tuple(Item(**item) for item in note["items"]))
 
 
-def rubric_in(guide: str, worth: float) -> Rubric:
-    """The list that follows "Mark scheme" in a master.
+def rubric_in(guide: str, worth: float, *, code: bool = False) -> Rubric:
+    """The list that follows "Mark scheme" in a master, or in the comments of its `code`.
 
     An item may end in its worth, as in "(2 points)". The others share what is left.
     """
+    guide = re.sub(r"(?m)^[ \t]*(?:# ?(.*)|.*)", r"\1", guide) if code else guide
     scheme, lines = SCHEME.search(guide), []
     item = scheme and _ITEM.search(guide, scheme.end())
     while item:
-        lines.append(re.sub(r"\s*\n#?\s*", " ", item[1]).strip())
+        lines.append(re.sub(r"\s*\n\s*", " ", item[1]).strip())
         item = _ITEM.match(guide, item.end())
     stated = [(found := _POINTS.search(line)) and float(found[1]) for line in lines[:MAX_ITEMS]]
     left = max(worth - sum(max(points or 0, 0) for points in stated), 0)

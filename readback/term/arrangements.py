@@ -36,6 +36,11 @@ def extend(course: Course, student: str, chapter: str | int, until: str, by: str
         if isinstance(granted, timedelta):
             note = {"typed": until, "seconds": granted.total_seconds()}
         else:
+            names = course.assignments() if assignment == EVERY_CHAPTER else [assignment]
+            with Recorder(course) as recorder:
+                deadlines = [*filter(None, map(recorder.deadline, names))]
+            if deadlines and granted <= min(deadlines):
+                raise Problem(f"{until} is not after the class's deadline, so it extends nothing.")
             note = {"typed": until, "until": granted.isoformat()}
     _set(course, "extension", About(assignment, student=student), note, by)
 

@@ -16,6 +16,10 @@ NEAR_COPY = 70
 MAX_WORDINGS = 6
 MIN_COPIED_WORDS = 20
 MAX_WORDS = 2_000
+_TELLING = re.compile(
+    r"\d+|[+<>=/^%≠≤≥]|(?<!\w)[-−](?=\w)|\w+[A-Z]\w*"
+    r"|(?i:\b(?:no|not|never|nothing|none|nobody|neither|cannot|without)\b|n['’]t)"
+)
 _WORD = re.compile(r"\w+|[^\w\s]")
 
 
@@ -49,7 +53,8 @@ def group(first: Answer, others: Sequence[Answer]) -> list[list[Answer]]:
     for each in others:
         if each.key != first.key and rest(each) == rest(first):
             wordings.setdefault(each.text, []).append(each)
-    texts = [text for text in list(wordings)[1:] if len(_words(text)) < MAX_WORDS]
+    rivals = [] if first.question.is_code else list(wordings)[1:]  # In code, any change may matter.
+    texts = [text for text in rivals if len(_words(text)) < MAX_WORDS]
     near = _nearest(first.text, texts, NEAR_IDENTICAL, MAX_WORDINGS - 1)
     return [wordings[first.text], *(wordings[texts[at]] for at, _ in near)]
 
@@ -66,6 +71,11 @@ def copies(answer: Answer, others: Sequence[Answer]) -> list[Copy]:
             for at, share in _nearest(answer.text, texts, NEAR_COPY, 1)
         ),
     ]
+
+
+def may_mean_otherwise(left: str, right: str) -> bool:
+    """Whether two texts differ in a number, a sign, a unit's capitals or a word of denial."""
+    return _TELLING.findall(left) != _TELLING.findall(right)
 
 
 def _nearest(text: str, texts: list[str], least: int, most: int) -> list[tuple[int, float]]:

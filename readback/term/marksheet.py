@@ -50,6 +50,7 @@ def export_marks(
         key = f"k{VERSION}-{held.key}-{answer.seen.version}-{_digest(held.comment)}-{_shown(score)}"
         text = text[:MAX_ANSWER] + "\n[Cut short. The desk has the rest.]" * bool(text[MAX_ANSWER:])
         text += "\n[A picture, which the desk shows.]" * bool(answer.pictures)
+        text += "[A task. The desk shows the whole notebook.]" * each.question.is_task
         who = [each.question.id, held.student * names, answer.state]
         rows.append([*who, text, each.rubric.worth, score, held.comment, key])
     table: list[list[Cell]] = [[*WIDTHS], *rows]
@@ -130,6 +131,8 @@ def _change(
         raise ValueError(f"the mark {typed or 'is empty, and'} must be 0 to {each.rubric.worth:g}")
     if commented and len(comment) > MAX_COMMENT:
         raise ValueError(f"its comment is over the limit of {MAX_COMMENT:,} characters")
+    if commented and "\0" in comment:
+        raise ValueError("its comment has a NUL character in it")
     given = Mark(adjust=score, comment=comment if commented else None, only_comment=not marked)
     return answer.seen, given
 

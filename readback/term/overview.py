@@ -6,14 +6,25 @@ from functools import partial
 from typing import Any
 
 from nbgrader.api import Gradebook
-from sqlalchemy import case, func, select
+from sqlalchemy import case, exists, func, select
 
 from readback.course import Course
+from readback.errors import Problem
 from readback.gradebook import notes
-from readback.gradebook.handmarks import ASSIGNMENT, BOOK, CELL, GRADE, HANDED, NOTEBOOK
+from readback.gradebook.handmarks import (
+    ASSIGNMENT,
+    BOOK,
+    CELL,
+    GRADE,
+    GRADED,
+    HANDED,
+    NOTEBOOK,
+    TASK,
+)
 from readback.gradebook.recorder import Recorder
 from readback.submissions.submission import time_handed_in
 from readback.term import exchange
+from readback.term.questions import questions
 
 
 @dataclass
@@ -43,6 +54,9 @@ def overview(course: Course, chapter: str | int | None = None) -> list[Stage]:
                 handed = time_handed_in(course.path("submitted", name, student))
                 if student not in times or handed not in (None, times[student]):
                     new.add(student)
+            if times:
+                changed = recorder.patiently(partial(_cells_changed, course, name))
+                new.update(times if changed else ())
             stage.to_grade, stage.graded = len(new - out), len(times.keys() - new - out)
     return stages
 
@@ -67,6 +81,20 @@ def _fill(course: Course, stage: Stage, gradebook: Gradebook) -> tuple[dict[str,
     stage.returned = any(note["marks"] == _tally(db, name) for note in returned)
     times = select(HANDED.c.student_id, HANDED.c.timestamp).join(ASSIGNMENT).where(ours)
     return dict(db.execute(times).all()), out
+
+
+def _cells_changed(course: Course, assignment: str, gradebook: Gradebook) -> bool:
+    """Whether the master's cells or points are no longer those that the class was graded on."""
+    points = func.coalesce(GRADED.c.max_score, TASK.c.max_score)
+    joined = ASSIGNMENT.join(NOTEBOOK).join(CELL).outerjoin(GRADED).outerjoin(TASK)
+    query = select(NOTEBOOK.c.name, CELL.c.name, points).select_from(joined)
+    graded = ASSIGNMENT.c.name == assignment, exists().where(GRADE.c.cell_id == CELL.c.id)
+    try:
+        cells = questions(course, assignment, tests=True)
+    except Problem:  # Grading says what is wrong with the master.
+        return True
+    held = {tuple(row) for row in gradebook.db.execute(query.where(*graded))}
+    return held != {(q.master.name, q.name, q.master.points[q.name]) for q in cells}
 
 
 def _tally(db: Any, assignment: str) -> list[float]:

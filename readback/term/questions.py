@@ -65,8 +65,9 @@ class Question:
     def column(self, gradebook: Gradebook) -> Column:
         return Column(gradebook.db, self.master.assignment, self.master.name, self.name)
 
-    def rubric(self, column: Column) -> Rubric:
-        return column.rubric(rubric_in(self.guide, self.master.points[self.name]))
+    def rubric(self, column: Column | None = None) -> Rubric:
+        shipped = rubric_in(self.guide, self.master.points[self.name], code=self.is_code)
+        return column.rubric(shipped) if column else shipped
 
 
 @dataclass(frozen=True)
@@ -140,7 +141,7 @@ def question(course: Course, chapter: str | int, name: str) -> Question:
 def pile(course: Course, asked: Question) -> Pile:
     """The answers as they were last graded, with their marks. Nothing is written."""
     if not course.has_gradebook:
-        return Pile(asked, rubric_in(asked.guide, asked.master.points[asked.name]))
+        return Pile(asked, asked.rubric())
 
     def read(gradebook: Gradebook) -> Pile:
         column, sections = asked.column(gradebook), notes.sections(gradebook.db)

@@ -14,7 +14,7 @@ from tests.support.browser import (
 )
 from tests.support.notebooks import ONE, solution
 
-pytestmark = needs_browser
+pytestmark = [pytest.mark.slow, needs_browser]
 SLOW_SESSIONS = """
 const send = window.fetch;
 window.fetch = async (request, ...rest) => {

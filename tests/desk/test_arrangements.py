@@ -91,6 +91,7 @@ def test_sections_come_from_the_roster_unless_set_by_hand(root, course):
     ("act", "words"),
     [
         (lambda c: api.extend(c, "eve", 1, "03/04/2027"), "cannot be used"),
+        (lambda c: api.extend(c, "eve", "*", "2020-01-01"), "extends nothing"),
         (lambda c: api.extend(c, "nobody", 1, "2 days"), "no student 'nobody'"),
         (lambda c: api.excuse(c, "eve", 99, "Ill"), "no chapter"),
         (lambda c: api.weigh(c, 1, float("nan")), "from 0 to 100"),

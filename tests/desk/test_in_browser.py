@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 from playwright.sync_api import expect
+from sqlalchemy import text
 
 from readback import api
 from tests.browser.test_access import AXE
@@ -59,8 +60,8 @@ def test_a_term_from_roster_to_export_with_two_markers(page, tmp_path):
     (tmp_path / "bad.csv").write_text("name\nAda")
     (tmp_path / "class.csv").write_text("\n".join(["id,name", *(f"{s},<i>{s}" for s in ANSWERS)]))
     with zipfile.ZipFile(tmp_path / "work.zip", "w") as archive:
-        for student, text in ANSWERS.items():
-            hand_in(tmp_path, student, text)
+        for student, written in ANSWERS.items():
+            hand_in(tmp_path, student, written)
             archive.write(tmp_path / f"submitted/{student}/{ONE}/{ONE}.ipynb", f"{student}/w.ipynb")
     with open_desk(root) as address:
         asked = []
@@ -145,17 +146,17 @@ def test_groups_undo_the_rubric_clashes_and_a_job_that_is_cancelled(page, root, 
         kim = Marker(page.context.browser, address, "Kim", "&section=A")
         assert kim.keys == {keys[each] for each in ("ada", "bo", "cy")}
         assert {*kim.card.locator(".variant :is(del, ins)").all_inner_texts()} == {
-            "nothing",
-            "notes",
+            "whole",
+            "entire",
         }
         kim.press("Enter")
-        expect(kim.failed).to_contain_text("Not saved. Tick an item")
+        expect(kim.failed).to_contain_text("Not saved. Give a mark first")
         kim.page.set_viewport_size({"width": 1400, "height": 330})
         kim.press("1", "Enter")
         expect(kim.failed).to_contain_text("Look at the rest of the group")
         assert not scores(course)
         kim.page.set_viewport_size({"width": 1400, "height": 900})
-        kim.press("c", *"No 1", "Enter")
+        kim.press(*"No 1", "Enter")
         expect(kim.saved).to_have_text("Saved: 1 of 3 points, for 3 answers.")
         kim.press("u")
         expect(kim.saved).to_contain_text("Undone")
@@ -202,8 +203,14 @@ def test_a_killed_server_or_a_lost_connection_loses_no_saved_mark(page, root, co
     port = free_port()
     with open_desk(root, port) as address:
         kim = Marker(page.context.browser, address, "Kim", "&alone=1")
-        kim.press("1", "Enter")
+        with course.gradebook() as busy:  # What is typed during a slow save is not dropped.
+            busy.db.execute(text("BEGIN IMMEDIATE"))
+            kim.press("1")
+            for key in ("Enter", "3", "Enter"):
+                kim.page.keyboard.press(key)
         expect(kim.saved).to_contain_text("Saved")
+        expect(kim.card.locator("[data-key='3']")).to_be_checked()
+        kim.press("3")
         kim.page.context.set_offline(True)
         kim.press("1", "2", "Enter")
         expect(kim.failed).to_contain_text("Not saved. The desk did not answer")

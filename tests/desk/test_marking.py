@@ -4,15 +4,20 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+from nbformat.v4 import new_markdown_cell
 
 from readback import api
 from readback.gradebook.rubrics import rubric_in
 from readback.term import likeness
 from readback.term.questions import marked_text
+from tests.grading import test_own_course as own
+from tests.grading.test_kernel_route import nbgrader_cell
 from tests.support import notebooks, routes
 from tests.support.courses import feedback
 from tests.support.desk import LONG, answers, hand_in, pile, scores, tick
 from tests.support.notebooks import ONE
+
+plain = own.plain
 
 
 def reword(course, *items):
@@ -35,12 +40,15 @@ def test_each_written_question_ships_a_rubric_that_no_handout_has(chapter):
     [
         ("Mark scheme:\n- Units. (3 points)\n- Sign\n* Sum\n\n- Not this", [3, 1, 1]),
         ("=== BEGIN MARK SCHEME ===\n1) A\n2) Rude (-1 point)\n=== END MARK SCHEME ===", [5, -1]),
-        ("x = 1\n# Marking scheme\n# 1. Runs\n#    well\n# 2. Clear\n", [2.5, 2.5]),
+        (
+            "def f():\n  # Mark scheme\n  # 1. Runs\n  #    well\n  # 2. Clear\n  1",
+            [2.5, 2.5],
+        ),
         ("1. A list, and no scheme.", []),
     ],
 )
 def test_an_instructors_own_scheme_is_read(guide, items):
-    assert [each.points for each in rubric_in(guide, 5).items] == items
+    assert [each.points for each in rubric_in(guide, 5, code="def" in guide).items] == items
 
 
 def test_a_mark_is_in_the_gradebook_and_its_ticks_in_the_feedback(root, course):
@@ -157,7 +165,7 @@ def test_like_answers_are_grouped_and_copies_found(course):
         ["cy"],
     ]
     stretches = likeness.compared(by["ada"].text, by["cy"].text)
-    assert [(a, b) for a, b, same in stretches if not same] == [("nothing", "notes")]
+    assert [(a, b) for a, b, same in stretches if not same] == [("whole", "entire")]
     assert "".join(b for _, b, _ in stretches) == by["cy"].text
     drawn = replace(by["bo"], pictures="a diagram")
     assert likeness.group(by["ada"], [drawn, by["di"], by["flo"]]) == [[by["ada"]]]
@@ -180,3 +188,44 @@ def test_the_overview_says_what_needs_doing(root, course):
     hand_in(root, "gus", "New.")
     hand_in(root, "bo", "Newer.", day=11)
     assert stage() == (2, {"explain": 4}, False)
+    routes.set_points(root, "explain", 4)
+    assert stage()[0] == 7
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "doubt"),
+    [
+        ("g = -9.8", "g = 9.8", True),
+        ("about 5 mW", "about 5 MW", True),
+        ("It does remember", "It doesn’t remember", True),
+        ("The well-known app sends it all", "the well known app resends it all.", False),
+    ],
+)
+def test_a_small_difference_that_may_turn_the_meaning_is_noticed(left, right, doubt):
+    assert likeness.may_mean_otherwise(left, right) == doubt
+
+
+@pytest.mark.slow
+def test_an_instructors_own_code_question_and_task(plain):
+    scheme = "=== BEGIN MARK SCHEME ===\n1. Labelled axes.\n=== END MARK SCHEME ==="
+    code = nbgrader_cell("sign", "def f(x):\n    return x > 0", solution=True, grade=True, points=2)
+    about = {**code.metadata.nbgrader, "grade_id": "plot", "solution": False, "grade": False}
+    task = new_markdown_cell(f"Draw it.\n{scheme}")
+    task.metadata.nbgrader = {**about, "task": True, "locked": True}
+    own.write(plain, code, task)
+    api.release(course := api.Course(plain), "hw")
+    for student, sign in (("ada", ">"), ("bo", "<")):
+        own.hand_in(plain, student, sign=f"def f(x):\n    return x {sign} 0")
+    api.grade(course, "hw")
+    signs, plots = (api.pile(course, each) for each in api.questions(course, "hw"))
+    for each in (signs, plots):
+        assert likeness.group(each.answers[0], each.answers) == [each.answers[:1]]
+    assert (
+        api.set_rubric(course, signs.question, [api.Item("Compares.", 2)], signs.rubric.version)
+        == 0
+    )
+    for each in (api.pile(course, signs.question), plots):
+        given = api.Mark([1], rubric=each.rubric.version)
+        api.mark(course, [(answer.seen, given) for answer in each.answers], "Kim")
+    assert api.grade(course, "hw").totals == {"ada": 4, "bo": 4}
+    assert "Labelled axes." in own.page(plain, "ada") and "Compares." in own.page(plain, "ada")

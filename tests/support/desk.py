@@ -17,7 +17,7 @@ HOSTILE = '=1+1 <img src=x onerror="window.hacked=1"><script>window.hacked=1</sc
 ANSWERS = {
     "ada": LONG,
     "bo": LONG,
-    "cy": LONG.replace("nothing", "notes"),
+    "cy": LONG.replace("whole", "entire"),
     "di": HOSTILE,
     "eve": "It is all sent again.",
     "flo": "",

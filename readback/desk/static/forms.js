@@ -38,7 +38,7 @@ async function send(address, request) {
 
 /** @param {string} act @param {URLSearchParams} body */
 function post(act, body, keepalive = false) {
-  body.set("by", localStorage.getItem("readback-by") ?? "");
+  body.set("by", marker instanceof HTMLInputElement ? marker.value : "");
   return send(act, { method: "POST", body, keepalive, signal: AbortSignal.timeout(PATIENCE_MS) });
 }
 
@@ -70,6 +70,7 @@ async function submit(form, button) {
   const fields = fieldsOf(form, button);
   const alert = form.querySelector("[role=alert]");
   alert?.replaceChildren();
+  say("said", "");
   form.ariaBusy = "true";
   try {
     for (const input of form.querySelectorAll("input")) {

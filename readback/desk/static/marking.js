@@ -10,6 +10,8 @@ const undoable = [];
 const skipped = new Set();
 /** @type {string[]} The comments that have keys, which keep them for as long as the page is open. */
 const keyed = [];
+/** @type {string[]} Keys pressed during a save. Enter is never one, so nothing is saved unseen. */
+const typedAhead = [];
 let busy = false;
 let unsaved = false;
 let readTo = 0;
@@ -107,6 +109,10 @@ async function ask(act, more, failure, then) {
   view?.querySelector("button")?.toggleAttribute("disabled", !undoable.length);
   busy = false;
   card.ariaBusy = null;
+  const keys = typedAhead.splice(0);
+  for (const key of document.getElementById("failed")?.textContent ? [] : keys) {
+    void (busy ? typedAhead.push(key) : press(key));
+  }
 }
 
 /** @param {Record<string, string>} [more] @param {(reply: Reply) => void} [then] */
@@ -185,12 +191,29 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
+/** Returns whether the key was used. A letter that has no use begins the comment. @param {string} key */
+function press(key) {
+  const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (control instanceof HTMLElement) {
+    control[control.matches("button, [type=checkbox]") ? "click" : "focus"]();
+  } else if (/^\d$/.test(key) && !ticks().length) {
+    fill(new URLSearchParams({ adjust: key }));
+  } else if (/^\p{L}$/u.test(key)) {
+    field("comment")?.focus();
+    field("comment")?.setSelectionRange(-1, -1);
+  }
+  return Boolean(control);
+}
+
 document.addEventListener("keydown", (event) => {
   const at = /** @type {HTMLElement} */ (event.target);
   const typing = at.matches("textarea, select, input:not([type=checkbox])");
   const key = /^Digit(\d)$/.exec(event.code)?.[1] ?? event.key.toLowerCase();
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) {
     return;
+  } else if (busy && key.length === 1 && at !== marker) {
+    event.preventDefault();
+    typedAhead.push(key);
   } else if (key === "escape") {
     card.focus({ preventScroll: true });
   } else if (key === "enter" && !event.shiftKey && !at.closest("a, button, summary, #rubric")) {
@@ -200,14 +223,17 @@ document.addEventListener("keydown", (event) => {
     } else if (marks() && !marks()?.hasAttribute("data-clash") && !busy && !event.repeat) {
       ACTIONS.save?.(/** @type {HTMLButtonElement} */ (at));
     }
-  } else if (!typing && !busy && !event.repeat) {
-    const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
-    if (control instanceof HTMLElement) {
-      event.preventDefault();
-      control[control.matches("button, [type=checkbox]") ? "click" : "focus"]();
-    }
+  } else if (!typing && !busy && !event.repeat && press(key)) {
+    event.preventDefault();
   }
 });
+
+// A click in a task's frame would otherwise take the keys with it.
+addEventListener("blur", () =>
+  setTimeout(
+    () => document.activeElement?.matches("iframe") && card.focus({ preventScroll: true }),
+  ),
+);
 
 card.addEventListener("input", () => {
   unsaved = true;
@@ -221,6 +247,7 @@ card.addEventListener("submit", ({ target }) => {
     fields.set("keys", shownKeys().join(" "));
     void ask("rubric", fields, "The rubric is not saved.", ({ changed }) => {
       fill(draft);
+      undoable.length = 0;
       say("saved", `Saved the rubric. Marks that changed with it: ${changed}.`);
     });
   }
