@@ -23,7 +23,7 @@ from tests.support.courses import configure, grade, needs_confinement, run, subm
 from tests.support.notebooks import ROOT, handout
 
 IMPORTS = "import ctypes, os, resource, socket, subprocess, threading, time; "
-SLEEPER = "threading.Thread(target=time.sleep, args=[9], daemon=True)"
+SLEEPER = "threading.Thread(target=time.sleep, args=[99], daemon=True)"
 
 
 @pytest.fixture
