@@ -15,6 +15,7 @@ from tests.support.notebooks import ONE, handout
 
 # Without the freeze, each reset would search every imported module for garbage.
 WIPE = "__import__('gc').freeze()\n%reset -f"
+IN_A_KERNEL = ("01", "04", "05", "09", "10")  # Functions, classes, files, failures and tools.
 every_chapter = pytest.mark.parametrize("chapter", chapters.ids())
 
 
@@ -105,7 +106,7 @@ def compare_with_a_kernel(tmp_path, chapter, graded, others):
 
 
 @pytest.mark.slow
-@every_chapter
+@pytest.mark.parametrize("chapter", [c for c in chapters.ids() if c[:2] in IN_A_KERNEL])
 def test_only_correct_answers_get_full_marks_and_a_real_kernel_agrees(tmp_path, chapter):
     """test_diagnoses puts every answer through the sandbox, so only a few are graded here."""
     right = right_answers(chapter)

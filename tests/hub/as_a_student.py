@@ -39,7 +39,8 @@ def reading(room, me, classmate):
     refused(room, me, f"ls {room.exchange}/inbound", f"ls {room.exchange}/feedback")
     places = f"{room.root} {solutions.parent} {solutions.parents[1]}/lab"
     found = room.shell(me, f"grep -rlsE '### BEGIN (HIDDEN TESTS|SOLUTION)' {places}", ok=False)
-    assert [line for line in found.stdout.splitlines() if not line.endswith((".py", ".pyc"))] == []
+    not_ours = (".py", ".pyc", "templates/chapter/master.toml")  # `chapter new` starts from that.
+    assert [line for line in found.stdout.splitlines() if not line.endswith(not_ours)] == []
     assert "withheld" in room.shell(me, "readback start --copy-only", ok=False).stderr
 
     processes = [each for each in psutil.process_iter() if each.username() == classmate]

@@ -10,6 +10,7 @@ from tests.support.notebooks import ONE, ROOT
 
 IN_SIGHT = "cells => cells.filter(cell => cell.checkVisibility()).map(cell => +cell.dataset.windowedListIndex)"  # noqa: E501
 OPEN = "async path => { await (await jupyterapp.commands.execute('docmanager:open', {path})).revealed }"  # noqa: E501
+SCROLL = "at => void jupyterapp.shell.currentWidget.content.scrollToItem(at, 'center')"
 CLOSE = "() => [...window.jupyterapp?.shell.widgets('main') ?? []].forEach(each => each.dispose())"
 
 
@@ -87,6 +88,9 @@ class Chapter(Lab):
             outer = self.notebook.locator(".jp-WindowedPanel-outer")
             outer.evaluate("node => node.scrollTop = node.scrollHeight")
             self.page.wait_for_timeout(200)
+            assert max(self.in_sight(), default=0) <= self.places[question]
+        if scroll:  # In the "full" mode, the very end can lie below the last cell that is drawn.
+            self.page.evaluate(SCROLL, self.places[question])
         self.at(self.places[question]).locator(".rb-commit").wait_for()
         assert max(self.in_sight()) == self.places[question], f"{question} is not the end"
 
