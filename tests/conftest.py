@@ -16,6 +16,7 @@ LONGEST = (
     "test_a_real_model",
     "test_a_class_of_200",
     "browser/",
+    "desk/test_in_browser",
     "test_the_cycle_in",
     "test_installing",
     "test_plain_nbgrader",
