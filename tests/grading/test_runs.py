@@ -20,7 +20,7 @@ from readback.course import Course
 from readback.errors import Problem
 from readback.term.grade import BATCH
 from tests.grading.faults import FILE, PARTLY, RIGHT
-from tests.support import notebooks
+from tests.support import desk, notebooks
 from tests.support.browser import free_port
 from tests.support.courses import (
     configure,
@@ -268,4 +268,8 @@ def test_a_postgresql_gradebook(course, postgres):
     (change,) = api.dry_run(Course(course), ONE).changes.values()
     assert (change.before, change.after) == (9.5, 6.5)
     assert totals(course) == {"a": 9.5, "b": 4}
+    desk.tick(Course(course), "a", 1)
+    api.extend(Course(course), "a", ONE, "2 days")
+    api.return_feedback(Course(course), ONE)
+    assert totals(course)["a"] == 8 and api.overview(Course(course))[0].returned
     assert not (course / "gradebook.db").exists()
