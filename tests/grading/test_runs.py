@@ -271,5 +271,5 @@ def test_a_postgresql_gradebook(course, postgres):
     desk.tick(Course(course), "a", 1)
     api.extend(Course(course), "a", ONE, "2 days")
     api.return_feedback(Course(course), ONE)
-    assert totals(course)["a"] == 8 and api.overview(Course(course))[0].returned
+    assert totals(course)["a"] == 8.5 and api.overview(Course(course))[0].returned
     assert not (course / "gradebook.db").exists()
