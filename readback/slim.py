@@ -1,0 +1,89 @@
+"""Slim wheels, derived from this install, for places that must get no solution and no JupyterLab.
+
+A wheel is a dict of files by path. To make a fuller one, merge dicts and name what they need:
+
+    files = package("lab") | package("readback")
+    wheel("readback-student", files, [*LAB_NEEDS, "click"]).write(folder)
+"""
+
+import base64
+import csv
+import hashlib
+import io
+import zipfile
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+from readback.files import replace_file
+
+INSTALL = Path(__file__).resolve().parents[1]
+SOLUTIONS = "readback/solutions/"
+LAB_NEEDS = ("comm>=0.1.3", "ipython", "ipywidgets>=7.7", "jinja2>=3.1", "pygments")
+Files = Mapping[str, bytes]
+
+
+@dataclass(frozen=True)
+class Wheel:
+    filename: str
+    content: bytes
+
+    def write(self, folder: Path) -> Path:
+        replace_file(folder / self.filename, self.content)
+        return folder / self.filename
+
+
+def package(name: str) -> dict[str, bytes]:
+    """The files of `lab`, `readback` or a folder in either. Never a solution or a notebook."""
+    inside = {path.relative_to(INSTALL): path for path in (INSTALL / name).rglob("*")}
+    return {
+        where.as_posix(): path.read_bytes()
+        for where, path in sorted(inside.items())
+        if not where.as_posix().startswith(SOLUTIONS)
+        and not any(part.startswith((".", "__pycache__")) for part in where.parts)
+        and path.suffix != ".ipynb"
+        and path.is_file()
+    }
+
+
+def wheel(name: str, files: Files, needs: Iterable[str] = (), version: str = "") -> Wheel:
+    """A pure wheel, with the same bytes for the same files. Its version is Readback's by default.
+
+    A path that starts with `.data/` or `.dist-info/` goes in that folder of the wheel. So
+    `.data/data/share/jupyter/…` installs under the prefix.
+    """
+    version = version or metadata.version("readback-course")
+    stem = f"{name.replace('-', '_')}-{version}"
+    about = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}"]
+    about += [f"Requires-Dist: {each}" for each in needs]
+    kind = ["Wheel-Version: 1.0", "Generator: readback", "Root-Is-Purelib: true"]
+    described = {
+        **files,
+        ".dist-info/METADATA": "\n".join([*about, ""]).encode(),
+        ".dist-info/WHEEL": "\n".join([*kind, "Tag: py3-none-any", ""]).encode(),
+    }
+    placed = {stem * path.startswith(".") + path: raw for path, raw in described.items()}
+    record = f"{stem}.dist-info/RECORD"
+    placed[record] = _record(placed, record)
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path, raw in placed.items():
+            entry = zipfile.ZipInfo(path)
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, raw, zipfile.ZIP_DEFLATED)
+    return Wheel(f"{stem}-py3-none-any.whl", buffer.getvalue())
+
+
+def _record(files: Files, own: str) -> bytes:
+    table = csv.writer(text := io.StringIO(), lineterminator="\n")
+    for path, raw in files.items():
+        digest = base64.urlsafe_b64encode(hashlib.sha256(raw).digest()).rstrip(b"=").decode()
+        table.writerow([path, f"sha256={digest}", len(raw)])
+    table.writerow([own, "", ""])
+    return text.getvalue().encode()
+
+
+def lab_wheel(version: str = "") -> Wheel:
+    """All that a chapter's notebook imports."""
+    return wheel("readback-lab", package("lab"), LAB_NEEDS, version)
