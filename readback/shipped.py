@@ -18,3 +18,8 @@ def folder(name: str) -> Path:
             "In a class, fetch your chapters from Nbgrader → Assignment List in JupyterLab."
         )
     return found
+
+
+def constraints() -> Path:
+    """The versions that this Readback was tested with."""
+    return folder("source").parent / "constraints.txt"

@@ -16,11 +16,14 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
+from readback import shipped
+from readback.errors import Problem
 from readback.files import replace_file
 
 INSTALL = Path(__file__).resolve().parents[1]
 SOLUTIONS = "readback/solutions/"
 LAB_NEEDS = ("comm>=0.1.3", "ipython", "ipywidgets>=7.7", "jinja2>=3.1", "pygments")
+EXTENSION = "labextensions/readback-unroll"
 Files = Mapping[str, bytes]
 
 
@@ -36,14 +39,20 @@ class Wheel:
 
 def package(name: str) -> dict[str, bytes]:
     """The files of `lab`, `readback` or a folder in either. Never a solution or a notebook."""
-    inside = {path.relative_to(INSTALL): path for path in (INSTALL / name).rglob("*")}
     return {
-        where.as_posix(): path.read_bytes()
+        where: path.read_bytes()
+        for where, path in _paths(INSTALL / name, name).items()
+        if not where.startswith(SOLUTIONS) and path.suffix != ".ipynb"
+    }
+
+
+def _paths(folder: Path, place: str) -> dict[str, Path]:
+    """A folder's files, less hidden ones and caches, by their paths if it were at `place`."""
+    inside = {path.relative_to(folder): path for path in folder.rglob("*") if path.is_file()}
+    return {
+        f"{place}/{where.as_posix()}": path
         for where, path in sorted(inside.items())
-        if not where.as_posix().startswith(SOLUTIONS)
-        and not any(part.startswith((".", "__pycache__")) for part in where.parts)
-        and path.suffix != ".ipynb"
-        and path.is_file()
+        if not any(part.startswith((".", "__pycache__")) for part in where.parts)
     }
 
 
@@ -87,3 +96,50 @@ def _record(files: Files, own: str) -> bytes:
 def lab_wheel(version: str = "") -> Wheel:
     """All that a chapter's notebook imports."""
     return wheel("readback-lab", package("lab"), LAB_NEEDS, version)
+
+
+def student_wheel() -> Wheel:
+    """Readback for a student's server on a Hub. Even the sample chapter's solution is left out."""
+    sample = "readback/templates/chapter/"
+    files = {path: raw for path, raw in _for_a_hub().items() if not path.startswith(sample)}
+    version = f"{metadata.version('readback-course')}+student"
+    return wheel("readback-course", files, _hub_needs(), version)
+
+
+def staff_wheel() -> Wheel:
+    """All of Readback, solutions included, with what its `hub` extra needs."""
+    paths = {f"{SOLUTIONS}constraints.txt": shipped.constraints()}
+    for name in ("source", "notebooks", "tests/chapters/cases"):
+        paths |= _paths(shipped.folder(name), SOLUTIONS + name)
+    solutions = {where: path.read_bytes() for where, path in paths.items()}
+    return wheel("readback-course", _for_a_hub() | solutions, _hub_needs())
+
+
+def _for_a_hub() -> dict[str, bytes]:
+    extension = _paths(_built_extension(), f".data/data/share/jupyter/{EXTENSION}")
+    enabling = (shipped.PACKAGE / "desk" / "readback.json").read_bytes()
+    return {
+        **package("lab"),
+        **package("readback"),
+        **{where: path.read_bytes() for where, path in extension.items()},
+        ".data/data/etc/jupyter/jupyter_server_config.d/readback.json": enabling,
+        ".dist-info/entry_points.txt": b"[console_scripts]\nreadback = readback.cli:main\n",
+    }
+
+
+def _built_extension() -> Path:
+    from jupyter_core.paths import jupyter_path
+
+    for folder in (INSTALL / "extension" / "prebuilt", *map(Path, jupyter_path(EXTENSION))):
+        if folder.is_dir():
+            return folder
+    raise Problem("Readback's JupyterLab extension is not installed. Install Readback again.")
+
+
+def _hub_needs() -> list[str]:
+    listed = (each.partition(";") for each in metadata.requires("readback-course") or [])
+    return [
+        need if "extra" in marker or not marker else f"{need};{marker}"
+        for need, _, marker in listed
+        if "extra" not in marker or marker.replace('"', "'").strip() == "extra == 'hub'"
+    ]

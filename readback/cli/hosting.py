@@ -22,7 +22,7 @@ hub_folder = click.option(
 
 @click.group()
 def hub() -> None:
-    """Set up and start a classroom on JupyterHub. Needs Linux and root.
+    """Set up and start a classroom on JupyterHub. On one machine, it needs Linux and root.
 
     \b
     Example:
@@ -156,6 +156,37 @@ def password(login: str, root: Path) -> None:
     if account not in found.people or not accounts.is_ours(found, account):
         raise Problem(f"This Hub made no account for {login!r}. See {found.passwords}")
     click.echo(f"{account} {accounts.give_password(found, account)}")
+
+
+@hub.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--course", metavar="ID", multiple=True, help="Add a course.  [default: readback]")
+@click.option("--remove", metavar="ID", multiple=True, help="Take a course off the Hub.")
+@click.option("--registry", metavar="HOST/PATH", help="Where you will push the two images.")
+def kubernetes(
+    folder: Path, course: tuple[str, ...], remove: tuple[str, ...], registry: str | None
+) -> None:
+    """Write the files for a Zero to JupyterHub cluster: values, manifests and Dockerfiles.
+
+    It needs no root, and does not touch the cluster. Run it again to add a course, and after an
+    upgrade. It remembers its options, and changes no file that you have edited.
+
+    \b
+    Example:
+      readback hub kubernetes cluster --course cs101 --registry registry.example.edu/teaching
+    """
+    from readback.hub.kubernetes import EXAMPLE_REGISTRY, write
+
+    done = write(folder.expanduser(), add=course, remove=remove, registry=registry)
+    tell(f"Wrote {name}" for name in done.wrote)
+    tell(f"Removed {name}" for name in done.removed)
+    for name in done.to_merge:
+        click.echo(f"You edited {name}, so it is left. Merge {name}.new into it, and delete that.")
+    tell(f"You edited {name}, so it is left. It is no longer needed." for name in done.left_over)
+    if done.cluster.registry == EXAMPLE_REGISTRY:
+        click.echo("Warning: the images' registry is only an example. Give yours with --registry.")
+    click.echo(f"Next, in {folder}, with your authenticator in lti.yaml or a file in its place:")
+    tell(f"  {command}" for command in done.commands)
 
 
 @click.command()

@@ -3,6 +3,7 @@
 import pytest
 
 from readback.errors import Problem
+from readback.hub import kubernetes
 from readback.hub.layout import read_hub
 from readback.learner import gathering, saved, workfolder
 
@@ -18,8 +19,9 @@ from readback.learner import gathering, saved, workfolder
         ),
         ("chat.json", '{"version": 99}', lambda folder: saved.load(folder / "chat.json")),
         ("private/hub.json", '{"format": 99}', read_hub),
+        (kubernetes.RECORD, '{"format": 99}', kubernetes.write),
     ],
-    ids=["ledger", "harness", "chat", "hub"],
+    ids=["ledger", "harness", "chat", "hub", "cluster"],
 )
 def test_a_later_format_is_named_and_left(tmp_path, name, text, use):
     workfolder.prepare(tmp_path)

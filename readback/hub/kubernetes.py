@@ -1,0 +1,180 @@
+"""`readback hub kubernetes`: the files that a Zero to JupyterHub cluster needs."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from importlib import metadata
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from lab.formats import Format
+from readback import shipped, slim
+from readback.errors import Problem, refusing_newer
+from readback.files import replace_file
+
+CHART, JUPYTERHUB = "4.4.0", "5.5.0"  # The images need the JupyterHub that the chart runs.
+EXAMPLE_REGISTRY = "registry.example.edu/teaching"
+RECORD = ".readback-cluster.json"
+FORMAT = Format("record of a cluster's files")
+COURSE = r"[a-z][a-z0-9-]{0,23}[a-z0-9]"
+_WORD = r"[a-z0-9]+(?:[._-][a-z0-9]+|--[a-z0-9]+)*"
+REGISTRY = rf"{_WORD}(?::[0-9]{{1,5}})?(?:/{_WORD})*"
+
+_templates = Environment(
+    loader=FileSystemLoader([shipped.PACKAGE / "templates" / n for n in ("kubernetes", "hub")]),
+    undefined=StrictUndefined,
+    keep_trailing_newline=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+@dataclass
+class Cluster:
+    """What was asked for. `written` has a hash of each file as we last offered it."""
+
+    courses: list[str] = field(default_factory=list)
+    registry: str = EXAMPLE_REGISTRY
+    written: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Written:
+    """`to_merge` and `left_over` are edited files: ours has changed, or is no longer made."""
+
+    cluster: Cluster
+    wrote: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    to_merge: list[str] = field(default_factory=list)
+    left_over: list[str] = field(default_factory=list)
+    commands: list[str] = field(default_factory=list)
+
+
+def write(
+    folder: Path,
+    *,
+    add: Sequence[str] = (),
+    remove: Sequence[str] = (),
+    registry: str | None = None,
+) -> Written:
+    """Bring `folder` up to date. What is not given stays as it was on the last run."""
+    before = _read(folder / RECORD)
+    done = Written(_with_options(before, add, remove, registry))
+    images = {}
+    for who, files in _image_folders():
+        _bring_up(folder, files, before, done, under=f"images/{who}/")
+        name = f"{done.cluster.registry}/readback-{who}"
+        images[who] = {"name": name, "tag": _tag(folder, files)}
+    facts = {"courses": done.cluster.courses, "images": images, "chart": CHART}
+    for name in ("values.yaml", "lti.yaml"):
+        _bring_up(folder, {name: _render(f"{name}.txt", **facts)}, before, done, under=name)
+    pods = {
+        f"courses/{course}.yaml": _render("course.yaml.txt", course=course, **facts)
+        for course in done.cluster.courses
+    }
+    _bring_up(folder, pods, before, done, under="courses/")
+    replace_file(folder / RECORD, json.dumps(FORMAT.stamp(asdict(done.cluster)), indent=1).encode())
+    done.commands = _render("commands.txt", **facts).decode().splitlines()
+    return done
+
+
+def _read(record: Path) -> Cluster:
+    try:
+        with refusing_newer(record):
+            data = FORMAT.read(json.loads(record.read_bytes()))
+        return Cluster([*map(str, data["courses"])], str(data["registry"]), {**data["written"]})
+    except FileNotFoundError:
+        return Cluster()
+    except (ValueError, KeyError, TypeError):
+        raise Problem(f"{record} is damaged. Delete it, and give every option again.") from None
+
+
+def _with_options(
+    before: Cluster, add: Sequence[str], remove: Sequence[str], registry: str | None
+) -> Cluster:
+    known = {*before.courses, *add} or {"readback"}
+    for course in known:
+        if not re.fullmatch(COURSE, course):
+            raise Problem(
+                f"{course!r} cannot name a course. --course takes 2 to 25 lower-case letters, "
+                "digits and inner hyphens, and a letter comes first."
+            )
+    for course in set(remove) - known:
+        raise Problem(f"There is no course {course!r} to remove, only {', '.join(sorted(known))}.")
+    if known <= set(remove):
+        raise Problem("That would leave no course. Add the next one with --course.")
+    registry = before.registry if registry is None else registry.rstrip("/")
+    if len(registry) > 200 or not re.fullmatch(REGISTRY, registry):
+        raise Problem(
+            f"--registry {registry!r} is not a place for images. Give one such as "
+            f"{EXAMPLE_REGISTRY}, in lower case, with no https:// and no tag."
+        )
+    return Cluster(sorted(known - set(remove)), registry)
+
+
+def _render(template: str, **facts: object) -> bytes:
+    return _templates.get_template(template).render(facts).encode()
+
+
+def _image_folders() -> Iterator[tuple[str, dict[str, bytes]]]:
+    """Each image is built from a folder of its own, so the students' cannot take in a solution."""
+    tested = shipped.constraints().read_text(encoding="utf-8")
+    pins = re.sub(r"(?m)^jupyterhub==.*", f"jupyterhub=={JUPYTERHUB}", tested).partition("\n")[2]
+    pages = {
+        f"pages/{name}": (shipped.folder("notebooks") / name).read_bytes()
+        for name in ("glossary.ipynb", "python-refresher.ipynb")
+    }
+    students = {"jupyter/nbgrader_config.py": _render("nbgrader_config.py.txt"), **pages}
+    for who, settings, wheel, files in (
+        ("student", "student", slim.student_wheel(), students),
+        ("staff", "grader", slim.staff_wheel(), {}),
+    ):
+        for name in ("jupyter_server_config.py", "labconfig/page_config.json"):
+            files[f"jupyter/{name}"] = _render(f"{settings}/{name}.txt")
+        files["Dockerfile"] = _render("Dockerfile.txt", who=who)
+        files |= {"constraints.txt": pins.encode(), wheel.filename: wheel.content}
+        yield who, {f"images/{who}/{name}": content for name, content in files.items()}
+
+
+def _tag(folder: Path, files: dict[str, bytes]) -> str:
+    """It changes with the image's files, edits included, so that no node keeps a stale one."""
+    hashes = "".join(_hash((folder / name).read_bytes()) for name in sorted(files))
+    return f"{metadata.version('readback-course')}-{_hash(hashes.encode())[:10]}"
+
+
+def _hash(content: bytes) -> str:
+    """A checkout on Windows changes line ends, which is no edit."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def _edited(path: Path, *ours: str) -> bool:
+    return path.exists() and _hash(path.read_bytes()) not in ours
+
+
+def _bring_up(
+    folder: Path, files: dict[str, bytes], before: Cluster, done: Written, *, under: str
+) -> None:
+    """Write `files`, and remove ours that were `under` the same place and are not among them."""
+    for name, content in files.items():
+        path, offered = folder / name, folder / f"{name}.new"
+        ours = done.cluster.written[name] = _hash(content)
+        last = before.written.get(name, "")
+        if not _edited(path, ours, last):
+            done.wrote += [name] * replace_file(path, content)
+            continue
+        if _edited(offered, ours, last):
+            done.cluster.written[name] = last  # To be offered once that is out of the way.
+        elif ours != last:
+            replace_file(offered, content)
+        done.to_merge += [name] * offered.exists()
+    for path in sorted((folder / under).rglob("*")):
+        name = path.relative_to(folder).as_posix()
+        if name in before.written and name not in files:
+            if _edited(path, before.written[name]):
+                done.left_over.append(name)
+            else:
+                path.unlink()
+                done.removed.append(name)

@@ -1,0 +1,151 @@
+"""What `readback hub kubernetes` writes. test_cluster.py puts it to a real API server."""
+
+import re
+import shutil
+import zipfile
+
+import pytest
+import yaml
+from click.testing import CliRunner
+
+from lab import chapters
+from readback import slim
+from readback.cli import commands
+from readback.hub.kubernetes import RECORD, write
+from tests.support.notebooks import handout, master
+
+WITHHELD = re.compile(r"### BEGIN (SOLUTION|HIDDEN TESTS)\n(.*?)### END \1", re.DOTALL)
+
+
+def kubernetes(*arguments):
+    arguments = ["hub", "kubernetes", *map(str, arguments)]
+    return CliRunner().invoke(commands, arguments, catch_exceptions=False)
+
+
+@pytest.fixture(scope="module")
+def first(tmp_path_factory):
+    """To YAML, a bare `no` is false."""
+    folder = tmp_path_factory.mktemp("cluster")
+    said = kubernetes(folder, "--course", "cs-101", "--course", "no", "--registry", "here:5000/a/")
+    assert said.exit_code == 0
+    return folder, said.output
+
+
+@pytest.fixture
+def folder(first, tmp_path):
+    return shutil.copytree(first[0], tmp_path / "cluster")
+
+
+def contents(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def text_of_image(folder):
+    (wheel,) = folder.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        inside = {name: archive.read(name) for name in archive.namelist()}
+    everything = b"".join([*inside.values(), *contents(folder).values()])
+    return set(inside), " ".join(everything.decode(errors="ignore").replace('\\"', '"').split())
+
+
+def test_the_students_image_has_no_solution_or_hidden_test_and_the_staffs_has_all(first):
+    names, student = text_of_image(first[0] / "images" / "student")
+    every_name, staff = text_of_image(first[0] / "images" / "staff")
+    for chapter in chapters.ids():
+        given = " ".join(" ".join(cell.source for cell in handout(chapter).cells).split())
+        code = [cell.source for cell in master(chapter).cells if cell.cell_type == "code"]
+        regions = [found[1] for source in code for found in WITHHELD.findall(source)]
+        assert regions
+        for region in (" ".join(each.split()) for each in regions):
+            assert region not in student or region in given
+        assert f"readback/solutions/source/{chapter}/{chapter}.ipynb" in every_name
+    for marker in ("### BEGIN SOLUTION", "### BEGIN HIDDEN TESTS"):
+        assert marker in staff and marker not in student
+    assert not [name for name in names if "solutions" in name or name.endswith((".zip", ".ipynb"))]
+    for needed in ("lab/__init__.py", "readback-unroll/package.json", "config.d/readback.json"):
+        assert any(name.endswith(needed) for name in names)
+
+
+def test_the_values_and_the_manifests_agree(first):
+    folder, said = first
+    values = yaml.safe_load((folder / "values.yaml").read_text())
+    _, pod, service, policy = yaml.safe_load_all((folder / "courses" / "no.yaml").read_text())
+    labels = pod["spec"]["template"]["metadata"]["labels"]
+    assert labels["app.kubernetes.io/instance"] == "no"
+    for selector in (service["spec"]["selector"], policy["spec"]["podSelector"]["matchLabels"]):
+        assert selector.items() <= labels.items()
+    offered = values["singleuser"]["extraEnv"]["READBACK_SERVICES"]
+    assert offered == "cs-101=http://readback-cs-101:8889 no=http://readback-no:8889"
+    desk, taker = pod["spec"]["template"]["spec"]["containers"]
+    assert "hub.services.staff-no.apiToken" in str(desk) and "apiToken" not in str(taker)
+    assert {"readback-no", "staff-no"} < set(values["hub"]["services"])
+    assert values["hub"]["config"]["JupyterHub"]["authenticator_class"] == "null"
+    assert not re.search("token|password", (folder / "values.yaml").read_text(), re.IGNORECASE)
+    image = values["singleuser"]["image"]
+    assert f"--tag here:5000/a/readback-student:{image['tag']} images/student" in said
+    assert f"--tag {desk['image']} images/staff" in said
+    assert "no" in yaml.safe_load((folder / "lti.yaml").read_text())["custom"]["lmsContexts"]
+
+
+def test_a_second_run_changes_nothing(folder):
+    before = contents(folder)
+    assert kubernetes(folder).output.startswith("Next, ")
+    assert contents(folder) == before
+
+
+def test_an_edited_file_is_left_and_what_changed_is_put_beside_it(folder):
+    edited = ["lti.yaml", "courses/no.yaml", "images/student/Dockerfile"]
+    for name in edited:
+        (folder / name).write_text("# Mine.\n")
+    values = (folder / "values.yaml").read_text()
+    (folder / "values.yaml").write_text(values, newline="\r\n")
+    done = write(folder, add=["cs-102"], remove=["cs-101", "no"])
+    assert {(folder / name).read_text() for name in edited} == {"# Mine.\n"}
+    assert (done.to_merge, done.left_over) == (["lti.yaml"], ["courses/no.yaml"])
+    assert done.removed == ["courses/cs-101.yaml"]
+    assert done.wrote == ["values.yaml", "courses/cs-102.yaml"]
+    assert "cs-102" in (folder / "lti.yaml.new").read_text()
+    tag = re.search("tag: .*", values)[0]
+    assert tag not in (folder / "values.yaml").read_text(), "an edited image needs a new tag"
+
+    (folder / "lti.yaml.new").write_text("# Half merged.\n")
+    assert write(folder, add=["cs-103"]).to_merge == ["lti.yaml"]
+    assert (folder / "lti.yaml.new").read_text() == "# Half merged.\n"
+    (folder / "lti.yaml.new").unlink()
+    write(folder)
+    assert "cs-103" in (folder / "lti.yaml.new").read_text()
+
+
+def test_an_upgrade_replaces_the_wheel(folder, monkeypatch):
+    monkeypatch.setattr(slim, "student_wheel", lambda: slim.Wheel("later.whl", b"later"))
+    assert write(folder).wrote == ["images/student/later.whl", "values.yaml"]
+    assert [path.name for path in (folder / "images" / "student").glob("*.whl")] == ["later.whl"]
+
+
+def test_a_file_that_was_there_first_is_left(tmp_path):
+    (tmp_path / "values.yaml").write_text("hub: {}\n")
+    said = kubernetes(tmp_path).output
+    assert (tmp_path / "values.yaml").read_text() == "hub: {}\n"
+    assert "Merge values.yaml.new" in said and "Give yours with --registry" in said
+    assert (tmp_path / "courses" / "readback.yaml").exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        *((["--course", bad], "cannot name a course") for bad in ("CS", "1a", "a: b", "ab\n", "")),
+        *((["--course", bad], "cannot name a course") for bad in ("../ab", "ab-", "a" * 26)),
+        *((["--registry", bad], "not a place") for bad in ("https://a.edu", 'a"b', "a/b:1", "")),
+        (["--remove", "other"], "no course 'other'"),
+        (["--remove", "readback"], "leave no course"),
+    ],
+)
+def test_a_bad_option_is_refused_and_nothing_is_written(tmp_path, options, words):
+    said = kubernetes(tmp_path / "cluster", *options)
+    assert said.exit_code == 1 and words in said.output
+    assert not (tmp_path / "cluster").exists()
+
+
+def test_a_damaged_record_is_named(tmp_path):
+    (tmp_path / RECORD).write_text('{"format": 1}')
+    assert f"{RECORD} is damaged" in kubernetes(tmp_path).output
