@@ -44,6 +44,10 @@ WORDS = {
         "This is dated {claimed} UTC, but was last changed at {changed} UTC. The later time counts."
     ),
     "unmatched": "Not graded: {reason}.",
+    "group": (
+        "Canvas calls this upload {name}, so it may be a group's, but it counts for this student "
+        "alone. For the other members, put a copy in a folder for each, named by their id."
+    ),
     "older-download": "This download is older than the work held, which stays.",
     "no-time": "timestamp.txt is missing or unreadable, so lateness could not be judged.",
     # Grading it.
@@ -97,12 +101,21 @@ WORDS = {
         "{count} had no Canvas id on the roster, and were matched by name. To be sure of "
         "namesakes, import Canvas's gradebook as the roster."
     ),
+    "invented": (
+        "no roster names {students}, so they were added under ids made from the download's names. "
+        "If one is a group or a stray file, run `readback roster --drop` on it."
+    ),
     "deadline-passed": "that deadline has passed.",
     "master-fails": "the solutions in {file} do not get full marks from {tests}.",
     "unreported": "no report will show {questions}. List every question in `lesson.predictions`.",
     "gives-away": "it hands out {exercises}, and {chapter} is not due yet.",
     # Rosters and exports.
     "id-column": "Ids come from the column {column!r}; --id-column chooses another.",
+    "id-made": "Ids were made where a login is missing or cannot name a folder: {students}.",
+    "no-names": (
+        "No column of names was recognised. If there is one, head it `name`, or give --column "
+        "name=HEADER."
+    ),
     "encoding-assumed": (
         "Read as Windows-1252. If accents look wrong, run this again with --encoding."
     ),
@@ -120,6 +133,15 @@ WORDS = {
         "until you mark those answers again."
     ),
     "over-points": "{chapter}: a hand mark for {students} is more than its question's points.",
+    "no-row": "Left out, having no mark, so that what {lms} holds for them stays: {students}.",
+    "blanks-erase": (
+        "There are blank cells for {students}, and importing one erases any mark that {lms} holds "
+        "there. To avoid that, export one chapter at a time."
+    ),
+    "not-scaled": (
+        "{lms} does not scale what it imports. The marks are out of these points: {maxima}. If an "
+        "item there has another maximum, export its chapter with --out-of."
+    ),
     "no-email": "Left out, having no email address: {students}.",
     "moodle-mapping": "In Moodle's grade import, map from and to {column}.",
 }

@@ -34,7 +34,7 @@ HOMES = {
     "term.exporting": "term.export released",
     "term.importing": "term.download",
     "term.lateness": "gradebook.lateness",
-    "term.matching": "lms.moodle lms.matching",
+    "term.matching": "lms.worksheets lms.matching",
     "term.releasing": "term.release released",
     "term.returning": "released",
     "term.spreadsheets": "lms.spreadsheets",

@@ -4,6 +4,7 @@ They are imported under their old names, through `readback.moved`.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -81,4 +82,5 @@ def export(
 ) -> list[str]:
     with bars() as monitor:
         done = api.export(course, chapters, to=to, form=form, zeros=zeros, monitor=monitor)
-    return words.exported(done)
+    flags = [each for each in done.flags if each.kind != "not-scaled"]
+    return words.exported(replace(done, flags=flags))

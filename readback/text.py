@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from typing import NamedTuple
 
 LEGACY = "cp1252"
@@ -32,6 +33,19 @@ def decode(raw: bytes) -> str:
     return decoded(raw).text
 
 
-def printable(text: str) -> str:
-    """Text that a terminal, a page or a file name can take."""
-    return "".join(each if each.isprintable() else "?" for each in text)
+def printable(text: str, instead: str = "?") -> str:
+    """Text that a terminal or a page can take. Any space stays, as do the joiners of Persian.
+
+    For a file's name, give another `instead`: Windows cannot write a question mark.
+    """
+    return "".join(
+        each
+        if each.isprintable() or each in "\u200c\u200d" or unicodedata.category(each) == "Zs"
+        else instead
+        for each in text
+    )
+
+
+def is_mark(character: str) -> bool:
+    """A vowel sign or an accent. It belongs to a word, though `\\w` does not match it."""
+    return unicodedata.category(character).startswith("M")

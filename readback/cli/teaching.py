@@ -69,6 +69,13 @@ def build(check: bool) -> None:
 @click.command()
 @click.argument("file", type=EXISTING_FILE, required=False)
 @id_column
+@click.option(
+    "--column",
+    "columns",
+    metavar="FIELD=HEADER",
+    multiple=True,
+    help="The column of name, first_name, last_name, email, section or role.",
+)
 @encoding
 @click.option(
     "--drop", metavar="ID", multiple=True, help="Leave a student out, keeping their work."
@@ -80,6 +87,7 @@ def roster(
     encoding: str | None,
     drop: tuple[str, ...] = (),
     restore: tuple[str, ...] = (),
+    columns: tuple[str, ...] = (),
 ) -> None:
     """Import students from a CSV or .xlsx file, Canvas's and Moodle's included.
 
@@ -96,7 +104,9 @@ def roster(
     if sum(map(bool, (file, drop, restore))) != 1:
         raise click.UsageError("Give one of these: a FILE, --drop ID or --restore ID.")
     if file:
-        tell(words.enrolled(api.roster(here(), file, id_column=id_column, encoding=encoding)))
+        named = dict(each.partition("=")[::2] for each in columns)
+        done = api.roster(here(), file, id_column=id_column, columns=named, encoding=encoding)
+        tell(words.enrolled(done))
         return
     with bars() as monitor:
         ids = ", ".join(
@@ -215,7 +225,10 @@ def report(chapter: str | None, no_names: bool, to: Path | None, show: bool) -> 
 @click.option("--format", "form", type=click.Choice(["csv", "canvas", "moodle"]), default="csv")
 @click.option("--to", type=FILE, help="The file to write. By default, grades[-FORMAT].csv.")
 @click.option("--zeros", is_flag=True, help="Give 0 for missing work, and not a blank.")
-def export(chapters: tuple[str, ...], form: str, to: Path | None, zeros: bool) -> None:
+@click.option("--out-of", type=float, metavar="POINTS", help="Scale each chapter to this maximum.")
+def export(
+    chapters: tuple[str, ...], form: str, to: Path | None, zeros: bool, out_of: float | None = None
+) -> None:
     """Write the grades for a spreadsheet, Canvas or Moodle.
 
     \b
@@ -227,7 +240,9 @@ def export(chapters: tuple[str, ...], form: str, to: Path | None, zeros: bool) -
 
     to = to or Path(usual_name(form))
     with bars() as monitor:
-        done = api.export(here(), chapters, to=to, form=form, zeros=zeros, monitor=monitor)
+        done = api.export(
+            here(), chapters, to=to, form=form, zeros=zeros, out_of=out_of, monitor=monitor
+        )
     tell(words.exported(done))
 
 

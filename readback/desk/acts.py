@@ -22,8 +22,8 @@ def _start(visit: Visit, title: str, work: Callable[[api.Monitor], Result]) -> R
 
 
 def roster(visit: Visit) -> Reply:
-    options = {name: visit[name].strip() or None for name in ("id_column", "encoding")}
-    done = api.roster(visit.course, visit.upload("roster"), **options)
+    column, encoding = (visit[name].strip() or None for name in ("id_column", "encoding"))
+    done = api.roster(visit.course, visit.upload("roster"), id_column=column, encoding=encoding)
     return {"reload": visit.in_words("\n".join(words.enrolled(done)))}
 
 

@@ -7,11 +7,13 @@ from typing import Any
 from nbgrader import api
 
 from readback.course import Course
-from readback.flags import Flag
+from readback.flags import Flag, flag
 from readback.gradebook import notes
 from readback.gradebook.identities import with_ids
-from readback.gradebook.people import STUDENT, Person
+from readback.gradebook.people import STUDENT, Person, id_problem
 from readback.gradebook.recorder import Recorder
+from readback.naming import some_of
+from readback.text import printable
 
 DETAILS = ("first_name", "last_name", "email", "lms_user_id")
 
@@ -42,7 +44,7 @@ class Enrolment:
 def enrol(course: Course, people: Sequence[Person]) -> Enrolment:
     """Add and update the students among `people`."""
     students = [each for each in people if each.role == STUDENT]
-    staff = [each.id or each.email for each in people if each.role != STUDENT]
+    staff = [each.id or each.email or each.name for each in people if each.role != STUDENT]
     dropped = course.dropped
 
     def write(gradebook: api.Gradebook) -> Enrolment:
@@ -64,10 +66,15 @@ def enrol(course: Course, people: Sequence[Person]) -> Enrolment:
             notes.write(gradebook.db, "section", fresh)
         gradebook.db.commit()
         listed = {each.id for each in settled}
-        pairs = zip(students, settled, strict=True)
+        pairs = list(zip(students, settled, strict=True))
+        made = [
+            printable(f"{a.id or a.name} as {b.id}")
+            for a, b in pairs
+            if b.id not in known and id_problem(a.id) and (a.id or not a.email)
+        ]
         addresses = {each.email.casefold() for each in before}
         kept = {
-            a.id or a.email: b.id
+            a.id or a.email or a.name: b.id
             for a, b in pairs
             if b.id in known and a.id != b.id and (a.id or a.email.casefold() not in addresses)
         }
@@ -79,7 +86,7 @@ def enrol(course: Course, people: Sequence[Person]) -> Enrolment:
             kept,
             unlisted,
             staff,
-            [],
+            [flag("id-made", students=some_of(made))] if made else [],
             sorted(listed & dropped),
         )
 

@@ -7,12 +7,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from readback.errors import Problem
-from readback.gradebook.people import MAX_FIELD, Person, squash
+from readback.gradebook.people import Person, as_id, id_problem
+from readback.text import is_mark
 
 
 def letters(name: str) -> str:
-    """A name as it survives in a file name: no case, accents, spaces or punctuation."""
-    return squash("".join(c for c in unicodedata.normalize("NFKD", name) if c.isalnum()))
+    """A name as it survives in a file name: no case, accents, spaces or punctuation.
+
+    The vowel signs of Thai, Hindi and the like are no accents: they tell names apart.
+    """
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
+    return "".join(each for each in plain.casefold() if each.isalnum() or is_mark(each))
 
 
 def spellings(person: Person) -> set[str]:
@@ -20,7 +25,12 @@ def spellings(person: Person) -> set[str]:
 
 
 def with_ids(people: Sequence[Person], known: Sequence[Person]) -> list[Person]:
-    """Each under the id that they have already, or their own, or one made from their address."""
+    """Each under the id that they have already, or their own, or one that is made for them.
+
+    A login that cannot name a folder, such as `pat.o'neil`, gives `pat.o-neil`. With no login, the
+    id comes from the address or from Canvas's number.
+    """
+    given, people = people, [_for_matching(each) for each in people]
     by_id = {each.id.casefold(): each for each in known}
     by_email = {name: each for name, each in by_id.items() if "@" in name}
     by_email |= {each.email.casefold(): each for each in known if each.email}
@@ -39,8 +49,9 @@ def with_ids(people: Sequence[Person], known: Sequence[Person]) -> list[Person]:
     _match_by_name(people, matches, sorted(set(known) - set(matches), key=lambda each: each.id))
 
     settled: dict[str, tuple[Person, Person]] = {}
-    for person, match in zip(people, matches, strict=True):
-        found = replace(person, id=match.id if match else person.id or _id_from(person, by_id))
+    by_id = {each.id.casefold(): each for each in people if each.id} | by_id
+    for listed, person, match in zip(given, people, matches, strict=True):
+        found = replace(person, id=match.id if match else person.id or _id_from(listed, by_id))
         by_id.setdefault(found.id.casefold(), found)
         if (other := settled.setdefault(found.id.casefold(), (person, found))[0]) is not person:
             raise Problem(
@@ -48,6 +59,13 @@ def with_ids(people: Sequence[Person], known: Sequence[Person]) -> list[Person]:
                 f"student {found.id}, by id or email address. Mend the file. Nothing was imported."
             )
     return [found for _, found in settled.values()]
+
+
+def _for_matching(person: Person) -> Person:
+    """Two logins may give one id, so Canvas's number says who this is, if there is one."""
+    if not person.id or not id_problem(person.id):
+        return person
+    return replace(person, id="" if person.lms_user_id else as_id(person.id))
 
 
 def _is_another(person: Person, holder: Person, same: Person | None) -> bool:
@@ -80,6 +98,10 @@ def _match_by_name(
 
 
 def _id_from(person: Person, taken: dict[str, Person]) -> str:
-    whole = re.sub(r"[^\w.@-]+|\.\.+", "-", person.email.casefold()).strip(".-@")[:MAX_FIELD]
+    whole = as_id(person.email)
     short = whole.partition("@")[0].rstrip(".")
+    if person.id or not whole:
+        made = as_id(person.id)
+        free = made not in taken and not id_problem(made)
+        return made if free else as_id(f"{made[:100] or 'canvas'}-{person.lms_user_id}")
     return whole if not short or (short in taken and taken[short].email) else short

@@ -18,7 +18,7 @@ from readback.submissions.origin import Origin
 HOW_TO_RETURN = "On the assignment's page in Canvas, choose Re-Upload Submissions."
 FOR_NAMESAKES = "Import Canvas's gradebook as the roster"
 _CANVAS = re.compile(
-    r"(?P<who>[\w-]*?)(?P<late>_LATE|_late)?_(?P<key>[1-9]\d*)_"
+    r"(?P<who>[-\w\x80-\U0010ffff]*?)(?P<late>_LATE|_late)?_(?P<key>[1-9]\d*)_"
     r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
 )
 _ANONYMOUS = re.compile(r"(?:LATE_)?(?P<key>anon_[A-Za-z0-9]+)_\d+_(?P<file>.+)")
@@ -90,21 +90,30 @@ def is_gradebook(header: Sequence[str]) -> bool:
     return {"id", "sisloginid", "section"} <= set(map(squash, header))
 
 
+def is_test_student(name: str) -> bool:
+    return squash(name) in ("studenttest", "teststudent")
+
+
 def people_only(table: Table) -> Table:
-    """Canvas adds rows for posting policy and points, and a test student with a random login."""
+    """Canvas adds rows for posting policy and points, and a test student.
+
+    That one has no SIS id. Its name is in the site's language, and its login is a hash or hidden.
+    """
     names = list(map(squash, table.header))
 
     def is_person(cells: list[str]) -> bool:
         row = dict(zip(names, cells, strict=False))
         login = row.get("sisloginid", "")
-        test = re.fullmatch("[0-9a-f]{40}", login) and not row.get("sisuserid")
-        return bool((row.get("id") or login or row.get("sisuserid")) and not test)
+        name = row.get("student") or row.get("lastname", "") + row.get("firstname", "")
+        test = re.fullmatch("[0-9a-f]{40}", login) or is_test_student(name)
+        return bool(row.get("sisuserid") or ((row.get("id") or login) and not test))
 
     return replace(table, rows=[row for row in table.rows if is_person(row[1])])
 
 
 def grade_rows(sheet: Sheet) -> Rows:
     """Canvas needs these five columns first. It goes by ID, and failing that by login or name."""
+    people = sheet.for_import("Canvas", list(sheet.scores), excused="EX")
     return [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *sheet.points],
         ["    Points Possible", "", "", "", "", *sheet.points.values()],
@@ -117,6 +126,6 @@ def grade_rows(sheet: Sheet) -> Rows:
                 sheet.sections.get(p.id, ""),
                 *sheet.row(p, excused="EX"),
             ]
-            for p in sheet.scores
+            for p in people
         ),
     ]

@@ -57,7 +57,7 @@ def _on_disk(top: Path) -> Iterator[Entry]:
         folders[:] = sorted(set(folders) - CLUTTER - {".earlier"})
         for file in (Path(where, name) for name in sorted(names)):
             if file.is_file() and not file.is_symlink():
-                inside = PurePosixPath(printable(file.relative_to(top).as_posix()))
+                inside = PurePosixPath(printable(file.relative_to(top).as_posix(), "_"))
                 yield Entry(inside, file.stat().st_size, file.read_bytes)
 
 

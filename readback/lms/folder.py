@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from readback.gradebook.people import as_id
 from readback.lms.handins import DATE, HandIn, Placed
 from readback.lms.spreadsheets import Cell, Rows, Sheet
 
@@ -28,7 +29,7 @@ def new_id(hand_in: HandIn) -> str:
 
 
 def hyphenated(name: str) -> str:
-    return re.sub(r"\W+", "-", name.casefold()).strip("-")
+    return as_id(name, between="")
 
 
 def return_name(hand_in: HandIn) -> str:

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 
+from readback.flags import Flag, flag
 from readback.gradebook.identities import letters, spellings
 from readback.gradebook.people import Person, id_problem
 from readback.lms import canvas, moodle
 from readback.lms.handins import HandIn
+from readback.lms.languages import is_participant
 from readback.lms.systems import SYSTEMS
+from readback.lms.worksheets import REVEAL, Participant, Worksheet
 
 RENAME = "or unzip the download and put their files in a folder named by their id"
+_FOR_GROUPS = "For a group's work, put a copy in a folder for each member, named by their id"
 
 
 class Unmatched(Exception):
@@ -17,10 +21,12 @@ class Unmatched(Exception):
 
 class Matcher:
     def __init__(self, people: Sequence[Person], worksheet: dict[str, str]) -> None:
-        self._by_id = {each.id.casefold(): each.id for each in people}
+        self._by_id = {each.id.casefold(): each for each in people}
         self.by_lms = {each.lms_user_id: each.id for each in people if each.lms_user_id}
-        self._by_email = {each.email.casefold(): each.id for each in people if each.email}
-        self._worksheet = worksheet
+        self._by_email = {each.email.casefold(): each for each in people if each.email}
+        self._participants = {key: Participant(email=email) for key, email in worksheet.items()}
+        if isinstance(worksheet, Worksheet):
+            self._participants = worksheet.participants
         self._has_roster = any(each.name or each.email for each in people)
         self._by_name: dict[str, set[Person]] = {}
         for each in people:
@@ -33,22 +39,51 @@ class Matcher:
 
     def student(self, hand_in: HandIn) -> str:
         who, key = hand_in.who, hand_in.key
-        named = self._by_name.get(letters(who), set())
         if hand_in.system == "folder":
             if found := self._by_id.get(who.casefold()) or self._by_email.get(who.casefold()):
-                return found
-        elif hand_in.system == "canvas" and key in self.by_lms:
+                return found.id
+        elif hand_in.system == "moodle":
+            if key in self._participants:
+                return self._listed(hand_in, self._participants[key])
+            if is_participant(who):
+                raise Unmatched(f"Moodle hid who this is. {REVEAL}")
+        elif key in self.by_lms:
             return self.by_lms[key]
         elif canvas.is_anonymous(hand_in):
             raise Unmatched("Canvas hid who this is. Turn off anonymous grading and download again")
-        elif hand_in.system == "moodle" and (email := self._worksheet.get(key)):
-            if email not in self._by_email:
-                raise Unmatched(f"{email} is not on the roster. Add them with `readback roster`")
-            if named and self._by_email[email] not in {each.id for each in named}:
-                raise Unmatched(
-                    f"the worksheet says that this is {email}. Use this assignment's own worksheet"
-                )
-            return self._by_email[email]
+        elif canvas.is_test_student(who):
+            raise Unmatched("this is Canvas's test student")
+        return self._named(hand_in)
+
+    def doubts(self, hand_in: HandIn, student: str) -> list[Flag]:
+        """Canvas gives a group's files the group's name, and the id of one of its members."""
+        person, who = self._by_id.get(student.casefold(), Person()), letters(hand_in.who)
+        theirs = all(letters(part) in who for part in (person.first_name, person.last_name))
+        return [] if theirs or hand_in.system != "canvas" else [flag("group", name=hand_in.who)]
+
+    def _listed(self, hand_in: HandIn, listed: Participant) -> str:
+        """A group's number, or one from another assignment, may be somebody's here by chance."""
+        person = self._by_email.get(listed.email) or self._by_id.get(listed.id.casefold())
+        hidden = is_participant(hand_in.who) or letters(hand_in.who) == letters(listed.word)
+        names = ({letters(listed.name)} | spellings(person or Person())) - {""}
+        # Before Moodle 4.1, each member's copy had the group's name in front of their own.
+        tails = hand_in.who.split("-")
+        endings = {letters("".join(tails[at:])) for at in range(len(tails))}
+        if not hidden and not names & endings:
+            raise Unmatched(
+                f"the worksheet says that this number is {listed.email or listed.name}. Use this "
+                f"assignment's own worksheet. {_FOR_GROUPS}"
+            )
+        if person:
+            return person.id
+        if listed.email and self._by_email:
+            raise Unmatched(f"{listed.email} is not on the roster. Add them with `readback roster`")
+        if hidden and not listed.email and letters(listed.name) not in self._by_name:
+            raise Unmatched(f"the worksheet names nobody on the roster for this number. {REVEAL}")
+        return self._named(HandIn("moodle", listed.name or hand_in.who, hand_in.key))
+
+    def _named(self, hand_in: HandIn) -> str:
+        named = self._by_name.get(letters(hand_in.who), set())
         how = moodle.FOR_NAMESAKES if hand_in.system == "moodle" else canvas.FOR_NAMESAKES
         if len(named) > 1:
             raise Unmatched(f"{len(named)} students have this name. {how}, {RENAME}")
@@ -62,7 +97,7 @@ class Matcher:
         """Without a roster, the download's own names have to do."""
         made = SYSTEMS[hand_in.system].new_id(hand_in)
         if made.casefold() in self._by_id:
-            return self._by_id[made.casefold()]
+            return self._by_id[made.casefold()].id
         if self._has_roster or id_problem(made):
             raise Unmatched(f"nobody on the roster fits. Add them with `readback roster`, {RENAME}")
         return made

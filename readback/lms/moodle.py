@@ -1,15 +1,12 @@
-"""Moodle's files: its zip of submissions, its grading worksheet, and what it takes back."""
+"""Moodle's files: its zip of submissions, and what it takes back."""
 
 import re
 from pathlib import Path
 
-from readback.errors import Problem
 from readback.flags import flag
-from readback.gradebook.people import squash
 from readback.lms import folder
 from readback.lms.handins import HandIn, Placed
 from readback.lms.spreadsheets import Rows, Sheet
-from readback.lms.tables import read_table
 
 HOW_TO_RETURN = "In the Moodle assignment, choose Upload multiple feedback files in a zip."
 FOR_NAMESAKES = "Give Moodle's grading worksheet with --worksheet"
@@ -37,21 +34,6 @@ def feedback_files(name: str, pages: dict[str, Path]) -> dict[str, bytes]:
     return folder.feedback_files(f"{name}_assignsubmission_file_", pages)
 
 
-def read_worksheet(path: Path) -> dict[str, str]:
-    """Email addresses by participant number, which Moodle makes anew for each assignment."""
-    wanted = ("identifier", "emailaddress")
-    table = read_table(path, lambda cells: set(wanted) <= set(map(squash, cells)))
-    if not table.header:
-        raise Problem(
-            f"{path} has no columns Identifier and Email address. In the Moodle assignment, "
-            "choose Download grading worksheet."
-        )
-    rows = [dict(zip(map(squash, table.header), cells, strict=False)) for _, cells in table.rows]
-    return {
-        re.sub(r"\D", "", row.get(wanted[0], "")): row.get(wanted[1], "").casefold() for row in rows
-    }
-
-
 def grade_rows(sheet: Sheet) -> Rows:
     """Moodle cannot place a row whose identifying cell is blank, so there must be none."""
     by_email = any(each.email for each in sheet.scores)
@@ -59,11 +41,11 @@ def grade_rows(sheet: Sheet) -> Rows:
         sheet.remarks.append(flag("no-email", students=", ".join(without)))
     key = "Email address" if by_email else "Username"
     sheet.remarks.append(flag("moodle-mapping", column=key))
+    people = sheet.for_import("Moodle", [p for p in sheet.scores if p.email or not by_email])
     return [
         [key, "First name", "Last name", *sheet.points],
         *(
-            [p.email if by_email else p.id, p.first_name, p.last_name, *scores]
-            for p, scores in sheet.scores.items()
-            if p.email or not by_email
+            [p.email if by_email else p.id, p.first_name, p.last_name, *sheet.scores[p]]
+            for p in people
         ),
     ]

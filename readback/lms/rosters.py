@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from readback.gradebook.people import (
     squash,
 )
 from readback.lms import canvas, moodle
+from readback.lms.languages import in_english, is_participant
 from readback.lms.tables import MAX_ROWS, Table, read_table
 from readback.text import printable
 
@@ -47,21 +49,36 @@ class Roster:
     remarks: list[Flag]
 
 
-def read_roster(path: Path, id_column: str | None = None, encoding: str | None = None) -> Roster:
-    """Everyone in the file, once each. Any bad row refuses the whole file."""
+def read_roster(
+    path: Path,
+    id_column: str | None = None,
+    encoding: str | None = None,
+    named: Mapping[str, str] | None = None,
+) -> Roster:
+    """Everyone in the file, once each. Any bad row refuses the whole file.
+
+    `named` has the headers that the user gave for fields.
+    """
+    named = {**(named or {}), **({"id": id_column} if id_column else {})}
+    if wrong := [field for field, header in named.items() if field not in HEADERS or not header]:
+        raise Problem(
+            f"{wrong[0]!r} is not FIELD=HEADER, with one of these fields: {', '.join(HEADERS)}."
+        )
     known = {name for names in HEADERS.values() for name in names.split()}
     known -= {*HEADERS["section"].split()}  # A title above the table often has such a word.
-    known |= {squash(id_column)} if id_column else set()
-    table = read_table(path, lambda cells: len(known & set(map(squash, cells))), encoding)
+    known |= set(map(squash, named.values()))
+    table = read_table(
+        path, lambda cells: len(known & {*map(squash, cells), *in_english(cells)}), encoding
+    )
     if canvas.is_gradebook(table.header):
         table = canvas.people_only(table)
-    columns = _columns(path, table, id_column)
+    columns = _columns(path, table, named)
     people: dict[str, tuple[int, Person]] = {}
     problems = []
     for number, cells in table.rows:
         try:
             person = _person(cells, columns, len(table.header))
-            key = (person.id or person.email).casefold()
+            key = (person.id or person.email or f"/{person.lms_user_id}").casefold()
             first, earlier = people.get(key, (number, person))
             people[key] = first, _merged(earlier, person, first)
         except ValueError as error:
@@ -75,18 +92,28 @@ def read_roster(path: Path, id_column: str | None = None, encoding: str | None =
         raise Problem(f"{path} has a header but nobody under it.")
     source = printable(table.header[columns.get("id", columns.get("email", 0))])
     remarks = [flag("id-column", column=source), table.remark]
+    unread = any(name for at, name in enumerate(table.header) if at not in columns.values())
+    if unread and not {"name", "first_name", "last_name"} & columns.keys():
+        remarks.append(flag("no-names"))
     return Roster([person for _, person in people.values()], list(filter(None, remarks)))
 
 
-def _columns(path: Path, table: Table, id_column: str | None) -> dict[str, int]:
-    names = list(map(squash, table.header))
+def _columns(path: Path, table: Table, named: Mapping[str, str]) -> dict[str, int]:
+    names = in_english(table.header)
     wanted = {field: spellings.split() for field, spellings in HEADERS.items()}
     wanted["lms_user_id"] += ["id"] * canvas.is_gradebook(table.header)
-    if id_column:
-        if squash(id_column) not in names:
-            raise Problem(f"{path} has no column {id_column!r}. Check its header row.")
-        wanted["id"] = [squash(id_column)]
-    filled = {at for _, cells in table.rows for at, cell in enumerate(cells) if cell}
+    for field, header in named.items():
+        if not (places := [at for at, h in enumerate(table.header) if squash(h) == squash(header)]):
+            raise Problem(f"{path} has no column {header!r}. Check its header row.")
+        wanted[field] = [f"={field}"]
+        names = [f"={field}" if at in places else name for at, name in enumerate(names)]
+    # A worksheet's "Participant 31" is no id: the number holds for one assignment.
+    filled = {
+        at
+        for _, cells in table.rows
+        for at, cell in enumerate(cells)
+        if cell and not (names[at:][:1] == ["id"] and "fullname" in names and is_participant(cell))
+    }
     columns = {}
     for field, spellings in wanted.items():
         found = [at for each in spellings for at, name in enumerate(names) if name == each]
@@ -97,7 +124,7 @@ def _columns(path: Path, table: Table, id_column: str | None) -> dict[str, int]:
             columns[field] = found[0]
     if "id" in columns and "email" in columns and names[columns["id"]] == moodle.OPTIONAL_ID:
         numbers = (cells[columns["id"] :][:1] for _, cells in table.rows)
-        if not id_column and not all(map(any, numbers)):
+        if not all(map(any, numbers)):
             del columns["id"]
     if not {"id", "email"} & columns.keys():
         raise Problem(
@@ -138,11 +165,18 @@ def _person(cells: list[str], columns: dict[str, int], width: int) -> Person:
         raise ValueError(f"the id {person.lms_user_id!r} {id_problem(person.lms_user_id)}")
     if person.email and not re.fullmatch(r"[^@\s]+@[^@\s]+", person.email):
         raise ValueError(f"{person.email!r} is not an email address; have the columns shifted?")
-    if not (person.id if "id" in columns else person.email):
+    if not (person.lms_user_id or (person.id if "id" in columns else person.email)):
         raise ValueError(f"it has no {'id' if 'id' in columns else 'email address'}")
-    if person.id and (problem := id_problem(person.id)):
+    if person.id and (problem := _login_problem(person)):
         raise ValueError(f"the id {person.id!r} {problem}")
     return person
+
+
+def _login_problem(person: Person) -> str:
+    """Canvas takes any text as a login. In other lists, only `'` and `+` are likely to be meant."""
+    if re.fullmatch(MANGLED, person.id):
+        return id_problem(person.id)
+    return "" if person.lms_user_id else id_problem(re.sub("['’+]", "-", person.id))
 
 
 def _merged(earlier: Person, later: Person, first_row: int) -> Person:

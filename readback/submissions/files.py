@@ -100,12 +100,12 @@ def _walk(folder: Path, files: Files) -> Iterator[tuple[str, str, int | None]]:
         folders[:] = sorted(set(folders) - CLUTTER - set(links))
         for name in sorted([*names, *links]):
             path = name if parent is not None else str(Path(where) / name)
-            yield printable((inside / name).as_posix()), path, parent
+            yield printable((inside / name).as_posix(), "_"), path, parent
 
 
 def member_path(member: zipfile.ZipInfo) -> PurePosixPath:
     """Where a zip's member belongs. Raises Refused if that is outside the zip's own folder."""
-    path = PurePosixPath(printable(member.filename).replace("\\", "/"))
+    path = PurePosixPath(printable(member.filename, "_").replace("\\", "/"))
     if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:", str(path)):
         raise Refused(f"its zip has an entry outside its folder ({str(path)[:80]})")
     return path

@@ -9,7 +9,7 @@ from pathlib import Path
 from readback.course import Course
 from readback.deadlines import stored
 from readback.errors import Problem
-from readback.flags import flag
+from readback.flags import Flag, flag
 from readback.gradebook.enrolling import enrol, enrolled
 from readback.gradebook.people import Person
 from readback.gradebook.recorder import Recorder
@@ -17,10 +17,11 @@ from readback.lms import canvas
 from readback.lms.downloads import by_person, opened
 from readback.lms.handins import HandIn
 from readback.lms.matching import RENAME, Matcher, Unmatched
-from readback.lms.moodle import read_worksheet
 from readback.lms.systems import SYSTEMS
+from readback.lms.worksheets import read_worksheet
 from readback.masters.master import Master
 from readback.monitor import UNWATCHED, Monitor
+from readback.naming import some_of
 from readback.submissions.files import Files, Refused
 from readback.submissions.finding import find_work
 from readback.submissions.intake import note_failed_copy, take_in
@@ -65,12 +66,15 @@ def import_download(
             ):
                 summary.flag(student, flag("older-download"))
             else:
-                _take(course, masters, student, hand_in, summary)
+                _take(course, masters, student, hand_in, matcher.doubts(hand_in, student), summary)
                 if hand_in.system == "canvas" and hand_in.key not in matcher.by_lms:
                     by_name.append(Person(student, lms_user_id=hand_in.key))
     enrol(course, by_name)
-    if by_name:
-        summary.warnings.append(flag("matched-by-name", count=len(by_name)))
+    known = {each.id for each in people}
+    if count := sum(each.id in known for each in by_name):
+        summary.warnings.append(flag("matched-by-name", count=count))
+    if invented := sorted(each for each in times.keys() - known if times[each] == 1):
+        summary.warnings.append(flag("invented", students=some_of(invented)))
 
 
 def _is_for_another(hand_ins: Sequence[HandIn], masters: Sequence[Master], limit_mb: int) -> bool:
@@ -87,12 +91,18 @@ def _is_for_another(hand_ins: Sequence[HandIn], masters: Sequence[Master], limit
 
 
 def _take(
-    course: Course, masters: Sequence[Master], student: str, hand_in: HandIn, summary: Summary
+    course: Course,
+    masters: Sequence[Master],
+    student: str,
+    hand_in: HandIn,
+    doubts: list[Flag],
+    summary: Summary,
 ) -> None:
     handed: Files | Refused
     receipt = {TIMESTAMP: b"", SECRET: b""}  # No LMS puts the time of handing in into its zip.
     try:
         handed = hand_in.files(course.settings.submission_mb)
+        handed.flags += doubts
         if hand_in.system == "folder":
             receipt = {name: handed.contents.get(name, b"")[:200] for name in receipt}
     except Refused as reason:

@@ -1,5 +1,6 @@
 """`readback export`: a row for each student and a column for each graded chapter."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -79,24 +80,28 @@ def export(
     to: Path | str | None = None,
     form: str = "csv",
     zeros: bool = False,
+    out_of: float | None = None,
     monitor: Monitor = UNWATCHED,
 ) -> Exported:
     """Everyone's totals, for some chapters or for all that are graded. No mark is changed.
 
     With `to`, they are also written there, in the `form` csv, canvas or moodle. `zeros` gives 0
-    for missing work.
+    for missing work. `out_of` scales each chapter to that maximum.
     """
     path, kept = Path(to).expanduser() if to else None, None
     if path and (path.suffix.lower() not in (".csv", ".txt") or path.is_dir()):
         raise Problem(f"{path} is not the name of a CSV file. End it with .csv")
     if form not in FORMATS:
         raise Problem(f"There is no format {form!r}. Choose from: {', '.join(FORMATS)}.")
+    if out_of is not None and not 0 < out_of < math.inf:
+        raise Problem(f"Marks cannot be out of {out_of:g}. Give a number above 0.")
     with course.lock("export", monitor):
         typed = [chapters] if isinstance(chapters, str | int) else chapters
         assignments = sorted(set(map(course.assignment, typed))) or graded_assignments(course)
         if not assignments or not course.has_gradebook:
             raise Problem("Nothing is graded yet. Run `readback grade` on a chapter first.")
         sheet = grade_sheet(course, assignments, zeros=zeros, monitor=monitor)
+    sheet = sheet.scaled(out_of) if out_of else sheet
     if path:
         kept = keep_earlier(path, content := as_csv(FORMATS[form](sheet)))
         replace_file(path, content)

@@ -1,6 +1,6 @@
 """`readback roster`: a class list into the gradebook, and students out of the class."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,14 +13,21 @@ from readback.monitor import UNWATCHED, Monitor
 
 
 def roster(
-    course: Course, file: Path | str, *, id_column: str | None = None, encoding: str | None = None
+    course: Course,
+    file: Path | str,
+    *,
+    id_column: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
 ) -> Enrolment:
     """Add and update the students in a CSV or .xlsx file. Nobody is removed.
 
-    If any row is bad, nothing is imported.
+    If any row is bad, nothing is imported. `columns` has the header for any field, such as
+    `last_name`, whose column is not recognised.
     """
-    listed = read_roster(Path(file).expanduser(), id_column, encoding)
-    return replace(enrol(course, listed.people), flags=listed.remarks)
+    listed = read_roster(Path(file).expanduser(), id_column, encoding, columns)
+    done = enrol(course, listed.people)
+    return replace(done, flags=listed.remarks + done.flags)
 
 
 def drop(

@@ -108,7 +108,8 @@ def test_a_folder_with_no_roster(course, typed):
         ".DS_Store": "",
     }
     zipfile.ZipFile(download(course, files)).extractall(course.parent / "inbox" / "week one")
-    assert "Nobody is flagged" in typed("grade", 1, "--from", course.parent / "inbox")
+    said = typed("grade", 1, "--from", course.parent / "inbox")
+    assert "no roster names 007, ada, bo, cy-elm" in said and "Need attention" not in said
     assert totals(course) == {"ada": 7, "bo": 7, "007": 0, "cy-elm": 7}
     assert "2027" in (course / "submitted" / "bo" / ONE / "timestamp.txt").read_text()
     typed("return", 1)
@@ -137,13 +138,15 @@ def test_a_bad_download_is_refused_and_an_oversized_part_stops_nobody_else(cours
 def test_the_wrong_download_replaces_nothing(course, typed):
     typed("roster", saved(course, CANVAS))
     assert "Nobody is flagged" in typed(
-        "grade", 1, "--from", download(course, {"oak_4101_977_a.ipynb": SOLVED})
+        "grade", 1, "--from", download(course, {"oakjrzoë_4101_977_a.ipynb": SOLVED})
     )
     other = json.dumps(notebooks.load(notebooks.ROOT / "release" / "02-roles" / "02-roles.ipynb"))
-    said = typed("grade", 1, "--from", download(course, {"oak_4101_990_a.ipynb": other}), ok=False)
+    said = typed(
+        "grade", 1, "--from", download(course, {"oakjrzoë_4101_990_a.ipynb": other}), ok=False
+    )
     assert "no work for" in said
     assert "is older" in typed(
-        "grade", 1, "--from", download(course, {"oak_4101_901_a.ipynb": BLANK})
+        "grade", 1, "--from", download(course, {"oakjrzoë_4101_901_a.ipynb": BLANK})
     )
     typed("return", 1)
     assert "is feedback" in typed("grade", 1, "--from", f"returned/{ONE}-canvas.zip", ok=False)

@@ -75,7 +75,10 @@ def test_work_that_came_after_grading_waits_and_is_never_a_zero(course, typed, b
         [each, each] for each in ("7", "not graded yet", "not graded yet", "0")
     ]
     typed("export", "--zeros", "--format", "canvas")
-    assert [row[5] for row in table(course / "grades-canvas.csv")[2:]] == ["7", "", "", "0"]
+    assert [row[3::2] for row in table(course / "grades-canvas.csv")[2:]] == [
+        ["ada", "7"],
+        ["di", "0"],
+    ]
     assert in_nbgraders_export(course) == {"ada": 7, "bo": None, "cy": None, "di": 0}
     assert rows(course) == before
     assert "work from bo, cy is waiting" in typed("return", 1)
