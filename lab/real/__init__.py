@@ -24,12 +24,14 @@ def connect(
     window: int | None = None,
     temperature: float | None = None,
     seed: int | None = None,
+    reasoning_effort: str | None = None,
 ) -> RealModel:
     """A real model, named as "ollama:NAME", "openai:NAME" or "anthropic:NAME".
 
     Nothing is sent until the first call. `base_url` and `api_key` default to the provider's usual
     environment variables. `max_tokens` limits one reply, `token_cap` the input and output of all
-    calls together, and `timeout` the wait in seconds. `window` is for Ollama alone.
+    calls together, and `timeout` the wait in seconds. `window` is for Ollama alone, and
+    `reasoning_effort` for "openai:" alone.
     """
     given = Access(base_url, api_key)
     del base_url, api_key  # A verbose traceback prints each frame's variables.
@@ -45,7 +47,7 @@ def connect(
             'Name the model as "ollama:NAME", "openai:NAME" or "anthropic:NAME". '
             'For example: "ollama:llama3.2:1b".'
         )
-    options = Options(name, max_tokens, timeout, window, temperature, seed)
+    options = Options(name, max_tokens, timeout, window, temperature, seed, reasoning_effort)
     options.check(kind, token_cap)
     access = given.completed(PROVIDERS[kind])
     invalidate_caches()  # The SDK may have been installed a moment ago, from this notebook.

@@ -7,7 +7,9 @@ import anthropic
 from lab.messages import Block, Message, tool_request
 from lab.model import Request
 from lab.real._ollama_api import WindowGuard
+from lab.real._reasoning import parts_of
 from lab.real.access import Access
+from lab.real.errors import Reported
 from lab.real.model import Answer
 from lab.real.options import Options
 
@@ -41,13 +43,20 @@ class Adapter:
             "tools": [_only(_TOOL_KEYS, tool) for tool in request.tools] or anthropic.omit,
         }
         response: anthropic.types.Message = self._client.messages.create(**arguments)
+        Reported.raise_from(response)
         blocks: list[Block] = []
+        thoughts = []
         for block in response.content or ():
-            if block.type == "text":
+            signed = block.type == "thinking" and block.signature is not None  # Ollama signs none.
+            if signed or block.type == "redacted_thinking":
+                thoughts.append({"before": len(blocks), "block": block.to_dict()})
+            elif block.type == "text" and block.text.strip():
                 blocks.append({"type": "text", "text": block.text})
             elif block.type == "tool_use":
                 blocks.append(tool_request(block.id, block.name, block.input))
-        stop_reason: str = response.stop_reason or "end_turn"
+        if why := getattr(getattr(response, "stop_details", None), "explanation", None):
+            blocks = blocks or [{"type": "text", "text": why}]
+        stop_reason: str = response.stop_reason or ""
         if stop_reason == "max_tokens" and limit < self._options.max_tokens:
             stop_reason = "window_full"
         usage = response.usage
@@ -58,15 +67,19 @@ class Adapter:
             input=usage.input_tokens + stored + read,
             cache_read=read,
             output=usage.output_tokens,
+            reasoning=thoughts,
         )
 
 
 def _content(message: Message) -> str | list[Block]:
-    """Tool results go first in their message, as the API demands."""
+    """Tool results go first in their message, and thinking where it was, as the API demands."""
     if isinstance(message["content"], str):
         return message["content"]
     blocks = sorted(message["content"], key=lambda block: block["type"] != "tool_result")
-    return [_only(_BLOCK_KEYS[block["type"]], block) for block in blocks]
+    sent = [_only(_BLOCK_KEYS[block["type"]], block) for block in blocks]
+    for thought in reversed(parts_of(message) or []):
+        sent.insert(thought["before"], thought["block"])
+    return sent
 
 
 def _only(keys: tuple[str, ...], source: dict[str, Any]) -> dict[str, Any]:

@@ -7,7 +7,13 @@ from lab.messages import Block, blocks_of, text_of
 from lab.model import Request
 
 Wire = dict[str, Any]
-STOP_REASONS = {"length": "max_tokens", "content_filter": "refusal"}
+STOP_REASONS = {
+    **dict.fromkeys(("stop", "stop_sequence", "eos", "eos_token"), "end_turn"),
+    "tool_calls": "tool_use",
+    "length": "max_tokens",
+    "model_length": "window_full",
+    "content_filter": "refusal",
+}
 
 
 def functions(request: Request) -> list[Wire]:

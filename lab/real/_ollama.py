@@ -13,6 +13,7 @@ from lab.model import Request
 from lab.real._functions import STOP_REASONS, Wire
 from lab.real._ollama_api import chat_body
 from lab.real.access import Access
+from lab.real.errors import Reported
 from lab.real.model import Answer
 from lab.real.options import Options
 
@@ -33,6 +34,8 @@ class Adapter:
         response = self._client.post("/api/chat", json=body)
         if not response.is_success:
             raise ollama.ResponseError(response.text, response.status_code)
+        if failure := response.json().get("error"):
+            raise Reported(failure)
         return _Response(**response.json())
 
     def send(self, request: Request) -> Answer:
@@ -42,7 +45,8 @@ class Adapter:
             chosen["num_ctx"] = options.window
         response = self._chat(chat_body(request, options.name, chosen))
         asked = [each.function for each in response.message.tool_calls or ()]
-        stop_reason = STOP_REASONS.get(response.done_reason or "", "end_turn")
+        done = response.done_reason or ""
+        stop_reason = STOP_REASONS.get(done, done)
         if stop_reason == "max_tokens" and (response.eval_count or 0) < options.max_tokens:
             stop_reason = "window_full"
         return Answer(

@@ -7,23 +7,30 @@ from typing import Any, NoReturn, Protocol
 
 from lab.messages import Block, Message, tool_request
 from lab.model import Call, RecordingModel, Request
+from lab.real._reasoning import Trail
 from lab.real.access import Access
 from lab.real.errors import CapReached, TimedOut, plainly
 from lab.real.options import Options
 from lab.rendering import as_json, count_tokens
 
 EMPTY = "(empty reply)"
+UNKNOWN = "unknown"
 
 
 @dataclass
 class Answer:
-    """What an adapter read in a response. `input` includes the cached tokens."""
+    """What an adapter read in a response. `input` includes the cached tokens.
+
+    `stop_reason` is the provider's own word where we have none, and empty where it gave none.
+    `reasoning` is plain JSON, which the adapter gets again with this reply in later requests.
+    """
 
     blocks: list[Block]
     stop_reason: str
     input: int | None
     cache_read: int | None
     output: int | None
+    reasoning: Any = None
 
 
 class Adapter(Protocol):
@@ -70,13 +77,21 @@ class RealModel(RecordingModel):
         return reply
 
     def _ask(self, call: Call) -> Message:
-        answer = self._adapter.send(call)
+        trail = Trail(call, self.spec)
+        answer = self._adapter.send(trail.request)
         finished = answer.stop_reason in ("end_turn", "tool_use")
         content = self._without_key(_resendable(answer.blocks, with_tools=finished))
-        stop_reason = answer.stop_reason
-        if finished:
-            asks = any(block["type"] == "tool_use" for block in content)
-            stop_reason = "tool_use" if asks else "end_turn"
+        stop_reason = self._access.quotable(str(answer.stop_reason)) or UNKNOWN
+        if any(block["type"] == "tool_use" for block in content):
+            stop_reason = "tool_use"
+        elif stop_reason == "tool_use":  # It wanted a tool, and did not manage to ask for one.
+            stop_reason = UNKNOWN
+        if (
+            finished
+            and answer.reasoning
+            and self._without_key(answer.reasoning) == answer.reasoning
+        ):
+            content = trail.marked(content, answer.reasoning)
         written = count_tokens(as_json(answer.blocks)) if answer.output is None else answer.output
         return {
             "role": "assistant",
@@ -89,7 +104,7 @@ class RealModel(RecordingModel):
             },
         }
 
-    def _without_key(self, content: list[Block]) -> Any:
+    def _without_key(self, content: Any) -> Any:
         """A copy that is plain JSON, which can be saved as UTF-8 and does not quote the key."""
         return json.loads(self._access.without_key(as_json(content)).encode(errors="replace"))
 

@@ -6,7 +6,11 @@ from typing import Any
 
 from lab.real.errors import NotSetUp
 
-_NOT_FOR = {"openai": ("window",), "anthropic": ("window", "temperature", "seed")}
+_NOT_FOR = {
+    "ollama": ("reasoning_effort",),
+    "openai": ("window",),
+    "anthropic": ("window", "temperature", "seed", "reasoning_effort"),
+}
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,7 @@ class Options:
     window: int | None
     temperature: float | None
     seed: int | None
+    reasoning_effort: str | None = None
 
     @property
     def sampling(self) -> dict[str, Any]:
@@ -38,6 +43,9 @@ class Options:
         ):
             if value is not None:
                 _require(name, value, least=least, whole=name != "temperature")
+        effort = self.reasoning_effort
+        if effort is not None and not (isinstance(effort, str) and effort.isalpha()):
+            raise NotSetUp('reasoning_effort must be a word, such as "none", "low" or "high".')
         for name in _NOT_FOR.get(kind, ()):
             if getattr(self, name) is not None:
                 raise NotSetUp(f'"{kind}:" models have no {name} option. Leave it out.')

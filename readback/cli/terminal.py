@@ -114,8 +114,9 @@ class Terminal:
             raise Problem(f"Your chat() made a list that no model would take: {problem}")
         self._chat.messages = draft
         tell("model> " + reply.replace("\n", "\n       "))
-        if calls and calls[-1].reply and calls[-1].reply["stop_reason"] in _ENDINGS:
-            tell(_ENDINGS[calls[-1].reply["stop_reason"]])
+        stop = calls[-1].reply["stop_reason"] if calls and calls[-1].reply else "end_turn"
+        if stop not in ("end_turn", "tool_use"):
+            tell(_ENDINGS.get(stop, f"The reply may be unfinished. Its stop reason is: {stop}"))
         cached = f" ({read:,} cached)" if (read := _used(calls, "cache_read")) else ""
         tell(
             f"tokens: {_used(calls, 'input'):,} in{cached}, {_used(calls, 'output'):,} out; "

@@ -12,6 +12,12 @@ from typing import NamedTuple
 
 KINDS = ("ollama", "openai", "anthropic")
 PATHS = {"/api/chat": "ollama", "/v1/chat/completions": "openai", "/v1/messages": "anthropic"}
+EXTRAS = {
+    "gemini": {"extra_content"},
+    "deepseek": {"reasoning_content"},
+    "openrouter": {"reasoning_details"},
+}
+"""What a model of each name takes beyond OpenAI's own keys."""
 
 
 @dataclass
@@ -102,7 +108,8 @@ def vet_openai(body):
         only(tool["function"], shared_params.FunctionDefinition)
     waiting = []
     for message in body["messages"]:
-        only(message, getattr(chat, f"ChatCompletion{message['role'].title()}MessageParam"))
+        shape = getattr(chat, f"ChatCompletion{message['role'].title()}MessageParam")
+        only(message.keys() - EXTRAS.get(body["model"], set()), shape)
         if message["role"] == "tool":
             assert message["tool_call_id"] in waiting, "a tool message must follow its call"
             waiting.remove(message["tool_call_id"])
@@ -110,7 +117,8 @@ def vet_openai(body):
         assert not waiting, "each tool call must be answered at once"
         assert message.get("content") or message.get("tool_calls"), "content is required"
         for call in message.get("tool_calls", []):
-            only(call, chat.ChatCompletionMessageFunctionToolCallParam)
+            extras = EXTRAS.get(body["model"], set())
+            only(call.keys() - extras, chat.ChatCompletionMessageFunctionToolCallParam)
             assert isinstance(call["function"]["arguments"], str), "arguments must be a string"
             waiting.append(call["id"])
 

@@ -14,6 +14,7 @@ from readback.cli import commands
 from readback.learner.gathering import gather
 from tests.real.provider import Reply, error
 from tests.real.reference import reference, source_of
+from tests.real.test_providers import THINKING, thinking
 from tests.support.notebooks import ONE, ROOT, handout, save, solution
 
 ADA, WHO = "My name is Ada.", "What is my name?"
@@ -134,6 +135,14 @@ def test_a_failed_call_leaves_the_list_as_it_was(provider):
     assert "cut off at the limit" in said
     assert "1,200 in (1,024 cached), 3 out; 1,238 in total" in said
     assert [each["content"] for each in saved()["messages"][::2]] == ["One", "Two"]
+
+
+def test_thinking_is_sent_back_after_save_and_load(provider):
+    options = ["--model", "anthropic:m", "--base-url", provider.url("anthropic")]
+    provider.script += [thinking(), Reply("Half a", stop="abort")]
+    assert "unfinished" not in chat(ADA, "/save a.json", options=options)
+    assert "unfinished. Its stop reason is: abort" in chat("/load a.json", WHO, options=options)
+    assert provider.bodies[1]["messages"][1]["content"][0] == THINKING
 
 
 def test_a_reply_cannot_steer_the_terminal(provider):
