@@ -158,6 +158,8 @@ def _person(cells: list[str], columns: dict[str, int], width: int) -> Person:
         raise ValueError(f"the role {typed_role!r} is not student, ta or instructor")
     for field in given.keys() & {"id", "lms_user_id"}:
         given[field] = unicodedata.normalize("NFKC", given[field])
+    if "lms_user_id" in given:  # pandas adds a point to a column that has a gap, as Canvas's has.
+        given["lms_user_id"] = re.sub(r"[.,]00?$", "", given["lms_user_id"])
     person = Person(**given, role=roles[0], section=section)
     if {squash(person.id), squash(person.name)} & _TOTALS and "@" not in person.email:
         raise ValueError("it looks like a total, not a student; remove it")

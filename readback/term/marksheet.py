@@ -109,7 +109,8 @@ def _change(
         return None
     if int(parts[1]) > VERSION:
         raise ValueError("it is from a later Readback; upgrade this one")
-    if typed and not re.fullmatch(r"-?(\d+[.,]?\d*|[.,]\d+)", typed):
+    typed = typed.replace("．", ".")  # Typed with full-width digits, which `float` takes.
+    if typed and not re.fullmatch(r"-?(\d+[.,]?\d*|[.,]\d+)([Ee][+-]?\d\d?)?", typed):
         raise ValueError(f"the mark {typed[:30]!r} is not a number")
     score = float(typed.replace(",", ".")) if typed else None
     marked, commented = _shown(score) != parts[5], _digest(comment) != parts[4]

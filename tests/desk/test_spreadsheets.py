@@ -49,6 +49,14 @@ def test_only_what_was_changed_is_imported_however_it_was_saved(root, course, sh
     assert now["cy"].state == "to mark"
 
 
+def test_a_mark_may_have_an_exponent_or_full_width_digits(course, sheet):
+    rows = rows_in(sheet)
+    rows["ada"]["mark"], rows["bo"]["mark"] = "2.50E+00", "１．５"
+    save(sheet, rows)
+    api.import_marks(course, 1, sheet, "Sam")
+    assert scores(course) == {"ada": 2.5, "bo": 1.5}
+
+
 def test_every_bad_row_is_named_and_nothing_is_applied(root, course, sheet):
     rows = rows_in(sheet)
     routes.mark(root, "bo", 1)

@@ -146,7 +146,7 @@ def test_every_canvas_login_is_taken_and_keeps_its_id(course, typed):
         "\"O'Neil, Pat\",1,S1,pat.o'neil,A",
         '"Elm, Bo",2,S2,bo+x@x.example,A',
         '"Elm, Bob",3,S3,bo-x@x.example,B',
-        '"Ash, Cy",4,,,B',
+        '"Ash, Cy",4.0,,,B',
         '"Fir, Di",5,,../di fir,B',
         '"Student, Test",9,,,A and B',
         f'"Testteilnehmer",8,,{"0f" * 20},A',
