@@ -82,10 +82,13 @@ def report(visit: Visit) -> Reply:
 
 def export(visit: Visit) -> Reply:
     form, zeros = visit["form"], bool(visit["zeros"])
+    chapters, out_of = [visit.chapter] if visit["chapter"] else [], number(visit["out_of"])
 
     def work(monitor: api.Monitor) -> Result:
         path = visit.course.root / usual_name(form)
-        done = api.export(visit.course, to=path, form=form, zeros=zeros, monitor=monitor)
+        done = api.export(
+            visit.course, chapters, to=path, form=form, zeros=zeros, out_of=out_of, monitor=monitor
+        )
         return Result(words.exported(done), [path])
 
     return _start(visit, "Export", work)

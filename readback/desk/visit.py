@@ -30,6 +30,8 @@ AT_THE_DESK = {
     r"--restore takes": "their own page takes",
     r"--due ": "The deadline ",
     r"--id-column": "“Column of ids”",
+    r", or give --column name=HEADER": "",
+    r"--out-of": "“Out of”",
     r"--encoding": "“Encoding”",
     r"--force": "“Unchanged work too”",
     r"--worksheet": "“Moodle's worksheet”",
