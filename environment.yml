@@ -11,6 +11,7 @@ dependencies:
   - ipywidgets>=8.1
   - jinja2
   - jupyterlab>=4.6
+  - keyring
   - latex2mathml
   - markdown-it-py
   - mdit-py-plugins

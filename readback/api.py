@@ -16,6 +16,11 @@ from readback.gradebook.rubrics import Item, Rubric
 from readback.grading.marks import Marks
 from readback.monitor import Monitor, Progress
 from readback.term.arrangements import excuse, extend, override, set_section, weigh
+from readback.term.canvas.link import canvas_token
+from readback.term.canvas.plan import Push, Send
+from readback.term.canvas.pull import Pulled, canvas_pull
+from readback.term.canvas.push import canvas_preview, canvas_push
+from readback.term.canvas.roster import canvas_roster
 from readback.term.dry_run import CellChange, Change, DryRun, dry_run
 from readback.term.export import Exported, export
 from readback.term.facts import Facts
@@ -54,15 +59,23 @@ __all__ = [
     "Pile",
     "Problem",
     "Progress",
+    "Pulled",
+    "Push",
     "Question",
     "Released",
     "Report",
     "Returned",
     "Rubric",
     "Seen",
+    "Send",
     "Stage",
     "StudentWork",
     "Summary",
+    "canvas_preview",
+    "canvas_pull",
+    "canvas_push",
+    "canvas_roster",
+    "canvas_token",
     "drop",
     "dry_run",
     "excuse",

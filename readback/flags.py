@@ -83,6 +83,33 @@ WORDS = {
     "stale-mark": "Your mark for {cell} stands, but the work has changed since.",
     "stale-comment": "Your comment on {cell} was written for an earlier answer.",
     "over-maximum": "Your mark for {cell} is more than its {points:g} points.",
+    # Pulling from Canvas, and pushing to it.
+    "canvas-invited": "Left out until they accept Canvas's invitation: {people}.",
+    "canvas-no-files": "The latest attempt has no file, so it was not taken. See it in Canvas.",
+    "canvas-download": "Attempt {attempt} did not come. {reason}",
+    "canvas-older": "The work held is later than their last attempt in Canvas, and stays.",
+    "canvas-unknown": (
+        "Canvas has no such student for this assignment. Check whom it is assigned to, and run "
+        "`readback canvas roster`."
+    ),
+    "canvas-newer": "Canvas has newer work. Run `readback canvas pull {chapter}`, and grade it.",
+    "canvas-due": "Their due date in Canvas has changed. Run `readback canvas pull {chapter}`.",
+    "canvas-unmarked": "An answer waits to be marked by hand.",
+    "canvas-changed": (
+        "The mark was changed in Canvas, which has {theirs} where we have {ours}. It stays, unless "
+        "you give --overwrite {student}."
+    ),
+    "canvas-group": (
+        "Canvas would give this mark to {others} too, who have another or are held back. Even "
+        "that out, or tick “Assign grades to each student individually” in Canvas."
+    ),
+    "canvas-meanwhile": "Their mark or work changed in Canvas during this run. Push again.",
+    "canvas-misread": "Canvas was sent {ours}, and recorded {theirs}. Set the mark in Canvas.",
+    "canvas-refused": "{reason}",
+    "canvas-extension": (
+        "Canvas deducts for lateness from {students}, who are on time here. To spare them, give "
+        "the extension in Canvas too."
+    ),
     # The course as a whole.
     "unconfined": (
         "This system cannot confine student code, which can therefore {reach}. "

@@ -41,6 +41,8 @@ class Readback(Configurable):
     late_percent_most = Float(100, min=0, max=100, help="The largest penalty.").tag(config=True)
     late_grace_minutes = Float(0, min=0, help="Lateness that is forgiven.").tag(config=True)
     extensions = Dict(help="By chapter, and then by student.").tag(config=True)
+    canvas_course = Unicode(help="The address of the course in Canvas.").tag(config=True)
+    canvas_assignments = Dict(help="Canvas's number for a chapter's assignment.").tag(config=True)
 
     @default("kernel_seconds")
     def _nbgraders_timeout(self) -> int:

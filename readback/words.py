@@ -7,12 +7,12 @@ from readback.naming import listing
 from readback.text import printable
 
 
-def enrolled(done: Enrolment) -> list[str]:
+def enrolled(done: Enrolment, source: str = "this file") -> list[str]:
     kept = [f"{typed} as {known}" for typed, known in done.matched.items()]
     return [
         f"{len(done.students)} students: {len(done.new)} new, {len(done.updated)} updated.",
         *listing("Known already, and kept under their earlier ids", kept),
-        *listing("Not in this file, and kept", done.unlisted),
+        *listing(f"Not in {source}, and kept", done.unlisted),
         *listing("Dropped, and still left out (--restore takes them back)", done.dropped),
         *listing("Staff, who are not graded", done.staff),
         *done.flags,

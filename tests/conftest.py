@@ -17,6 +17,8 @@ LONGEST = (
     "test_a_class_of_200",
     "browser/",
     "desk/test_in_browser",
+    "canvas/test_whole_class",
+    "canvas/test_at_the_desk",
     "test_the_cycle_in",
     "test_installing",
     "test_plain_nbgrader",

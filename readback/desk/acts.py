@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from readback import api, words
+from readback import api, canvas_words, words
 from readback.desk.marking import question_of, seen_in
 from readback.desk.pages import job_of
 from readback.desk.state import Job, Result
@@ -67,6 +67,37 @@ def giveback(visit: Visit) -> Reply:
         return Result(words.returned(done), [each.path for each in done.bundles])
 
     return _start(visit, "Return", work)
+
+
+def canvasroster(visit: Visit) -> Reply:
+    def work(monitor: api.Monitor) -> Result:
+        return Result(words.enrolled(api.canvas_roster(visit.course, monitor=monitor), "Canvas"))
+
+    return _start(visit, "Roster from Canvas", work)
+
+
+def pull(visit: Visit) -> Reply:
+    def work(monitor: api.Monitor) -> Result:
+        done = api.canvas_pull(visit.course, visit.chapter, monitor=monitor)
+        lines = canvas_words.pulled(done, visit.course.settings.timezone)
+        return Result(lines, students=sorted(done.flags), unfinished=bool(done.failed))
+
+    return _start(visit, "Pull", work)
+
+
+def push(visit: Visit) -> Reply:
+    """Only a preview's own form has the key, without which nothing is sent."""
+    overwrite, key = visit.all("overwrite"), visit["key"]
+
+    def work(monitor: api.Monitor) -> Result:
+        course, chapter = visit.course, visit.chapter
+        if not key:
+            plan = api.canvas_preview(course, chapter, overwrite=overwrite, monitor=monitor)
+            return Result(canvas_words.would_push(plan), preview=plan)
+        done = api.canvas_push(course, chapter, overwrite=overwrite, key=key, monitor=monitor)
+        return Result(canvas_words.pushed(done), unfinished=bool(done.held))
+
+    return _start(visit, "Push" if key else "Preview pushing", work)
 
 
 def report(visit: Visit) -> Reply:
@@ -152,6 +183,6 @@ ACTS: dict[str, Callable[[Visit], Reply]] = {
     act.__name__: act
     for act in (
         *(roster, release, grade, giveback, report, export, sheetout, sheetin, progress),
-        *(weigh, extend, excuse, section, override, drop),
+        *(weigh, extend, excuse, section, override, drop, canvasroster, pull, push),
     )
 }

@@ -18,6 +18,7 @@ from readback.desk.uploads import LIMITS_MB
 from readback.desk.visit import File, Visit
 from readback.errors import in_words
 from readback.limits import MB
+from readback.lms.canvas_api.access import withhold_token
 
 PAGES = pages.PAGES | marking.PAGES
 ACTS = acts.ACTS | marking.ACTS
@@ -29,6 +30,7 @@ NOTHING_OUTSIDE = (
 
 
 def add_desk(server: Any, root: Path) -> None:
+    withhold_token()
     desk, place = Desk(root), url_path_join(server.base_url, "readback")
     routes = [
         (place, web.RedirectHandler, {"url": f"{place}/", "permanent": False}),

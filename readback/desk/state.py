@@ -27,6 +27,7 @@ class Result:
     students: list[str] = field(default_factory=list)
     confirm: dict[str, str] = field(default_factory=dict)
     unfinished: bool = False
+    preview: api.Push | None = None
 
 
 @dataclass

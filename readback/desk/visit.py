@@ -35,6 +35,9 @@ AT_THE_DESK = {
     r"--encoding": "“Encoding”",
     r"--force": "“Unchanged work too”",
     r"--worksheet": "“Moodle's worksheet”",
+    r"Run `readback canvas pull[^`]*`": "Pull from Canvas",
+    r"`readback canvas roster`": "“Import from Canvas”",
+    r"give --overwrite .*": "tick it under the preview.",
     r"--from": "“Download”",
 }
 

@@ -112,6 +112,14 @@ def extensions_set(db: Any, assignment: str) -> dict[str, Extension]:
     }
 
 
+def own_deadlines(db: Any, assignment: str) -> dict[str, datetime | None]:
+    """Those that came from Canvas, and stand in place of the class's. None is no deadline."""
+    return {
+        about.student: note["at"] and datetime.fromisoformat(note["at"])
+        for about, note in notes.read(db, "due", assignment=assignment).items()
+    }
+
+
 def parse_extension(text: str, zone: str) -> Extension:
     if length := re.fullmatch(r"\+?(\d{1,4}(?:\.\d+)?) ?(minute|hour|day|week)s?", text.strip()):
         return timedelta(**{f"{length[2]}s": float(length[1])})

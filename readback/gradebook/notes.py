@@ -14,7 +14,9 @@ from sqlalchemy import Column, MetaData, String, Table, Text, inspect
 from lab.formats import Data, Format, NewerFormat
 from readback.errors import Problem
 
-Kind = Literal["rubric", "mark", "extension", "excuse", "weight", "section", "returned"]
+Kind = Literal[
+    "rubric", "mark", "extension", "excuse", "weight", "section", "returned", "due", "pushed"
+]
 FORMAT = Format("note in the gradebook")
 
 

@@ -20,7 +20,14 @@ from readback.course import Course
 from readback.errors import Problem
 from readback.gradebook import notes
 from readback.gradebook.handmarks import explain
-from readback.gradebook.lateness import Due, Extension, due_for, extensions_for, extensions_set
+from readback.gradebook.lateness import (
+    Due,
+    Extension,
+    due_for,
+    extensions_for,
+    extensions_set,
+    own_deadlines,
+)
 from readback.gradebook.registering import SaveCellsKeepingMarks
 from readback.gradebook.rows import marks_in, rows_for, worth_in
 from readback.grading.marks import FOR_EARLIER, Marks
@@ -57,6 +64,7 @@ class Recorder:
             self._late.init_plugin()
         self._inside = False
         self._extensions: dict[str, dict[str, Extension]] = {}
+        self._own: dict[str, dict[str, datetime | None]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -200,12 +208,18 @@ class Recorder:
         found: datetime | None = self.patiently(lambda gradebook: gradebook.db.scalar(query))
         return found
 
+    def deadline_of(self, assignment: str, student: str, usual: datetime | None) -> datetime | None:
+        """One student's deadline before any extension, where the class's is `usual`."""
+        if assignment not in self._own:
+            self._own[assignment] = self.patiently(lambda book: own_deadlines(book.db, assignment))
+        return usual and self._own[assignment].get(student, usual)
+
     def on_time_until(self, assignment: str, student: str) -> datetime | None:
         """One student's deadline, with their extension and the minutes of grace."""
         return due.on_time_until if (due := self.due(assignment, student)) else None
 
     def due(self, assignment: str, student: str) -> Due | None:
-        if not (deadline := self.deadline(assignment)):
+        if not (deadline := self.deadline_of(assignment, student, self.deadline(assignment))):
             return None
         held: Any = (
             select(api.SubmittedAssignment.extension)
@@ -226,7 +240,8 @@ class Recorder:
         self, assignment: Any, submission: Any, marks: Marks
     ) -> tuple[timedelta | None, float | None]:
         """Fills in `marks`, and gives the extension and the penalty for the gradebook to hold."""
-        student, deadline = submission.student_id, assignment.duedate
+        student = submission.student_id
+        deadline = self.deadline_of(assignment.name, student, assignment.duedate)
         due = deadline and self._due(assignment.name, deadline, student, submission.extension)
         marks.seconds_late = due.seconds_late(submission.timestamp) if due else 0.0
         marks.handed_in, marks.due = submission.timestamp, due.own_deadline if due else None
