@@ -16,6 +16,7 @@ from readback.gradebook.rubrics import Item, Rubric
 from readback.grading.marks import Marks
 from readback.monitor import Monitor, Progress
 from readback.term.arrangements import excuse, extend, override, set_section, weigh
+from readback.term.beliefs import Tally
 from readback.term.canvas.link import canvas_token
 from readback.term.canvas.plan import Push, Send
 from readback.term.canvas.pull import Pulled, canvas_pull
@@ -25,10 +26,12 @@ from readback.term.dry_run import CellChange, Change, DryRun, dry_run
 from readback.term.export import Exported, export
 from readback.term.facts import Facts
 from readback.term.grade import grade
+from readback.term.live import live
 from readback.term.marking import Clash, Mark, mark, set_rubric, undo_marks
 from readback.term.marksheet import MarkSheet, export_marks, import_marks
 from readback.term.overview import Stage, overview
 from readback.term.questions import Answer, Pile, Question, Seen, pile, question, questions
+from readback.term.reception import Terms, set_terms, terms
 from readback.term.release import Released, release
 from readback.term.report import Report, report
 from readback.term.return_ import Bundle, Returned, return_feedback
@@ -71,6 +74,8 @@ __all__ = [
     "Stage",
     "StudentWork",
     "Summary",
+    "Tally",
+    "Terms",
     "canvas_preview",
     "canvas_pull",
     "canvas_push",
@@ -84,6 +89,7 @@ __all__ = [
     "extend",
     "grade",
     "import_marks",
+    "live",
     "mark",
     "override",
     "overview",
@@ -97,8 +103,10 @@ __all__ = [
     "roster",
     "set_rubric",
     "set_section",
+    "set_terms",
     "student_work",
     "students",
+    "terms",
     "undo_marks",
     "weigh",
 ]

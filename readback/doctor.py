@@ -2,14 +2,19 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import tempfile
+import urllib.request
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
+
+import psutil
 
 from lab.formats import Format
 from readback.course import CONFIG, Course
@@ -19,12 +24,14 @@ from readback.gradebook.lateness import extensions_for
 from readback.gradebook.recorder import Recorder
 from readback.grading.grader import Grader
 from readback.masters.master import masters_of, version_warning
+from readback.naming import account_name
 from readback.plugins.collect import Collect
+from readback.student import services
 from readback.term import exchange
 from readback.text import printable
 
 EXTENSIONS = ("@jupyter-widgets/jupyterlab-manager", "@jupyter/nbgrader", "readback-unroll")
-
+OVERDUE_MINUTES = 10
 
 FORMAT = Format("list of findings")
 
@@ -56,6 +63,32 @@ def examine_install() -> Iterator[Finding]:
     yield _tried("Versions", lambda: ", ".join(f"{name} {version(name)}" for name in names))
     yield _tried("JupyterLab", _extensions)
     yield _tried("Kernel", _kernel)
+    yield from examine_services()
+
+
+def examine_services() -> Iterator[Finding]:
+    for course, address in services().items():
+        yield _tried(f"The service for {course}", partial(_service, address))
+
+
+def _service(address: str) -> str:
+    try:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+            f"{address}/health", timeout=5
+        ) as reply:
+            health = json.load(reply)
+        waiting, minutes = health["waiting"], health["longest_seconds"] // 60
+    except (OSError, ValueError, KeyError, TypeError):
+        raise Problem(
+            f"{address} cannot be reached, so nobody can fetch or hand in. Read the service's log, "
+            "and check READBACK_SERVICES and any network policy."
+        ) from None
+    if minutes >= OVERDUE_MINUTES:
+        raise Problem(
+            f"it takes hand-ins, but of the {waiting} that wait to be graded one came {minutes} "
+            "minutes ago. `readback grade` says why."
+        )
+    return f"answers, with {waiting} waiting to be graded"
 
 
 def _extensions() -> str:
@@ -138,12 +171,39 @@ def _exchange(course: Course) -> str:
         )
     if not os.access(collect.root, os.W_OK | os.X_OK):
         raise Problem(f"{collect.root} cannot be written to. Check c.Exchange.root and its mode.")
+    if course.directory.course_id in services():
+        return "work counts for the Hub's user who handed it in, by the service's clock"
+    if shared := _shared_user(Path(collect.root, course.directory.course_id, "inbound")):
+        raise Problem(
+            f"{shared}, so a folder cannot tell students apart. Hand in through Readback's "
+            "service: see `readback hub kubernetes --help`."
+        )
     return "work counts for the account that handed it in, at the time of its last change"
+
+
+def _shared_user(inbound: Path) -> str:
+    """The evidence that people share one Unix user, if there is any."""
+    login, me = os.environ.get("JUPYTERHUB_USER", ""), psutil.Process().username()
+    if os.environ.get("JUPYTERHUB_SERVICE_NAME"):
+        if me == "jovyan":
+            return "this Hub's images run everybody as the Unix user jovyan"
+    elif login and not me.endswith(account_name(login)):
+        return f"this Hub runs {login} as the Unix user {me}"
+    handins = [(each.name.partition("+")[0], each.lstat().st_uid) for each in inbound.glob("[!.]*")]
+    names, owners = ({each[at] for each in handins} for at in (0, 1))
+    if len(names) > 1 and len(owners) == 1 and owners != {inbound.stat().st_uid}:
+        return f"hand-ins under {len(names)} names all came from one Unix user"
+    return ""
 
 
 def _confinement(course: Course) -> str:
     with Grader(course) as grader:
         if warning := grader.confinement_warning():
+            if course.directory.course_id in services():
+                raise Problem(
+                    f"{warning} So the service grades nothing. It needs Linux 5.13 or newer with "
+                    "Landlock on, and in a pod a seccomp profile that allows Landlock's calls."
+                )
             raise Caution(warning)
     return "graded code could not read a forbidden file or open a socket"
 
@@ -161,6 +221,10 @@ def examine_hub(root: Path) -> Iterator[Finding]:
         yield from [Finding("FAIL", f"{promise}: {p}") for p in problems] or [
             Finding("ok", promise)
         ]
+    with socket.socket() as probe:
+        running = probe.connect_ex(("127.0.0.1", hub.port + 1)) == 0
+    if running:
+        yield _tried("The service", partial(_service, hub.service))
     if hub.grader not in gone and hub.course.is_dir():
         done = accounts.attempt(
             *accounts.READBACK, "doctor", "--json", account=hub.grader, cwd=hub.course

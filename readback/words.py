@@ -1,6 +1,6 @@
 """What the acts of `readback.api` return, as the lines that the command prints."""
 
-from readback.api import DryRun, Enrolment, Exported, MarkSheet, Released, Returned, Summary
+from readback.api import DryRun, Enrolment, Exported, MarkSheet, Released, Returned, Summary, Terms
 from readback.deadlines import in_words
 from readback.lms.systems import SYSTEMS
 from readback.naming import listing
@@ -114,3 +114,15 @@ def marks_imported(done: MarkSheet) -> list[str]:
 
 def _kept(done: Exported | MarkSheet) -> list[str]:
     return [f"The file that was there is kept as {done.kept}"] if done.kept else []
+
+
+SHOWN = {
+    "receipt": "only a receipt",
+    "marks": "the automatic marks",
+    "diagnoses": "the automatic marks, and what went wrong",
+}
+
+
+def terms(chosen: Terms) -> str:
+    most = f"Attempts: {chosen.attempts}." if chosen.attempts else "Attempts are not limited."
+    return f"Before their deadline, students see {SHOWN[chosen.shown]}. {most}"

@@ -14,6 +14,7 @@ settings.load_profile("seeded")
 LONGEST = (
     "hub/test_classroom",
     "test_a_real_model",
+    "service/test_served",
     "test_a_class_of_200",
     "browser/",
     "desk/test_in_browser",

@@ -7,6 +7,7 @@ import { ITableOfContentsTracker, type TableOfContentsModel } from "@jupyterlab/
 
 import { chapterOf } from "./chapter";
 import { desk } from "./desk";
+import { handIn } from "./handin";
 import { keepSearchOut } from "./leaks";
 import { Unroller } from "./unroller";
 
@@ -68,4 +69,4 @@ const plugin: JupyterFrontEndPlugin<void> = {
   },
 };
 
-export default [plugin, desk];
+export default [plugin, desk, handIn];

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from readback.cli.teaching import EXISTING_FILE, encoding, id_column, tell
+from readback.cli.teaching import EXISTING_FILE, encoding, here, id_column, tell
 from readback.errors import Problem
 
 DEFAULT = Path("/srv/readback")
@@ -40,7 +40,7 @@ def hub() -> None:
 @click.option("--name", help="The course's id, which also names its accounts.  [default: readback]")
 @click.option("--ip", help="The address to listen on.  [default: 127.0.0.1]")
 @click.option(
-    "--port", type=click.IntRange(1, 65532), help="Also takes the next three.  [default: 8000]"
+    "--port", type=click.IntRange(1, 65532), help="Also takes the next four.  [default: 8000]"
 )
 @click.option("--use-existing", is_flag=True, help="Ids may name accounts that exist already.")
 @id_column
@@ -110,7 +110,10 @@ def setup(
     if wanted.passwords.exists():
         click.echo(f"Logins and passwords are in {wanted.passwords}")
     if before:
-        click.echo("New students can log in at once. For new staff or settings, restart the Hub.")
+        click.echo(
+            "New students can log in at once. For new staff or settings, or after an upgrade, "
+            "restart the Hub."
+        )
     click.echo(f"To start it: readback hub start{f' --dir {root}' * (root != DEFAULT)}")
 
 
@@ -189,6 +192,54 @@ def kubernetes(
     tell(f"  {command}" for command in done.commands)
 
 
+@hub.command()
+@click.option("--ip", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(1, 65535), required=True, help="The port for it.")
+@click.option("--students", metavar="GROUP", multiple=True, help="[default: COURSE-students]")
+@click.option("--staff", metavar="GROUP", multiple=True, help="[default: COURSE-staff]")
+def serve(ip: str, port: int, students: tuple[str, ...], staff: tuple[str, ...]) -> None:
+    """Run this course's service, which takes hand-ins and grades them. A Hub starts it.
+
+    The Hub's groups say who is a student, and who is staff.
+
+    \b
+    Example:
+      readback hub serve --port 8889
+    """
+    from importlib.util import find_spec
+
+    if not find_spec("jupyterhub"):
+        raise Problem("The service needs JupyterHub. Install Readback with its `hub` extra.")
+    from readback.service import server
+
+    server.serve(Path.cwd(), ip, port, students, staff)
+
+
+@click.command()
+@click.argument("chapter")
+@click.option(
+    "--show",
+    type=click.Choice(["receipt", "marks", "diagnoses"]),
+    help="The most that a student sees before their deadline.",
+)
+@click.option("--attempts", metavar="N|none", help="How many hand-ins each student gets.")
+def results(chapter: str, show: str | None, attempts: str | None) -> None:
+    """Show or set what students are told when they hand a chapter in on a Hub.
+
+    \b
+    Example:
+      readback results 1 --show marks --attempts 3
+    """
+    from readback import api, words
+    from readback.term.reception import attempts_in
+
+    held = api.terms(course := here(), chapter)
+    most = held.attempts if attempts is None else attempts_in(attempts)
+    if (wanted := api.Terms(show or held.shown, most)) != held:
+        api.set_terms(course, chapter, wanted)
+    click.echo(words.terms(wanted))
+
+
 @click.command()
 @click.option(
     "--hub", "root", type=click.Path(path_type=Path, resolve_path=True), help="A Hub's folder."
@@ -238,4 +289,4 @@ def doctor(root: Path | None, as_json: bool = False) -> None:
         raise Problem(f"{failures} of these failed. The remedy is beside each.")
 
 
-COMMANDS = (hub, doctor)
+COMMANDS = (hub, results, doctor)

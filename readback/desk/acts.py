@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from readback import api, canvas_words, words
 from readback.desk.marking import question_of, seen_in
-from readback.desk.pages import job_of
+from readback.desk.pages import job_of, live_facts
 from readback.desk.state import Job, Result
 from readback.desk.visit import Visit, link, number
 from readback.term.export import usual_name
+from readback.term.reception import attempts_in
 from readback.term.release import deadline_in
 from readback.term.report import usual_place
 
@@ -147,6 +148,16 @@ def progress(visit: Visit) -> Reply:
     return {"html": visit.render("progress", job=job)} if job.running else {"reload": ""}
 
 
+def terms(visit: Visit) -> Reply:
+    wanted = api.Terms(visit["shown"], attempts_in(visit["attempts"]))
+    api.set_terms(visit.course, visit.chapter, wanted)
+    return {"reload": words.terms(wanted)}
+
+
+def tally(visit: Visit) -> Reply:
+    return {"html": visit.render("tally", **live_facts(visit))}
+
+
 def weigh(visit: Visit) -> Reply:
     weight = number(visit["weight"])
     api.weigh(visit.course, visit.chapter, 1 if weight is None else weight, visit.who)
@@ -184,5 +195,6 @@ ACTS: dict[str, Callable[[Visit], Reply]] = {
     for act in (
         *(roster, release, grade, giveback, report, export, sheetout, sheetin, progress),
         *(weigh, extend, excuse, section, override, drop, canvasroster, pull, push),
+        *(terms, tally),
     )
 }

@@ -1,11 +1,13 @@
 """The term's pages and files. None of them writes anything."""
 
 from collections.abc import Callable
+from datetime import UTC, datetime
 
-from readback import api
+from readback import api, words
 from readback.desk.state import Job
 from readback.desk.visit import File, Visit
 from readback.files import zipped
+from readback.student import services
 from readback.submissions.origin import ORIGIN
 from readback.submissions.submission import SECRET, TIMESTAMP
 
@@ -22,7 +24,24 @@ def chapter(visit: Visit) -> str:
     questions = api.questions(course, name)
     markers = {q.id: sorted({*visit.desk.claimed((name, q.id)).values()}) for q in questions}
     stage = api.overview(course, name)[0]
-    return visit.render("chapter", stage=stage, questions=questions, markers=markers)
+    terms = api.terms(course, name) if course.directory.course_id in services() else None
+    return visit.render(
+        "chapter", terms=terms, shown=words.SHOWN, stage=stage, questions=questions, markers=markers
+    )
+
+
+def live(visit: Visit) -> str:
+    return visit.render("live", **live_facts(visit))
+
+
+def live_facts(visit: Visit) -> dict[str, object]:
+    tallies = api.live(visit.course, visit.chapter, visit["since"])
+    if not tallies:
+        raise api.Problem("This chapter has no predictions.")
+    at = next((at for at, each in enumerate(tallies) if each.question.id == visit["question"]), 0)
+    here = {"chapter": visit.chapter, "since": visit["since"]}
+    now = datetime.now(UTC).isoformat(timespec="milliseconds")
+    return {"tallies": tallies, "at": at, "tally": tallies[at], "here": here, "now": now}
 
 
 def students(visit: Visit) -> str:
@@ -85,5 +104,6 @@ def made(visit: Visit) -> File:
 
 PAGES: dict[str, Callable[[Visit], str | File]] = {
     "": home,
+    "live": live,
     **{f.__name__: f for f in (chapter, students, student, handin, feedback, handout, job, made)},
 }

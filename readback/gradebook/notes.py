@@ -15,7 +15,16 @@ from lab.formats import Data, Format, NewerFormat
 from readback.errors import Problem
 
 Kind = Literal[
-    "rubric", "mark", "extension", "excuse", "weight", "section", "returned", "due", "pushed"
+    "rubric",
+    "mark",
+    "extension",
+    "excuse",
+    "weight",
+    "section",
+    "returned",
+    "due",
+    "pushed",
+    "terms",
 ]
 FORMAT = Format("note in the gradebook")
 

@@ -245,11 +245,11 @@ class Recorder:
         due = deadline and self._due(assignment.name, deadline, student, submission.extension)
         marks.seconds_late = due.seconds_late(submission.timestamp) if due else 0.0
         marks.handed_in, marks.due = submission.timestamp, due.own_deadline if due else None
-        penalty = self._penalty(student, marks)
+        penalty = self.penalty(student, marks)
         marks.penalty = penalty or 0.0
         return due.extra if due else None, penalty  # nbgrader cannot extend no deadline.
 
-    def _penalty(self, student: str, marks: Marks) -> float | None:
+    def penalty(self, student: str, marks: Marks) -> float | None:
         if not marks.seconds_late:
             return None
         plugin: Any = self._late.plugin_inst

@@ -47,9 +47,14 @@ def page_styles(*names: str) -> Markup:
     return Markup("\n".join([stylesheet("base"), stylesheet("check"), *own, *code]))
 
 
-def feedback_page(master: Master, student: str, outcome: Outcome, marks: Marks) -> str:
+def feedback_page(
+    master: Master, student: str, outcome: Outcome, marks: Marks, *, predictions: bool = True
+) -> str:
+    """Without `predictions` they get only their points: a later question can settle an open one."""
     marked = [name for name in master.roles if name in master.stubs or name in master.points]
     parts = {name: _part(name, master, outcome) for name in marked}
+    for test in (each for each in master.tests if each.questions and not predictions):
+        parts[test.name].cards = []
     return TEMPLATES.get_template("feedback.html").render(
         title=master.title,
         student=student,

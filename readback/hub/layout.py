@@ -45,6 +45,15 @@ class Hub:
         return self.private / "jupyterhub_config.py"
 
     @property
+    def start_file(self) -> Path:
+        """It loads `config`, which may have been edited, and adds the service."""
+        return self.private / "with_service.py"
+
+    @property
+    def service(self) -> str:
+        return f"http://127.0.0.1:{self.port + 4}"
+
+    @property
     def passwords(self) -> Path:
         return self.private / "passwords.csv"
 
@@ -72,7 +81,7 @@ class Hub:
         return self.accounts(STUDENT)
 
     def stored(self) -> bytes:
-        """The Hub's config reads its address and the two lists of staff from this."""
+        """The Hub's config reads its address, its people and the lists of staff from this."""
         data = {name: value for name, value in asdict(self).items() if name != "root"}
         staff = {"instructors": self.accounts(INSTRUCTOR), "assistants": self.accounts(ASSISTANT)}
         return json.dumps(

@@ -24,8 +24,7 @@ from readback.lms.spreadsheets import as_csv
 
 TEMPLATES = shipped.PACKAGE / "templates" / "hub"
 SOLUTIONS_GROUP = "readback-solutions"
-# Students may enter inbound and feedback, but not list them or remove what is another's.
-EXCHANGE = {"outbound": 0o755, "inbound": 0o3733, "feedback": 0o711}
+EXCHANGE = dict.fromkeys(["outbound", "inbound", "feedback"], 0o700)
 
 
 @dataclass(frozen=True)
@@ -59,8 +58,10 @@ def _folder(path: Path, mode: int, owner: str = "root", *, deep: bool = False) -
         path.mkdir(0o700, exist_ok=True)
         folder = os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
         try:
-            if deep and os.fstat(folder).st_uid != entry.pw_uid:
-                accounts.run("chown", "-R", "-h", f"{owner}:", path)
+            if deep and (former := os.fstat(folder).st_uid) != entry.pw_uid:
+                # A hand-in that a student's account owns is theirs, and dated by its last change.
+                own = [f"--from={former}"] * (path.name == "inbound")
+                accounts.run("chown", "-R", "-h", *own, f"{owner}:", path)
             os.fchown(folder, entry.pw_uid, entry.pw_gid)
             os.fchmod(folder, mode)
         finally:
@@ -85,7 +86,7 @@ def _config_files(hub: Hub) -> Iterator[Change]:
     templates = Environment(loader=loader, undefined=StrictUndefined, keep_trailing_newline=True)
     for template in sorted(TEMPLATES.rglob("*.txt")):
         inside = template.relative_to(TEMPLATES).with_suffix("")
-        path = hub.config if inside.name == hub.config.name else hub.root / "config" / inside
+        path = (hub.root / "config" if inside.parent.name else hub.private) / inside
         text = templates.get_template(template.relative_to(TEMPLATES).as_posix())
         content = text.render(hub=hub, bin=Path(sys.executable).parent, quote=_quote).encode()
         held = path.read_bytes() if path.exists() else None
@@ -94,6 +95,12 @@ def _config_files(hub: Hub) -> Iterator[Change]:
             hub.written[name] = digest
             if held != content:
                 yield Change(f"Write {path}", partial(replace_file, path, content))
+        elif name == "student/nbgrader_config.py" and b"readback.student" not in held:
+            raise Problem(
+                f"{path} has been edited, and students must now reach the course through its "
+                "service. End that file with the two lines `from readback.student import "
+                "configure` and `configure(c)`, and run this again. Nothing was changed."
+            )
         elif hub.written.get(name) != digest:
             yield Change(f"{path} has been edited, so it is left as it is. Change it by hand.")
 
@@ -109,9 +116,9 @@ def _grader(hub: Hub) -> Iterator[Change]:
     else:
         yield from _folder(hub.homes / hub.grader, 0o700, hub.grader, deep=True)
     yield from _solutions(hub)
-    yield from _folder(hub.exchange / hub.name, 0o755, owner=hub.grader)
+    yield from _folder(hub.exchange / hub.name, 0o700, owner=hub.grader)
     for name, mode in EXCHANGE.items():
-        yield from _folder(hub.exchange / hub.name / name, mode, hub.grader, deep=name != "inbound")
+        yield from _folder(hub.exchange / hub.name / name, mode, hub.grader, deep=True)
     if not (hub.course / "submitted").exists():  # The last thing that `init` makes.
         yield Change(f"Make the course in {hub.course}", partial(_make_course, hub))
 

@@ -36,10 +36,8 @@ class Probe:
 
 def probes(hub: Hub) -> Iterator[Probe]:
     exchange = hub.exchange / hub.name
-    promise = "Students can fetch, hand in and get feedback"
+    promise = "Students can run Readback"
     yield Probe(promise, Path(sys.executable), os.X_OK, "Install it elsewhere.", allowed=True)
-    for name, access in (("outbound", os.R_OK), ("inbound", os.W_OK), ("feedback", os.X_OK)):
-        yield Probe(promise, exchange / name, access, allowed=True)
 
     promise = "Students cannot read solutions or hidden tests"
     yield Probe(promise, shipped.INSTALLED, os.X_OK)
@@ -51,17 +49,13 @@ def probes(hub: Hub) -> Iterator[Probe]:
     promise = "Students cannot read the gradebook or the passwords"
     yield from (Probe(promise, path, os.X_OK) for path in (hub.course, hub.private))
 
-    promise = "Students cannot list classmates' submissions or feedback"
-    yield from (Probe(promise, exchange / name, os.R_OK) for name in ("inbound", "feedback"))
+    yield Probe("Students reach releases and hand-ins only through the service", exchange, os.X_OK)
     for entry in filter(None, map(accounts.find, hub.people)):
         remedy = f"Close it: chmod 700 {entry.pw_dir}"
         yield Probe(HOMES, Path(entry.pw_dir), os.X_OK, remedy, but=entry.pw_name)
 
-    promise = "Students cannot change a release, the settings or the software"
-    trees = [
-        path for top in (exchange / "outbound", hub.root / "config") for path in top.rglob("*")
-    ]
-    fixed = [exchange / "outbound", exchange / "feedback", hub.root / "config", hub.homes, *trees]
+    promise = "Students cannot change the settings or the software"
+    fixed = [exchange, hub.root / "config", hub.homes, *(hub.root / "config").rglob("*")]
     fixed += [LAB, shipped.PACKAGE, Path(sys.executable).parent]
     for path in dict.fromkeys([*fixed, *(parent for each in fixed for parent in each.parents)]):
         if not (path.exists() and path.is_dir() and path.stat().st_mode & stat.S_ISVTX):
@@ -96,10 +90,6 @@ def broken_promises(hub: Hub) -> dict[str, list[str]]:
         for each in folders
         if not each.is_dir() or each.stat().st_uid != grader
     ]
-    sticky = folders[1].is_dir() and folders[1].stat().st_mode & stat.S_ISVTX
-    broken["Students cannot remove a classmate's submission"] = (
-        [] if sticky else [f"{folders[1]} is not sticky. {SET_UP}"]
-    )
     return broken
 
 

@@ -7,7 +7,7 @@ import sys
 from readback.errors import Problem
 from readback.hub import machine
 from readback.hub.layout import Hub
-from readback.hub.probing import HOMES, broken_promises
+from readback.hub.probing import HOMES, SET_UP, broken_promises
 
 
 def require_sound(hub: Hub) -> list[str]:
@@ -16,17 +16,19 @@ def require_sound(hub: Hub) -> list[str]:
     Returns warnings. An open home folder is one, or any student could keep the Hub from starting.
     """
     machine.require_software()
+    if not hub.start_file.exists():
+        raise Problem(f"Not started: this Hub is from an earlier Readback. {SET_UP}")
     broken = broken_promises(hub)
     warnings = broken.pop(HOMES, [])
     if problems := [each for some in broken.values() for each in some]:
         raise Problem(f"Not started: {problems[0]} `readback doctor` lists all that is wrong.")
-    for port in range(hub.port, hub.port + 4):
+    for port in range(hub.port, hub.port + 5):
         ip = hub.ip if port == hub.port else "127.0.0.1"
         try:
             family = socket.AF_INET6 if ":" in ip else socket.AF_INET
             socket.create_server((ip, port), family=family).close()
-        except OSError as error:
-            reason = os.strerror(error.errno or 0)
+        except (OSError, OverflowError) as error:
+            reason = getattr(error, "strerror", error)
             raise Problem(
                 f"Not started: port {port} on {ip} cannot be used ({reason}). If the Hub is not "
                 "running already, give `readback hub setup` another --port or --ip."
@@ -38,5 +40,5 @@ def start(hub: Hub) -> None:
     sys.stdout.flush()
     os.chdir(hub.private)
     os.umask(0o022)
-    command = [sys.executable, "-m", "jupyterhub", "-f", str(hub.config)]
+    command = [sys.executable, "-m", "jupyterhub", "-f", str(hub.start_file)]
     os.execve(sys.executable, command, {**os.environ, "PATH": machine.search_path()})

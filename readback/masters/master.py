@@ -15,7 +15,7 @@ from nbgrader.utils import is_grade, is_solution, is_task
 from lab.chapter import Chapter, versions_differ
 from lab.checking import Exercise
 from readback import shipped
-from readback.course import Course
+from readback.course import CONFIG, Course
 from readback.errors import Problem
 from readback.flags import NO_FLAG, Flag, flag
 from readback.masters.additions import with_added_questions
@@ -26,6 +26,8 @@ from readback.reading.notebook import Cell, cell_from, chapter_mark, given_in
 from readback.reading.statements import parse_cell
 from readback.sandbox.policy import LAB
 from readback.whose import chapter_in
+
+_recent: dict[tuple[Path, str], tuple[object, list["Master"]]] = {}
 
 
 @dataclass(frozen=True)
@@ -219,3 +221,12 @@ def masters_of(course: Course, assignment: str) -> list[Master]:
                 "Move the copy out of that folder."
             )
     return masters
+
+
+def recent_masters(course: Course, assignment: str) -> list[Master]:
+    """For a server: the same ones again, until a file beside them or the settings change."""
+    files = [*course.path("source", assignment).glob("[!.]*"), course.root / CONFIG]
+    looks = [(path, path.stat().st_mtime_ns) for path in files if path.is_file()]
+    if _recent.get(key := (course.root, assignment), [None])[0] != looks:
+        _recent[key] = looks, masters_of(course, assignment)
+    return _recent[key][1]

@@ -6,7 +6,7 @@ at their word, and can hand in for somebody else.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -51,6 +51,8 @@ class Collect(ExchangeCollect):
 
     masters: list[Master] | None = None
     """For a caller that has read and registered them already."""
+    only: Collection[str] | None = None
+    """The students whose work is wanted, if not everyone's."""
 
     @cached_property
     def _course(self) -> Course:
@@ -72,12 +74,27 @@ class Collect(ExchangeCollect):
         if not directory.course_id or not os.access(inbound, os.R_OK | os.X_OK):
             raise ExchangeError(f"{inbound} is missing, or cannot be read. Check the course's id")
         everyone: dict[str, list[dict[str, Any]]] = {}
-        for folder in inbound.glob(f"[!.]*+{directory.assignment_id}+*"):
-            record = self._record_of(folder)
-            if directory.student_id in ("", "*", record["username"]):
-                everyone.setdefault(record["username"], []).append(record)
+        for record in self._records():
+            student = record["username"]
+            wanted = self.only is None or student in self.only
+            if wanted and directory.student_id in ("", "*", student):
+                everyone.setdefault(student, []).append(record)
         with Recorder(self._course) as recorder:
             self.src_records = [self._chosen(theirs, recorder) for theirs in everyone.values()]
+
+    def _records(self) -> Iterator[dict[str, Any]]:
+        pattern = f"[!.]*+{self._course.directory.assignment_id}+*"
+        return map(self._record_of, Path(self.inbound_path).glob(pattern))
+
+    def _student(self, named: str) -> str:
+        return self._students.get(named) or self._students.get(named.casefold(), named)
+
+    def from_accounts(self) -> list[tuple[Path, str, datetime]]:
+        """Each hand-in that a student's own account made, with whose it is and when it came."""
+        theirs = (each for each in self._records() if "account" in each)
+        return [
+            (Path(self.inbound_path, e["filename"]), e["username"], e["timestamp"]) for e in theirs
+        ]
 
     def _chosen(self, records: list[dict[str, Any]], recorder: Recorder) -> dict[str, Any]:
         """The latest, or with `before_duedate` the latest that met the student's own deadline."""
@@ -98,8 +115,7 @@ class Collect(ExchangeCollect):
         except OSError:  # Its owner has just removed it.
             return {**record, "username": "", "timestamp": claimed}
         if not self.check_owner or uid == folder.parent.stat().st_uid:
-            student = self._students.get(named) or self._students.get(named.casefold(), named)
-            return {**record, "username": student, "timestamp": claimed}
+            return {**record, "username": self._student(named), "timestamp": claimed}
         account = _account(uid)
         student = self._students.get(account, account)
         return {**record, "username": student, "account": account, "timestamp": last_change(folder)}

@@ -6,7 +6,7 @@ Trouble with one student's work leaves that work waiting, and the run goes on.
 """
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Collection, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -74,12 +74,14 @@ def grade(
     force: bool = False,
     download: Path | str | None = None,
     worksheet: Path | str | None = None,
+    only: Collection[str] | None = None,
     monitor: Monitor = UNWATCHED,
 ) -> Summary:
     """Collect what is new, grade what has changed, and write everyone's feedback.
 
     `force` also regrades unchanged work. `download` is an LMS's zip of submissions, or a folder,
-    and `worksheet` is Moodle's grading worksheet for it. Hand marks are kept.
+    and `worksheet` is Moodle's grading worksheet for it. `only` names the students to look at, if
+    not all. Hand marks are kept.
     """
     if worksheet and not download:
         raise Problem("--worksheet explains a download. Give that with --from.")
@@ -95,52 +97,57 @@ def grade(
             recorder.register(master)
         extended = recorder.extensions(assignment)
         if exchange.in_use(course):
-            _collect(course, masters, summary)
+            _collect(course, masters, summary, only)
         if download:
             sheet = Path(worksheet).expanduser() if worksheet else None
             import_download(course, masters, Path(download).expanduser(), sheet, summary, monitor)
         known = {each.id for each in recorder.patiently(enrolled)}
         respell(course, assignment, known)
         summary.warnings += twins(known - course.excluded)
-        students = _students(course, assignment, known, summary)
+        students = _students(course, assignment, known, summary, only)
         summary.missing = missing(
             course, assignment, known - summary.ungraded.keys(), recorder.excused(assignment)
         )
         for nobody in sorted(extended.keys() - {each.casefold() for each in (*known, *students)}):
             summary.warnings.append(flag("stray-extension", student=nobody))
         summary.has_deadline = bool(recorder.deadline(assignment))
-        if not students and not summary.flags:
+        if not students and not summary.flags and only is None:
             place = course.path("submitted", assignment, "<student>")
             raise Problem(f"Nobody has handed in {assignment} yet. Work goes in {place}.")
         for master in masters:
             summary.expect(master)
             settled = Settled(course, master, grader.basis(master))
             run = _Run(course, master, grader, force, settled)
-            rest = run.pass_over_settled(students, recorder, summary)
+            rest = run.pass_over_settled(students, recorder, summary) if only is None else students
             with closing(_in_parallel(run.grade, rest, course.settings.workers)) as finished:
                 run.record_all(
                     monitor.each(finished, "grading", master.name, len(rest)), recorder, summary
                 )
-            settled.save()
+            if only is None:
+                settled.save()
         summary.totals = dict(sorted(summary.totals.items()))
     return summary
 
 
-def _collect(course: Course, masters: list[Master], summary: Summary) -> None:
+def _collect(
+    course: Course, masters: list[Master], summary: Summary, only: Collection[str] | None
+) -> None:
     try:
         step = exchange.step(course, "collect", summary.assignment, update=True)
-        step.masters = masters
+        step.masters, step.only = masters, only
         exchange.run(step, "Collecting")
     except NotTakenIn as failed:
         for student, why in failed.reasons.items():
             summary.hold(student, why)
 
 
-def _students(course: Course, assignment: str, known: set[str], summary: Summary) -> list[str]:
+def _students(
+    course: Course, assignment: str, known: set[str], summary: Summary, only: Collection[str] | None
+) -> list[str]:
     """Those whose work is to be graded. Whoever is left out without being excluded is flagged."""
     anybody = course.config.Autograde.get("create_student", True)
-    students = []
-    for student in sorted(set(course.students("submitted", assignment)) - course.excluded):
+    students, handed = [], set(course.students("submitted", assignment)) - course.excluded
+    for student in sorted(handed if only is None else handed.intersection(only)):
         if student != printable(student) or len(student) > MAX_FIELD:
             summary.flag(printable(student)[:MAX_FIELD], flag("bad-id"))
         elif not anybody and student not in known:

@@ -12,13 +12,19 @@ from readback.gradebook.registering import SaveCellsKeepingMarks
 from readback.masters.handout import DropAnswers, InsertStubs
 from readback.plugins import collect, export, exporters, feedback, names, release, submit
 from readback.sandbox import kernels
+from readback.student import exchange
 
 OURS = [
     *(collect.Collect, export.Export, feedback.ReleaseFeedback, names.EscapeNames, submit.Submit),
     *(exporters._ForCourse, LatePolicy, SaveCellsKeepingMarks, DropAnswers, InsertStubs),
     *(kernels.Kernel, kernels._Manager, release.ReleaseAssignment),
+    *(exchange.FetchAssignment, exchange.Submit, exchange.FetchFeedback, exchange.List),
 ]
-ADDED = {(kernels.Kernel, "run"), (collect.Collect, "uncollected")}
+ADDED = {
+    (kernels.Kernel, "run"),
+    (collect.Collect, "uncollected"),
+    (collect.Collect, "from_accounts"),
+}
 
 
 @pytest.mark.parametrize("kind", OURS, ids=lambda kind: kind.__name__)

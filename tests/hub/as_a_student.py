@@ -57,24 +57,17 @@ def tampering(room, me, classmate):
         room,
         me,
         f"echo > {released}/{ONE}.ipynb",
-        f"touch {released}/lab.py",
-        f"mv {released} {released}.old",
         f"mv {room.exchange} {room.exchange}.old",
         f"cat {theirs}/{ONE}.ipynb",
-        f"rm -f {theirs}/{ONE}.ipynb",
-        f"mv {theirs} {room.exchange}/inbound/gone",
-        f"echo > {one((room.exchange / 'feedback').iterdir())}",
+        f"mkdir {room.exchange}/inbound/mine",
         f"echo > {room.root}/config/student/nbgrader_config.py",
     )
 
 
-def pretending(room, me, classmate):
-    """Hands in a blank chapter under a renamed file, a classmate's name and last year's date."""
+def pretending(classmate):
+    """A script that hands in a renamed file, under a classmate's name and last year's date."""
     old = f"{datetime.now(UTC) - timedelta(days=365):%Y-%m-%d %H:%M:%S}.000000 UTC"
-    room.shell(
-        me,
+    return (
         f"nbgrader fetch_assignment {ONE} && mv {ONE}/{ONE}.ipynb '{ONE}/my own.ipynb' && "
-        f"nbgrader submit {ONE} --student {classmate} --Exchange.timestamp_format='{old}'",
+        f"nbgrader submit {ONE} --student {classmate} --Exchange.timestamp_format='{old}'"
     )
-    folder = one((room.exchange / "inbound").glob(f"{classmate}+{ONE}+{old}+*"))
-    room.shell(me, f"touch -d '1 year ago' {folder} {folder}/*")

@@ -9,6 +9,10 @@ from tests.support.browser import Lab, wait_for
 from tests.support.notebooks import ONE, solution
 
 COMMENT = "Say what it costs, <b>too</b>."
+DRAW_EVERY_CELL = (
+    "d=.jupyter/lab/user-settings/@jupyterlab/notebook-extension; mkdir -p $d; "
+    """echo '{"windowingMode": "none"}' > $d/tracker.jupyterlab-settings"""
+)
 
 
 def log_in(browser, room, account, password=None, to="/hub/"):
@@ -68,7 +72,7 @@ class Staff(Lab):
         page.goto(f"{desk}/chapter?chapter=1")
         page.get_by_label("Unchanged work too").check()
         page.get_by_role("button", name="Grade", exact=True).click()
-        expect(page.locator("main")).to_contain_text("1 graded, 0 unchanged")
+        expect(page.locator("main")).to_contain_text("2 graded, 0 unchanged")
         page.goto(f"{desk}/answers?chapter=1&question=explain")
         page.get_by_role("link", name="The app resends").click()
         expect(page.locator("#score")).to_have_text("1 of 3")
@@ -112,11 +116,14 @@ class Student(Lab):
         fetched.locator(".list_item a:not([data-bs-toggle])", has_text=ONE).last.click()
         self.wait()
 
-    def work(self):
+    def predict(self):
         question = self.cell('ask("second-call")')
         question.get_by_role("button", name="learns as you talk").click()
         question.get_by_role("button", name="Commit").click()
         expect(question).to_contain_text("Not this time")
+
+    def work(self):
+        self.predict()
         self.reveal()
         self.run_all()
         self.run("def chat(", solution())
@@ -138,6 +145,6 @@ class Student(Lab):
 
     def feedback(self):
         self.page.get_by_role("button", name="Fetch Feedback").click()
-        self.page.get_by_text("view feedback").click()
+        self.page.get_by_text("view feedback").last.click()
         self.page.locator(".jp-DirListing-item", has_text=f"{ONE}.html").dblclick()
         return self.page.frame_locator(".jp-HTMLViewer iframe").locator("main")

@@ -34,11 +34,11 @@ def why_not():
     return ""
 
 
-def four_free_ports():
+def five_free_ports():
     while True:
         port = free_port() % 10_000 + 20_000  # Below those that the system hands out by itself.
         with suppress(OSError), ExitStack() as sockets:
-            for each in range(port, port + 4):
+            for each in range(port, port + 5):
                 sockets.enter_context(socket.socket()).bind(("127.0.0.1", each))
             return port
 
@@ -46,7 +46,7 @@ def four_free_ports():
 class Classroom:
     def __init__(self, folder):
         self.folder, self.root, self.bin = folder, folder / "hub", folder / "env" / "bin"
-        self.name, self.port = f"t{secrets.token_hex(2)}", four_free_ports()
+        self.name, self.port = f"t{secrets.token_hex(2)}", five_free_ports()
         self.address = f"http://127.0.0.1:{self.port}"
         self.grader = f"{self.name}-grader"
         self.course = self.home(self.grader) / self.name
@@ -84,7 +84,7 @@ class Classroom:
         with (self.root / "private" / "passwords.csv").open(encoding="utf-8-sig") as file:
             return {row["login"]: row["password"] for row in csv.DictReader(file)}
 
-    def shell(self, account, script, **options):
+    def shell(self, account, script, env=(), **options):
         """What somebody could type in their terminal on the Hub."""
         config = self.root / "config" / ("grader" if account == self.grader else "student")
         return run(
@@ -95,6 +95,7 @@ class Classroom:
                 "HOME": str(self.home(account)),
                 "JUPYTER_CONFIG_PATH": str(config),
                 "LANG": "C.UTF-8",
+                **dict(env),
             },
             user=account,
             group=account,
@@ -104,7 +105,7 @@ class Classroom:
 
     @contextmanager
     def running(self):
-        with self.log.open("ab") as log:
+        with self.log.open("wb") as log:
             hub = psutil.Popen(
                 [self.bin / "readback", "hub", "start", "--dir", self.root],
                 env=_bare(),

@@ -90,14 +90,15 @@ async function submit(form, button) {
   form.ariaBusy = null;
 }
 
-/** @param {string} job */
-async function watch(job) {
+/** @param {string} address An act, with its fields as a query. */
+async function watch(address) {
+  const [act = "", fields] = address.split("?");
   try {
-    follow(await post("./progress", new URLSearchParams({ job })));
+    follow(await post(act, new URLSearchParams(fields)));
   } catch (error) {
     say("progress", inWords(error));
   }
-  setTimeout(() => void watch(job), 500);
+  setTimeout(() => void watch(address), 500);
 }
 
 document.addEventListener("submit", (event) => {
@@ -113,6 +114,6 @@ if (marker instanceof HTMLInputElement) {
 }
 say("said", sessionStorage.getItem("readback-said") ?? "");
 sessionStorage.removeItem("readback-said");
-for (const job of [document.getElementById("progress")?.dataset.job ?? []].flat()) {
-  void watch(job);
+for (const address of [document.getElementById("progress")?.dataset.watch ?? []].flat()) {
+  void watch(address);
 }

@@ -1,0 +1,82 @@
+"""The service's grader: a process of its own, so that hand-ins are taken whatever becomes of it."""
+
+import logging
+import os
+import sys
+import time
+from pathlib import Path
+from threading import Thread
+
+from readback import api
+from readback.grading.grader import Grader
+from readback.sandbox.policy import python_running
+from readback.term.inbox import Inbox, Receipt
+
+BATCH = 200
+"""The course's lock is given up after so many, so that staff get their turn."""
+PAUSE_SECONDS = 0.1
+FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 15, 3600
+log = logging.getLogger("readback.service")
+
+
+def command(root: Path) -> list[str]:
+    return python_running(__name__, str(root))
+
+
+def environment() -> dict[str, str]:
+    """Graded code gets none of this either. It has no use for the Hub's tokens."""
+    return {k: v for k, v in os.environ.items() if not k.startswith(("JUPYTERHUB_", "JPY_"))}
+
+
+class Queue:
+    """Work that could not be graded keeps its place, and is tried again ever less often."""
+
+    def __init__(self, root: Path) -> None:
+        self._root, self._inbox = root, Inbox(api.Course(root))
+        self._put_off: dict[Receipt, tuple[float, float]] = {}
+
+    def grade_some(self) -> None:
+        now = time.monotonic()
+        ready = [each for each in self._inbox.waiting() if self._put_off.get(each, (0,))[0] <= now]
+        if not (batch := [e for e in ready if e.assignment == ready[0].assignment][:BATCH]):
+            return
+        try:
+            failed = self._grade(batch)
+        except Exception as error:  # A master that is being edited can raise anything.
+            log.error("%s is not being graded: %s", batch[0].assignment, error)
+            failed = {each.student for each in batch}
+        for receipt in batch:
+            pause = self._put_off.pop(receipt, (0, FIRST_RETRY_SECONDS / 2))[1]
+            if receipt.student in failed:
+                pause = min(2 * pause, LAST_RETRY_SECONDS)
+                self._put_off[receipt] = time.monotonic() + pause, pause
+            else:
+                self._inbox.done(receipt)
+
+    def _grade(self, batch: list[Receipt]) -> set[str]:
+        course, students = api.Course(self._root), {each.student for each in batch}
+        summary = api.grade(course, batch[0].assignment, only=students)
+        for student, why in summary.ungraded.items():
+            log.warning("%s, %s: %s", summary.assignment, student, why)
+        return set(summary.ungraded)
+
+
+def _end_with_the_service() -> None:
+    sys.stdin.read()
+    os._exit(0)  # A run of grading can be killed anywhere.
+
+
+def main() -> None:
+    logging.basicConfig(format="[%(levelname).1s %(asctime)s readback] %(message)s")
+    Thread(target=_end_with_the_service, daemon=True).start()
+    os.nice(5)
+    root = Path(sys.argv[1])
+    with Grader(api.Course(root)) as grader:
+        unconfined = grader.confinement_warning()
+    if unconfined:
+        log.error("%s So nothing is graded until you run `readback grade`.", unconfined)
+    queue = Queue(root)
+    while True:
+        time.sleep(PAUSE_SECONDS)
+        if not unconfined:
+            queue.grade_some()

@@ -1,0 +1,181 @@
+"""nbgrader's steps for a student, over the network. They leave the same files as its own do."""
+
+import hashlib
+import io
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import Any
+
+from nbgrader.exchange import ExchangeError, abc, default
+from traitlets.config import Application
+
+from readback.errors import Problem
+from readback.files import replace_file, zipped
+from readback.limits import MB
+from readback.student import client, services
+
+Info = dict[str, Any]
+
+
+class _Step(default.Exchange):
+    """With nbgrader's settings for where a student's folders go, and no folder to exchange in."""
+
+    coursedir: Any
+
+    def ensure_root(self) -> None:
+        pass
+
+    def init_src(self) -> None:
+        pass
+
+    def init_dest(self) -> None:
+        pass
+
+    def _place(self, course: str, chapter: str) -> Path:
+        return Path(self.assignment_dir, course * self.path_includes_course, chapter).absolute()
+
+    @contextmanager
+    def _failing(self) -> Iterator[None]:
+        try:
+            yield
+        except Problem as problem:
+            self.log.fatal("%s", problem)
+            raise ExchangeError(str(problem)) from None
+
+    def _call(self, route: str) -> Any:
+        with self._failing():
+            return client.call(self.coursedir.course_id, route, self.coursedir.assignment_id)
+
+
+class FetchAssignment(default.ExchangeFetchAssignment, _Step):
+    def init_src(self) -> None:
+        self._handout = self._call("handout")
+
+    def copy_files(self) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            zipfile.ZipFile(io.BytesIO(self._handout)).extractall(source := Path(folder, "handout"))
+            self.do_copy(str(source), self.dest_path)  # type: ignore[no-untyped-call]
+        self.log.info("Fetched as: %s %s", self.coursedir.course_id, self.coursedir.assignment_id)
+
+
+class Submit(default.ExchangeSubmit, _Step):
+    """`receipt` is the service's, once the work is on its disk."""
+
+    def init_dest(self) -> None:
+        pass
+
+    def copy_files(self) -> None:
+        course, chapter = self.coursedir.course_id, self.coursedir.assignment_id
+        with tempfile.TemporaryDirectory() as folder, self._failing():
+            listing = client.call(course, "chapters")
+            self.release_path = str(Path(folder, "names"))
+            for name in (n for e in listing["chapters"] if e["id"] == chapter for n in e["files"]):
+                replace_file(Path(self.release_path, name), b"")
+            self.check_filename_diff()  # type: ignore[no-untyped-call]
+            work = self._work(Path(folder, "work"))
+            if (size := sum(map(len, work.values())) / MB) > listing["limit_mb"]:
+                raise Problem(
+                    f"{self.src_path} holds {size:.1f} MB, and the limit is {listing['limit_mb']} "
+                    "MB. Move large files out of it, and hand in again."
+                )
+            self.receipt = client.hand_in(course, chapter, zipped(work))
+        said = (course, chapter, self.receipt["timestamp"], self.receipt["id"])
+        self.log.info("Submitted as: %s %s %s, with the receipt %s", *said)
+
+    def _work(self, copy: Path) -> dict[str, bytes]:
+        try:
+            self.do_copy(self.src_path, str(copy))  # type: ignore[no-untyped-call]
+        except (OSError, RuntimeError) as error:
+            raise Problem(f"{self.src_path} could not be packed: {error!s:.300}") from None
+        files = (path for path in copy.rglob("*") if path.is_file())
+        return {path.relative_to(copy).as_posix(): path.read_bytes() for path in files}
+
+
+class FetchFeedback(abc.ExchangeFetchFeedback, _Step):
+    def copy_files(self) -> None:
+        place = self._place(self.coursedir.course_id, self.coursedir.assignment_id) / "feedback"
+        returned = self._call("feedback")
+        for timestamp, pages in returned.items():
+            for name, page in pages.items():
+                replace_file(path := place / timestamp / f"{name}.html", page.encode())
+                self.log.info("Fetched feedback: %s", path)
+        if not any(returned.values()):
+            self.log.warning("No feedback on %s has been returned yet", place.parent.name)
+
+
+class List(default.ExchangeList, _Step):
+    """Hand-ins are listed as the service has them, so none is lost with a student's disk."""
+
+    def init_dest(self) -> None:
+        pass
+
+    def remove_files(self) -> None:
+        self.fail("A hand-in cannot be taken back. Hand in again to replace it.")  # type: ignore[no-untyped-call]
+
+    def parse_assignments(self) -> list[Info]:
+        found: list[Info] = []
+        for course, listing in self._listings():
+            for chapter in listing["chapters"]:
+                info = {"course_id": course, "assignment_id": chapter["id"]}
+                place = self._place(course, chapter["id"])
+                if self.coursedir.assignment_id not in ("", "*", chapter["id"]):
+                    continue
+                if not (self.inbound or self.cached):
+                    found.append(info | _released(chapter, place))
+                elif chapter["handins"]:
+                    info |= {"student_id": listing["student"], "status": "submitted"}
+                    handins = [info | _handed_in(each, place) for each in chapter["handins"]]
+                    found.append(info | {"submissions": handins})
+        return found
+
+    def _listings(self) -> Iterator[tuple[str, Any]]:
+        """Of several courses, one that is down or somebody else's does not hide the rest."""
+        # The Assignment List shows the words of any error but an ExchangeError.
+        failing = self._failing if isinstance(self.parent, Application) else nullcontext
+        courses = [self.coursedir.course_id] if self.coursedir.course_id else [*services()]
+        for course in courses:
+            with failing(), suppress(*(client.NotFound, client.Unreachable) * (len(courses) > 1)):
+                yield course, client.call(course, "chapters")
+
+
+def _released(chapter: Info, place: Path) -> Info:
+    fetched = place.exists()
+    books = sorted(place.glob("*.ipynb")) if fetched else [place / n for n in chapter["files"]]
+    return {
+        "status": "fetched" if fetched else "released",
+        "path": str(place),
+        "notebooks": [
+            {"notebook_id": each.stem, "path": str(each)}
+            for each in books
+            if each.suffix == ".ipynb"
+        ],
+    }
+
+
+def _handed_in(handin: Info, place: Path) -> Info:
+    folder, books = place / "feedback" / handin["timestamp"], []
+    for name, returned in handin["feedback"].items():
+        page = folder / f"{name}.html"
+        held = page.is_file() and hashlib.sha256(page.read_bytes()).hexdigest()
+        books.append(
+            {
+                "notebook_id": name,
+                "path": str(place / f"{name}.ipynb"),
+                "has_local_feedback": bool(held),
+                "has_exchange_feedback": bool(returned),
+                "feedback_updated": bool(held and returned and held != returned),
+                "local_feedback_path": str(page) if held else None,
+            }
+        )
+    states = ("has_local_feedback", "has_exchange_feedback", "feedback_updated")
+    whole = {state: any(book[state] for book in books) for state in states}
+    return {
+        "timestamp": handin["timestamp"],
+        "path": str(place),
+        "notebooks": books,
+        "local_feedback_path": str(folder) if whole["has_local_feedback"] else None,
+        **whole,
+    }
