@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ class Standing:
     has_newer: bool = False
     skipped: int = 0
     written: bool = True
+    link: str = ""
 
     @property
     def state(self) -> str:
@@ -75,12 +76,14 @@ def _written_answers(cells: Any) -> Iterator[str]:
 
 
 def progress(folder: str | Path = ".") -> View:
-    """The chapters in a work folder, with links and progress."""
-    rows = []
-    for path in sorted(Path(folder).glob("[0-9][0-9]-*.ipynb")):
+    """The chapters in a work folder, or in folders of their own there, with links and progress."""
+    rows, top = [], Path(folder)
+    below = (each / f"{each.name}.ipynb" for each in top.glob("[0-9][0-9]-*/"))
+    for path in sorted([*top.glob("[0-9][0-9]-*.ipynb"), *filter(Path.is_file, below)]):
         with suppress(LookupError, own.Unloadable):
             if opened := trust.opened(path.stem, path.parent, by_hand=False):
-                rows.append(standing(opened.chapter, path))
+                link = path.relative_to(top).as_posix()
+                rows.append(replace(standing(opened.chapter, path), link=link))
     text = "\n".join(map(str, rows)) or "There are no chapters in this folder."
     warnings = [
         f"Some of your work in chapter {row.chapter.number} was saved by a newer Readback, and is "

@@ -28,16 +28,29 @@ def opened(chapter: str, folder: Path, *, by_hand: bool) -> Opened | None:
     """The chapter of a notebook in `folder`; or None, if its code must be run by hand first."""
     if not (files := own.files_in(folder, chapters.module_of(chapter))):
         return Opened(own.load(chapter, folder, files))
-    listed = b""
-    if (path := folder / cells_file(chapter)).is_file():
-        with path.open("rb") as file:
-            listed = file.read(own.MAX_BYTES)
-    digest = hashlib.sha256(repr((files, listed)).encode()).hexdigest()
+    digest = _digest(files, listed := _listed(chapter, folder))
     if by_hand:
         _remember(digest)
     elif not _is_remembered(digest):
         return None
     return Opened(own.load(chapter, folder, files), frozenset(listed.decode("latin-1").split()))
+
+
+def digest_in(chapter: str, folder: Path) -> str:
+    """The name that a folder's own code for a chapter is remembered by. Empty if it has none."""
+    files = own.files_in(folder, chapters.module_of(chapter))
+    return _digest(files, _listed(chapter, folder)) if files else ""
+
+
+def _listed(chapter: str, folder: Path) -> bytes:
+    if not (path := folder / cells_file(chapter)).is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.read(own.MAX_BYTES)
+
+
+def _digest(files: own.Files, listed: bytes) -> str:
+    return hashlib.sha256(repr((files, listed)).encode()).hexdigest()
 
 
 def _record(digest: str) -> Path:

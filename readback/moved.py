@@ -10,7 +10,7 @@ HOMES = {
     "chat.harness": "learner.harness",
     "chat.saved": "learner.saved",
     "chat.terminal": "cli.terminal",
-    "check": "released learner.check",
+    "check": "released learner.check learner.work",
     "editions.build": "masters.build",
     "editions.handout": "masters.handout gradebook.registering",
     "editions.selfstudy": "masters.selfstudy",

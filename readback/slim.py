@@ -116,7 +116,7 @@ def staff_wheel() -> Wheel:
 
 
 def _for_a_hub() -> dict[str, bytes]:
-    extension = _paths(_built_extension(), f".data/data/share/jupyter/{EXTENSION}")
+    extension = _paths(built_extension(), f".data/data/share/jupyter/{EXTENSION}")
     enabling = (shipped.PACKAGE / "desk" / "readback.json").read_bytes()
     return {
         **package("lab"),
@@ -127,7 +127,7 @@ def _for_a_hub() -> dict[str, bytes]:
     }
 
 
-def _built_extension() -> Path:
+def built_extension() -> Path:
     from jupyter_core.paths import jupyter_path
 
     for folder in (INSTALL / "extension" / "prebuilt", *map(Path, jupyter_path(EXTENSION))):

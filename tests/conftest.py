@@ -16,6 +16,7 @@ LONGEST = (
     "test_a_real_model",
     "service/test_served",
     "test_a_class_of_200",
+    "site/",
     "browser/",
     "desk/test_in_browser",
     "canvas/test_whole_class",

@@ -3,7 +3,7 @@
 import type { ICellModel, ICodeCellModel } from "@jupyterlab/cells";
 import type { INotebookModel } from "@jupyterlab/notebook";
 
-const ANSWERS = "application/vnd.readback.answers+json";
+export const ANSWERS = "application/vnd.readback.answers+json";
 const WIDGET = "application/vnd.jupyter.widget-view+json";
 const LESSON = /^\w+ ?= ?(?:lab\.)?lesson\(\s*["'](\d\d-[\w-]+)["']/m;
 const ASK = /^lesson\.ask\(\s*(?:["']([\w-]+)["'])?/gm;

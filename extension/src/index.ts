@@ -9,6 +9,7 @@ import { chapterOf } from "./chapter";
 import { desk } from "./desk";
 import { handIn } from "./handin";
 import { keepSearchOut } from "./leaks";
+import { site } from "./site";
 import { Unroller } from "./unroller";
 
 const REVEAL = "readback:reveal";
@@ -69,4 +70,4 @@ const plugin: JupyterFrontEndPlugin<void> = {
   },
 };
 
-export default [plugin, desk, handIn];
+export default [plugin, desk, handIn, site];

@@ -54,7 +54,16 @@ export async function wake(
       woken = message.content.data[PAGE] as unknown as Woken;
     }
   };
+  // When a cell fails, JupyterLite drops the requests behind it, and sends them no reply.
+  const onOthers = (_: unknown, message: KernelMessage.IIOPubMessage) => {
+    const isOurs = message.parent_header.msg_id === future.msg.header.msg_id;
+    if (KernelMessage.isErrorMsg(message) && !isOurs && !woken) {
+      future.dispose();
+    }
+  };
+  kernel.iopubMessage.connect(onOthers);
   const reply = await future.done.catch(() => null);
+  kernel.iopubMessage.disconnect(onOthers);
   if (reply?.content.status === "error" && reply.content.ename !== "KeyboardInterrupt") {
     throw new Error(`${reply.content.ename}: ${reply.content.evalue}`);
   }

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from readback.cli import authoring, canvas, hosting, learning, marking, teaching
+from readback.cli import authoring, canvas, hosting, learning, marking, publishing, teaching
 from readback.errors import Problem, in_words
 
 
@@ -37,7 +37,7 @@ def commands() -> None:
     """
 
 
-for part in (learning, teaching, marking, canvas, authoring, hosting):
+for part in (learning, teaching, marking, canvas, authoring, hosting, publishing):
     for command in part.COMMANDS:
         commands.add_command(command)
 

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -13,24 +13,22 @@ from lab.chapter import Chapter, versions_differ
 from lab.checking import CheckFault, Result
 from lab.formats import Format
 from lab.ui.cards import check_text
-from readback import shipped
 from readback.errors import Problem
 from readback.grading.in_order import Files, Retrial
 from readback.grading.scenarios import Trial
 from readback.learner.confined import confined_chapter, files_beside
+from readback.learner.work import code_of, read_work
 from readback.limits import MB, SUBMISSION_MB
 from readback.masters.cases import Case
 from readback.naming import chapter_named
-from readback.reading.notebook import Cell, Notebook, given_in, read_notebook
-from readback.reading.selection import Code
+from readback.reading.notebook import Cell
 from readback.reading.statements import parse_cell
 from readback.sandbox.policy import Policy
 from readback.sandbox.workers import Workers
 from readback.submissions.files import MAX_FILES, Refused, on_disk, read_folder
-from readback.text import decode, printable
+from readback.text import printable
 
 FORMAT = Format("report of checks")
-MAX_FILE_MB = SUBMISSION_MB
 
 
 @dataclass(frozen=True)
@@ -63,41 +61,6 @@ class Report:
                 **({"not_run": self.not_run} if self.not_run else {}),
             }
         )
-
-
-def read_work(file: Path) -> Notebook:
-    """A notebook, or a .py file as a notebook of one cell."""
-    if not file.is_file():
-        raise Problem(f"There is no file {file}. Name a notebook or a .py file.")
-    if file.stat().st_size > MAX_FILE_MB * MB:
-        raise Problem(
-            f"{file} is over the limit of {MAX_FILE_MB} MB. Clear its outputs and save it."
-        )
-    if file.suffix.lower() == ".py":
-        return Notebook([Cell("code", decode(file.read_bytes()).replace("\r\n", "\n"))])
-    notebook = read_notebook(file.read_bytes())
-    if not notebook.cells:
-        raise Problem(f"{file} {notebook.damage}. Name a saved notebook or a .py file.")
-    return notebook
-
-
-def _master_cells(chapter: Chapter) -> list[Cell]:
-    """None where the masters are withheld."""
-    with suppress(Problem, OSError):
-        master = shipped.folder("source") / chapter.id / f"{chapter.id}.ipynb"
-        return read_notebook(master.read_bytes()).cells
-    return []
-
-
-def given_code(chapter: Chapter) -> list[str]:
-    return given_in(_master_cells(chapter)).sources
-
-
-def code_of(cells: list[Cell], chapter: Chapter) -> Code:
-    """Without the master, the notebook's own copy of the given code has to do."""
-    given = given_in((not chapter.files and _master_cells(chapter)) or cells)
-    names = [exercise.name for exercise in chapter.exercises]
-    return Code(cells, given.sources, locked=given.locked, solutions=names)
 
 
 def _folder(file: Path) -> Files:

@@ -11,8 +11,8 @@ from lab.chapter import Chapter
 from lab.formats import Format
 from readback.errors import Problem, refusing_newer
 from readback.files import replace_file
-from readback.learner.check import code_of, read_work
 from readback.learner.module import Module
+from readback.learner.work import code_of, read_work
 from readback.reading.notebook import Notebook
 from readback.reading.selection import Placed
 from readback.text import decode

@@ -103,11 +103,16 @@ def _editions(course: Course, name: str) -> dict[Path, tuple[bytes, bytes]]:
     return files
 
 
+def handout_files(course: Course, name: str) -> dict[Path, bytes]:
+    """What an assignment's masters now give to students, by path in its folder."""
+    return {inside: handout for inside, (handout, _) in _editions(course, name).items()}
+
+
 def write_handout(course: Course, name: str) -> Path:
     """Make an assignment's folder in release/ hold its handout and nothing else."""
-    folder, files = course.path("release", name), _editions(course, name)
+    folder, files = course.path("release", name), handout_files(course, name)
     with staging(folder.resolve()) as staged:
-        for inside, (handout, _) in files.items():
+        for inside, handout in files.items():
             replace_file(staged / inside, handout)
     return folder
 

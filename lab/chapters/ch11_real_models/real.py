@@ -1,5 +1,6 @@
 """The chapter's one way to a real model: the recording, or whatever the learner has connected."""
 
+import sys
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
@@ -30,7 +31,9 @@ class Real:
         self._live: dict[str, Callable[[], RecordingModel]] = {}
         self._ollama = self._spec = ""
         self._said: set[tuple[int, str]] = set()
-        if spec is not None:
+        if spec is not None and sys.platform == "emscripten":
+            print("A page in a browser cannot reach a model's server, so this is the recording.")
+        elif spec is not None:
             try:
                 self._connect(spec, base_url)
             except WhileGrading:

@@ -1,0 +1,144 @@
+/** All of a learner's work as one file, and back again. */
+
+import { Dialog, Notification, showDialog } from "@jupyterlab/apputils";
+import type { INotebookContent } from "@jupyterlab/nbformat";
+
+import { ANSWERS_FILE, download, type Saved, type Stored, textOf } from "./drive";
+import { lookOf } from "./ledger";
+import type { Work } from "./work";
+
+export const LEARNER = ".readback/learner.txt";
+const FORMAT = 1;
+const MAX_MB = 100;
+const NOT_OURS = "That is not a whole file from Save my work. Nothing was changed.";
+
+type Kept = Saved & { path: string; edition?: string };
+
+const isWorkPath = (path: string) =>
+  path === LEARNER || !/(^|\/)(\.readback|__pycache__|\.{0,2})(\/|$)/.test(path);
+
+export async function saveToFile(work: Work): Promise<void> {
+  await work.saveAll().catch(() => null); // With the storage full, this file is the way out.
+  const [copied, files] = [await work.ledger.all(), [] as Kept[]];
+  for (const path of (await work.drive.paths()).filter(isWorkPath)) {
+    const file = unsaved(work, path) ?? (await work.drive.read(path));
+    if (file && !(await work.ledger.isUntouched(path, file))) {
+      files.push({ path, edition: copied[path]?.edition, ...file });
+    }
+  }
+  const saved = new Date().toISOString();
+  const text = JSON.stringify({ format: FORMAT, readback: "work", saved, files });
+  download(`readback-work-${saved.slice(0, 10)}.json`, text);
+  if (new Blob([text]).size > MAX_MB * 1e6) {
+    throw new Error(`That file is over the ${MAX_MB} MB that can be restored. Delete large files.`);
+  }
+}
+
+function unsaved(work: Work, path: string): Saved | undefined {
+  const model = work.documents.find((each) => each.context.path === path)?.context.model;
+  const modified = new Date().toISOString();
+  if (model?.dirty) {
+    return path.endsWith(".ipynb")
+      ? { format: "json", content: model.toJSON(), modified }
+      : { format: "text", content: model.toString(), modified };
+  }
+}
+
+/** Whoever made the file, none of its outputs may run a script here. */
+function checked(file: Kept): Kept {
+  const isSound = ["json", "text", "base64"].includes(file.format) && isWorkPath(file.path);
+  if (!isSound || typeof textOf(file) !== "string" || isNaN(Date.parse(file.modified))) {
+    throw new Error(NOT_OURS);
+  }
+  if (!file.path.toLowerCase().endsWith(".ipynb") || !textOf(file)) {
+    return file;
+  }
+  const content = JSON.parse(textOf(file)) as INotebookContent;
+  content.cells.forEach((cell) => delete cell.metadata.trusted);
+  return { ...file, format: "json", content };
+}
+
+async function filesIn(chosen: File): Promise<Kept[]> {
+  if (chosen.size > MAX_MB * 1e6) {
+    throw new Error(`That file is over the limit of ${MAX_MB} MB. Nothing was changed.`);
+  }
+  try {
+    const all = JSON.parse(await chosen.text()) as Record<string, unknown>;
+    if (all.readback !== "work" || typeof all.format !== "number") {
+      throw new Error(NOT_OURS);
+    } else if (all.format <= FORMAT) {
+      return (all.files as Kept[]).map(checked);
+    }
+  } catch {
+    throw new Error(NOT_OURS);
+  }
+  throw new Error("A newer Readback saved that file, and this site cannot read it.");
+}
+
+/** Answers are only ever added to, and of two to one question the earlier counts. */
+function merged(mine: Stored, theirs: Stored): Stored {
+  const lines = new Set([mine, theirs].flatMap((each) => textOf(each).split("\n")));
+  return { format: "text", content: [...lines].filter(Boolean).join("\n") + "\n" };
+}
+
+async function askAbout(clashes: Map<Kept, Saved>): Promise<string> {
+  const lines = [...clashes].map(
+    ([theirs, mine]) =>
+      `${theirs.path} (newer ${mine.modified > theirs.modified ? "here" : "in the file"})`,
+  );
+  const { button } = await showDialog({
+    title: "This browser has other work",
+    body: `These differ from the file's copies: ${lines.join(", ")}.`,
+    buttons: [
+      Dialog.cancelButton(),
+      Dialog.warnButton({ label: "Replace what is here" }),
+      Dialog.okButton({ label: "Keep both" }),
+    ],
+  });
+  return button.accept ? button.label : "";
+}
+
+export async function restore(work: Work, chosen: File): Promise<void> {
+  const { drive, ledger } = work;
+  const files = await filesIn(chosen);
+  await work.saveAll();
+  const [due, clashes] = [[] as Kept[], new Map<Kept, Saved>()];
+  for (const file of files) {
+    const { path } = file;
+    const mine = await drive.read(path);
+    const essence = (each: Saved) => (path.endsWith(".ipynb") ? lookOf(path, each) : textOf(each));
+    if (mine && essence(mine) === essence(file)) {
+      continue;
+    }
+    due.push(file);
+    const isFree = path === LEARNER || path.endsWith(ANSWERS_FILE);
+    // Only the notebook itself is replaced, so its answers file does not come into this.
+    if (mine && !isFree && (await ledger.all())[path]?.look !== lookOf(path, mine)) {
+      clashes.set(file, mine);
+    }
+  }
+  const choice = clashes.size ? await askAbout(clashes) : "none needed";
+  if (!choice) {
+    return;
+  }
+  const reopen = due.map(({ path }) => path).filter((path) => work.close(path));
+  for (const file of due) {
+    const answers = file.path.endsWith(ANSWERS_FILE) && (await drive.read(file.path));
+    if (choice === "Keep both" && clashes.has(file)) {
+      const copy = await drive.beside(file.path, "restored");
+      await drive.write(copy, file);
+      reopen.push(...(copy.endsWith(".ipynb") ? [copy] : []));
+    } else {
+      await drive.write(file.path, answers ? merged(answers, file) : file);
+      await ledger.set(file.path, file.edition ? { edition: file.edition } : undefined);
+    }
+  }
+  for (const path of reopen) {
+    await work.open(path);
+  }
+  const count = due.filter(({ path }) => path !== LEARNER).length;
+  const words = `Restored ${count} ${count === 1 ? "file" : "files"}.`;
+  Notification.success(count ? words : "This browser has all that work already.", {
+    autoClose: 10_000,
+  });
+}

@@ -1,0 +1,40 @@
+/** A chapter as one file for an LMS, with its predictions whatever has become of its outputs. */
+
+import { Notification } from "@jupyterlab/apputils";
+import { PathExt } from "@jupyterlab/coreutils";
+import type { INotebookContent, IOutput } from "@jupyterlab/nbformat";
+import type { NotebookPanel } from "@jupyterlab/notebook";
+
+import { ANSWERS, chapterOf } from "../chapter";
+import { ANSWERS_FILE, download, type Drive, textOf } from "./drive";
+
+const KERNEL = { display_name: "Python 3", language: "python", name: "python3" };
+
+function recordsIn(text: string): unknown[] {
+  return text.split("\n").flatMap((line) => {
+    try {
+      return [JSON.parse(line) as unknown];
+    } catch {
+      return [];
+    }
+  });
+}
+
+export async function downloadHandIn(drive: Drive, { context }: NotebookPanel): Promise<void> {
+  const notebook = context.model.toJSON() as INotebookContent;
+  const chapter = chapterOf(context.model, context.path);
+  const folder = PathExt.dirname(context.path);
+  const answers = chapter && (await drive.read(PathExt.join(folder, chapter + ANSWERS_FILE)));
+  const first = notebook.cells.find((cell) => cell.cell_type === "code");
+  if (answers && first) {
+    const data = { [ANSWERS]: { records: recordsIn(textOf(answers)) }, "text/plain": "" };
+    const kept = { output_type: "display_data", data, metadata: {} } as IOutput;
+    first.outputs = [...(first.outputs as IOutput[]), kept];
+  }
+  notebook.metadata.kernelspec = KERNEL;
+  const name = PathExt.basename(context.path).replace(/ \((earlier|restored)[ \d]*\)/g, "");
+  download(name, JSON.stringify(notebook, null, 1));
+  Notification.success(`Downloaded ${name}. It is not handed in until you upload it.`, {
+    autoClose: 10_000,
+  });
+}

@@ -1,0 +1,122 @@
+/** The browser edition, from the page's loading to its first document. */
+
+import type { JupyterFrontEnd } from "@jupyterlab/application";
+import { Notification, ToolbarButton } from "@jupyterlab/apputils";
+import { PageConfig } from "@jupyterlab/coreutils";
+import { type INotebookTracker, NotebookActions, type NotebookPanel } from "@jupyterlab/notebook";
+import { downloadIcon } from "@jupyterlab/ui-components";
+import { UUID } from "@lumino/coreutils";
+
+import { LEARNER, restore, saveToFile } from "./backup";
+import { Bar } from "./bar";
+import { downloadHandIn } from "./handin";
+import { fetchFresh, type Manifest, update } from "./updates";
+import { tellIfItFails, Work } from "./work";
+
+const START = "start.ipynb";
+const PAGES = [START, "harness.ipynb", "glossary.ipynb", "python-refresher.ipynb"];
+const TABLE = "import lab\n\nlab.progress()";
+
+/** Never resolves if it reloads. If that did not help a moment ago, the page goes on as it is. */
+async function reloadOnce(reason: string): Promise<void> {
+  const key = `readback-reloaded-${reason}`;
+  if (Date.now() - Number(sessionStorage.getItem(key)) > 60_000) {
+    sessionStorage.setItem(key, `${Date.now()}`);
+    location.reload();
+    await new Promise(() => null);
+  }
+}
+
+/** Python reaches the learner's files through a service worker, which a forced reload leaves out. */
+async function pythonSeesFiles(): Promise<boolean> {
+  const workers = navigator.serviceWorker as ServiceWorkerContainer | undefined;
+  for (let waits = 0; workers && !workers.controller && waits < 100; waits++) {
+    await new Promise((go) => setTimeout(go, 100));
+    if ((await workers.getRegistration())?.active?.state === "activated" && !workers.controller) {
+      await reloadOnce("worker");
+    }
+  }
+  return Boolean(workers?.controller);
+}
+
+async function currentManifest(): Promise<Manifest> {
+  const manifest = (await (await fetchFresh("readback-site.json")).json()) as Manifest;
+  if (manifest.program !== PageConfig.getOption("readbackSite")) {
+    const cached = ["jupyter-lite.json", "lab/jupyter-lite.json", "lab/index.html"];
+    await Promise.all(cached.map(async (path) => (await fetchFresh(path)).blob()));
+    await reloadOnce(manifest.program);
+  }
+  return manifest;
+}
+
+/** The one cell that runs unasked, and only while it is as the site wrote it. */
+async function drawProgress(work: Work, panel: NotebookPanel | null): Promise<void> {
+  if (panel?.context.path === START) {
+    await panel.sessionContext.ready;
+    await work.saveAll().catch(() => null);
+    const cells = panel.content.widgets.filter((each) => each.model.sharedModel.source === TABLE);
+    await NotebookActions.runCells(panel.content, cells, panel.sessionContext);
+  }
+}
+
+async function sayWhileStarting(panel: NotebookPanel): Promise<void> {
+  const words = "Starting Python. Questions appear when it is ready.";
+  const id = Notification.emit(words, "in-progress", { autoClose: false });
+  const answers = panel.sessionContext.ready.then(() => panel.sessionContext.session?.kernel?.info);
+  await Promise.race([answers, new Promise((go) => panel.disposed.connect(go))]).catch(() => null);
+  Notification.dismiss(id);
+}
+
+function offerRestart(app: JupyterFrontEnd): void {
+  const restart = () => void app.commands.execute("kernelmenu:restart");
+  Notification.warning(
+    "A browser cannot interrupt a cell. Restarting stops it, and keeps your work.",
+    {
+      autoClose: 20_000,
+      actions: [{ label: "Restart", callback: restart }],
+    },
+  );
+}
+
+export async function start(app: JupyterFrontEnd, notebooks: INotebookTracker): Promise<void> {
+  const work = new Work(app);
+  const bringUpToDate = async () => update(work, await currentManifest());
+  const bar = new Bar(
+    () => void tellIfItFails(() => saveToFile(work)),
+    (file) =>
+      void tellIfItFails(async () => {
+        await restore(work, file);
+        await update(work, (await (await fetchFresh("readback-site.json")).json()) as Manifest);
+        await drawProgress(work, notebooks.currentWidget);
+      }),
+  );
+  app.shell.add(bar, "header");
+
+  notebooks.currentChanged.connect((_, panel) => void drawProgress(work, panel));
+  notebooks.widgetAdded.connect((_, panel) => {
+    if (!PAGES.includes(panel.context.path)) {
+      const onClick = () => void tellIfItFails(() => downloadHandIn(work.drive, panel));
+      const button = new ToolbarButton({ label: "Download hand-in", icon: downloadIcon, onClick });
+      panel.toolbar.insertItem(1, "readback-download", button);
+      void sayWhileStarting(panel);
+    }
+  });
+  app.commands.commandExecuted.connect((_, { id }) => {
+    if (id === "notebook:interrupt-kernel") {
+      offerRestart(app);
+    }
+  });
+
+  const isLinked = new URLSearchParams(location.search).has("path");
+  const [seesFiles] = await Promise.all([
+    pythonSeesFiles().catch(() => false),
+    tellIfItFails(async () => {
+      await bringUpToDate();
+      if (!(await work.drive.read(LEARNER))) {
+        await work.drive.write(LEARNER, { format: "text", content: UUID.uuid4() });
+      }
+    }),
+  ]);
+  void bar.askToKeep(seesFiles);
+  void app.restored.then(() => (isLinked || work.documents.length ? undefined : work.open(START)));
+}

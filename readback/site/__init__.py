@@ -1,0 +1,1 @@
+"""`readback site`: the browser edition, a static site made with JupyterLite and Pyodide."""

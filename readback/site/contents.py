@@ -1,0 +1,96 @@
+"""What a learner is given: the self-study edition, or a class's released handouts."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+
+from lab import trust
+from readback import shipped
+from readback.errors import Problem
+from readback.limits import MB
+
+if TYPE_CHECKING:
+    from readback.course import Course
+
+MAX_MB = 50
+PAGES = ("glossary.ipynb", "python-refresher.ipynb")
+
+
+@dataclass(frozen=True)
+class Contents:
+    """`files` are by path in the learner's folder. `trusted` has own chapters' digests."""
+
+    files: dict[str, bytes]
+    for_class: bool = False
+    trusted: list[str] = field(default_factory=list)
+
+    @property
+    def notebooks(self) -> list[str]:
+        """Those to be worked through."""
+        return sorted(at for at in self.files if at.endswith(".ipynb") and at not in PAGES)
+
+
+def self_study() -> Contents:
+    chapters = shipped.folder("notebooks").glob("[0-9][0-9]-*.ipynb")
+    return Contents(_pages() | {path.name: path.read_bytes() for path in chapters})
+
+
+def handouts(course: "Course") -> Contents:
+    """Each is made afresh from its master, so nothing that was left in release/ can get out."""
+    from readback.masters.build import handout_files
+
+    files = _pages()
+    if not (released := _released(course)):
+        raise Problem("No chapter has been released yet. Release one: readback release 1")
+    for name in released:
+        folder = course.path("release", name)
+        for inside, content in handout_files(course, name).items():
+            if not _is_the_same(folder / inside, content):
+                raise Problem(
+                    f"{folder / inside} is not what its master now gives: one of them has changed "
+                    f"since the release. Run: readback release {name}"
+                )
+            files[f"{name}/{inside.as_posix()}"] = content
+    if sum(map(len, files.values())) > MAX_MB * MB:
+        largest = max(files, key=lambda at: len(files[at]))
+        raise Problem(f"The handouts are over the limit of {MAX_MB} MB. The largest is {largest}.")
+    digests = (trust.digest_in(name, course.path("release", name)) for name in released)
+    return Contents(files, True, list(filter(None, digests)))
+
+
+def title_of(path: str, notebook: bytes) -> str:
+    """Its first heading."""
+    cells = (each for each in json.loads(notebook)["cells"] if each["cell_type"] == "markdown")
+    heading = re.search(r"(?m)^# (.+)", "\n".join("".join(each["source"]) for each in cells))
+    return heading[1].strip() if heading else PurePosixPath(path).stem
+
+
+def _pages() -> dict[str, bytes]:
+    return {name: (shipped.folder("notebooks") / name).read_bytes() for name in PAGES}
+
+
+def _released(course: "Course") -> list[str]:
+    """A folder in release/ is not enough, as `readback build` makes one for every chapter."""
+    if not course.has_gradebook:
+        return []
+    with course.gradebook() as gradebook:
+        known = {each.name for each in gradebook.assignments if each.notebooks}
+    outbound = Path(course.config.Exchange.get("root", ""), course.directory.course_id, "outbound")
+    if outbound.is_dir():  # The formgrader can generate a handout without releasing it.
+        known &= {each.name for each in outbound.iterdir()}
+    return [n for n in course.assignments() if n in known and course.path("release", n).is_dir()]
+
+
+def _is_the_same(file: Path, content: bytes) -> bool:
+    """Notebooks are compared by their cells' text, since nbgrader saves them in its own way."""
+
+    def sources(notebook: bytes) -> list[str]:
+        return ["".join(each["source"]) for each in json.loads(notebook)["cells"]]
+
+    try:
+        held = file.read_bytes()
+        return sources(held) == sources(content) if file.suffix == ".ipynb" else held == content
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
