@@ -17,7 +17,7 @@ from readback.grading.marks import Marks
 from readback.monitor import Monitor, Progress
 from readback.term.arrangements import excuse, extend, override, set_section, weigh
 from readback.term.beliefs import Tally
-from readback.term.canvas.link import canvas_token
+from readback.term.canvas.link import canvas_forget_token, canvas_token
 from readback.term.canvas.plan import Push, Send
 from readback.term.canvas.pull import Pulled, canvas_pull
 from readback.term.canvas.push import canvas_preview, canvas_push
@@ -76,6 +76,7 @@ __all__ = [
     "Summary",
     "Tally",
     "Terms",
+    "canvas_forget_token",
     "canvas_preview",
     "canvas_pull",
     "canvas_push",

@@ -8,13 +8,10 @@ from readback.text import printable
 
 
 def pulled(done: Pulled, zone: str) -> list[str]:
-    due = "Canvas has no due date for it, so the chapter's own deadline stays."
-    if done.deadline:
-        due = f"The deadline is Canvas's: {in_words(done.deadline, zone)}."
     lines = [
         f"{done.assignment}, from “{done.name}” in Canvas: {len(done.new)} with new work, "
         f"{len(done.unchanged)} unchanged.",
-        due,
+        _deadline(done, zone),
         *listing("With a due date of their own, or none", sorted(done.own_deadlines)),
         *listing("New on the roster", done.enrolled),
         *listing("Nothing from", done.missing),
@@ -23,6 +20,17 @@ def pulled(done: Pulled, zone: str) -> list[str]:
         *([f"Run `readback grade {done.assignment}` next."] if done.new else []),
     ]
     return list(map(printable, lines))
+
+
+def _deadline(done: Pulled, zone: str) -> str:
+    ours, theirs = (each and in_words(each, zone) for each in (done.deadline_before, done.deadline))
+    if not theirs:
+        return "Canvas has no due date for it" + (f", so yours stays: {ours}." if ours else ".")
+    if ours == theirs:
+        return f"The deadline is Canvas's: {theirs}."
+    return f"The deadline has changed to Canvas's: {theirs}. " + (
+        f"It was {ours}." if ours else "There was none."
+    )
 
 
 def would_push(plan: Push) -> list[str]:

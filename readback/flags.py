@@ -89,11 +89,16 @@ WORDS = {
     "canvas-download": "Attempt {attempt} did not come. {reason}",
     "canvas-older": "The work held is later than their last attempt in Canvas, and stays.",
     "canvas-unknown": (
-        "Canvas has no such student for this assignment. Check whom it is assigned to, and run "
-        "`readback canvas roster`."
+        "Canvas has no such student for this assignment. If they have left, run `readback roster "
+        "--drop ID`. Otherwise check whom it is assigned to, and run `readback canvas roster`."
     ),
     "canvas-newer": "Canvas has newer work. Run `readback canvas pull {chapter}`, and grade it.",
-    "canvas-due": "Their due date in Canvas has changed. Run `readback canvas pull {chapter}`.",
+    "canvas-due": "Their due date is not Canvas's. Run `readback canvas pull {chapter}`.",
+    "canvas-unexcused": "They are no longer excused here. Take the excuse back in Canvas too.",
+    "canvas-passed-over": (
+        "The latest attempt has no file, so it is not what was graded, for: {students}. See it in "
+        "Canvas."
+    ),
     "canvas-unmarked": "An answer waits to be marked by hand.",
     "canvas-changed": (
         "The mark was changed in Canvas, which has {theirs} where we have {ours}. It stays, unless "

@@ -50,7 +50,7 @@ def graded(done: Summary) -> list[str]:
     if done.waiting:
         lines.append(
             f"To mark by hand, at `readback desk`: {len(done.waiting)}. "
-            f"Then run `readback return {done.assignment}`."
+            f"Then run `readback {'canvas push' if done.pulled else 'return'} {done.assignment}`."
         )
     lines.append(f"Need attention: {len(done.flags)}" if done.flags else "Nobody is flagged.")
     for student, flags in sorted(done.flags.items()):

@@ -1,5 +1,7 @@
 """`readback canvas`: a course in Canvas, through its API."""
 
+import os
+
 import click
 
 from readback.cli.progress import bars
@@ -34,11 +36,13 @@ def token() -> None:
       readback canvas token
     """
     from readback import api
-    from readback.lms.canvas_api.access import address_in
+    from readback.lms.canvas_api.access import VARIABLE, address_in
 
     site = address_in((course := here()).settings.canvas_course).site
     name = api.canvas_token(course, click.prompt(f"Token for {site}", hide_input=True))
     click.echo(f"The token opens {name}, and is now in the system's keyring.")
+    if os.environ.get(VARIABLE):
+        click.echo(f"{VARIABLE} is set, and is used in its place until you unset it.")
 
 
 @canvas.command()

@@ -70,6 +70,14 @@ def giveback(visit: Visit) -> Reply:
     return _start(visit, "Return", work)
 
 
+def canvastoken(visit: Visit) -> Reply:
+    if visit["forget"]:
+        api.canvas_forget_token(visit.course)
+        return {"reload": "The desk has forgotten the token that it was given here."}
+    name = api.canvas_token(visit.course, visit["secret"], keep=False)
+    return {"reload": f"The token opens {name}. The desk has it until its server stops."}
+
+
 def canvasroster(visit: Visit) -> Reply:
     def work(monitor: api.Monitor) -> Result:
         return Result(words.enrolled(api.canvas_roster(visit.course, monitor=monitor), "Canvas"))
@@ -194,7 +202,8 @@ ACTS: dict[str, Callable[[Visit], Reply]] = {
     act.__name__: act
     for act in (
         *(roster, release, grade, giveback, report, export, sheetout, sheetin, progress),
-        *(weigh, extend, excuse, section, override, drop, canvasroster, pull, push),
+        *(weigh, extend, excuse, section, override, drop),
+        *(canvastoken, canvasroster, pull, push),
         *(terms, tally),
     )
 }

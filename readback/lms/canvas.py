@@ -57,6 +57,11 @@ def is_older(hand_in: HandIn, held: Origin | None) -> bool:
     return held is not None and held.system == "canvas" and 0 < newest < upload_number(held.name)
 
 
+def has_upload(hand_in: HandIn, held: Origin) -> bool:
+    numbers = {*map(upload_number, hand_in.file_names)} - {0}
+    return held.system == "canvas" and upload_number(held.name) in numbers
+
+
 def new_id(hand_in: HandIn) -> str:
     return f"{hand_in.who}-{hand_in.key}".lstrip("-")
 

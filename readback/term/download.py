@@ -26,7 +26,7 @@ from readback.submissions.files import Files, Refused
 from readback.submissions.finding import find_work
 from readback.submissions.intake import note_failed_copy, take_in
 from readback.submissions.origin import ORIGIN, Origin, read_origin
-from readback.submissions.submission import SECRET, TIMESTAMP
+from readback.submissions.submission import SECRET, TIMESTAMP, read_receipt, time_handed_in
 from readback.term.summary import Summary
 
 
@@ -110,6 +110,9 @@ def _take(
     name = SYSTEMS[hand_in.system].return_name(hand_in)
     origin = Origin(hand_in.system, name, hand_in.late, stored(datetime.now(UTC)).isoformat())
     place = course.path("submitted", masters[0].assignment, student)
+    held = read_origin(place)
+    if held and canvas.has_upload(hand_in, held) and time_handed_in(place):
+        origin, receipt = held, read_receipt(place)  # It was pulled, so its time is known.
     receipt[ORIGIN] = origin.stored()
     try:
         take_in(handed, receipt, place, masters)

@@ -15,8 +15,9 @@ class Summary:
     """Students are given by id. A download's part that fits nobody is flagged under its own name.
 
     `totals` has everyone with a result, and `graded` those whose result is new. `waiting` have
-    answers to mark by hand, and `untimed` came in a download that has no times. `ungraded`
-    has the reason for each student whose work is not graded yet; they are in none of those.
+    answers to mark by hand, `untimed` came in a download that has no times, and `pulled` by
+    `canvas pull`. `ungraded` has the reason for each student whose work is not graded yet; they are
+    in none of those.
     """
 
     assignment: str
@@ -31,6 +32,7 @@ class Summary:
     has_deadline: bool = False
     _points: dict[str, float] = field(default_factory=dict)
     ungraded: dict[str, Flag] = field(default_factory=dict)
+    pulled: set[str] = field(default_factory=set)
 
     @property
     def points(self) -> float:
@@ -49,7 +51,7 @@ class Summary:
         self.ungraded.setdefault(student, why)
         self.flag(student, why)
         self.totals.pop(student, None)
-        for group in (self.graded, self.waiting, self.late, self.untimed):
+        for group in (self.graded, self.waiting, self.late, self.untimed, self.pulled):
             group.discard(student)
 
     def add(
@@ -66,6 +68,7 @@ class Summary:
             (self.waiting, marks.waiting),
             (self.late, is_late(marks, origin)),
             (self.untimed, origin and not entry.timestamp),
+            (self.pulled, origin and origin.system == "canvas" and entry.timestamp),
         ):
             if belongs:
                 group.add(student)

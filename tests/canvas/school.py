@@ -93,6 +93,14 @@ class School:
             submission.matches, submission.status = submission.entered is None, None
         return ids
 
+    def hand_in_address(self, user, at):
+        """Canvas attaches its own picture of the page."""
+        (picture,) = self.hand_in(user, {"websnappr.png": b"PNG"}, at)
+        self.files[picture]["kind"] = "online_url"
+
+    def kind(self, files):
+        return self.files[files[0]].get("kind", "online_upload") if files else "online_text_entry"
+
     def grade(self, user, score, grader=TEACHER, excuse=False):
         alone = excuse or self.assignment["grade_group_students_individually"]
         for each in map(self.submissions.get, [user] if alone else self.members(user)):

@@ -193,10 +193,10 @@ class Canvas:
     def submission(self, request, user, include=()):
         held, include = self.school.submissions[user], request.params.get("include[]", include)
         attempts = [
-            {"attempt": number, "submitted_at": at}
+            {"attempt": number, "submitted_at": at, "submission_type": self.school.kind(files)}
             | ({"attachments": [*map(self._file, files)]} if files else {})
             for number, (at, files) in enumerate(held.attempts, 1)
-        ] or [{"attempt": None, "submitted_at": None}]
+        ] or [{"attempt": None, "submitted_at": None, "submission_type": None}]
         shown = {
             "id": 900 + user,
             "assignment_id": 31,
@@ -241,9 +241,10 @@ class Canvas:
                 raise Reply(400, {"error": "Cannot simultaneously grade and excuse an assignment"})
             school.grade(user, grade and self._points(grade, given), excuse=excuse == "true")
         if text := given.get("comment[text_comment]"):
-            if int(given.get("comment[attempt]", 0)) > len(held.attempts):
+            if (attempt := int(given.get("comment[attempt]", 0))) > len(held.attempts):
                 raise error(400, "attempt must not be larger than number of submission attempts")
-            held.comments.append({"id": len(held.comments) + 1, "text": text, "files": files})
+            comment = {"text": text, "files": files, "attempt": attempt or 1}
+            held.comments.append({"id": len(held.comments) + 1, **comment})
         return self.submission(request, user, ["submission_comments"])
 
     def _points(self, grade, given):

@@ -12,7 +12,8 @@ from tests.support.desk import open_desk
 pytestmark = [pytest.mark.slow, needs_browser, needs_axe]
 
 
-def test_a_chapter_goes_from_canvas_and_back(linked, canvas, school):
+def test_a_chapter_goes_from_canvas_and_back(linked, canvas, school, monkeypatch):
+    monkeypatch.delenv("CANVAS_TOKEN")
     school.grade(BO, 5)
     with open_desk(linked.root) as address, chromium(1100, 900) as page:
 
@@ -23,7 +24,11 @@ def test_a_chapter_goes_from_canvas_and_back(linked, canvas, school):
             expect(page.locator("main")).to_contain_text(words, timeout=120_000)
             assert CANVAS_TOKEN not in page.content()
 
-        press("Import from Canvas", "5 students: 5 new", on="students?")
+        press("Import from Canvas", "paste it under “Canvas token”", on="students?")
+        page.goto(f"{address}/readback/students")
+        page.get_by_label("Canvas token").fill(CANVAS_TOKEN)
+        press("Use this token", "The token opens A made-up course")
+        press("Import from Canvas", "5 students: 5 new")
         press("Push to Canvas…", "Nothing is graded yet", on="chapter?chapter=1")
         press("Pull from Canvas", "4 with new work", on="chapter?chapter=1")
         press("Grade", "4 graded", on="chapter?chapter=1")
@@ -35,6 +40,8 @@ def test_a_chapter_goes_from_canvas_and_back(linked, canvas, school):
         press("Send 3 changes to Canvas", "Canvas took the marks and feedback of 3")
         page.goto(shown)
         press("Send 3 changes to Canvas", "nothing was sent")
+        press("Forget it", "has forgotten", on="students?")
+        press("Import from Canvas", "There is no token")
     assert [school.score(user) for user in (ADA, BO, CY)] == [14, 0, 14]
     assert canvas.served["update"] == 3
     assert CANVAS_TOKEN not in (linked.root / "server.log").read_text()

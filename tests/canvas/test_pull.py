@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from readback import api
+from readback import api, canvas_words
 from readback.submissions.submission import time_handed_in
 from tests.canvas.classroom import ADA, BO, CY, DI, EVE, FILE, TWO_DAYS_LATE, link, notebook
 from tests.canvas.school import TEST_STUDENT
@@ -93,6 +93,30 @@ def test_an_extension_here_adds_to_their_own_date_and_a_withdrawn_date_is_forgot
     school.submissions[CY].due = usual
     api.canvas_pull(graded, 1)
     assert total(graded, "cy") == pytest.approx(6.3)
+
+
+def test_a_pull_says_what_it_does_to_the_deadline(graded, school):
+    def said(due):
+        for submission in school.submissions.values():
+            submission.due = due
+        return canvas_words.pulled(api.canvas_pull(graded, 1), "UTC")[1]
+
+    moved = said("2027-02-01T10:00:00Z")
+    assert "changed to Canvas's: Monday 1 February" in moved and "was Tuesday 12 January" in moved
+    assert "changed" not in said("2027-02-01T10:00:00Z")
+    assert "yours stays: Monday 1 February" in said(None)
+
+
+def test_an_emailed_file_is_not_replaced_by_the_attempt_that_it_mends(graded, school, tmp_path):
+    school.submissions[BO].attempts = []
+    school.hand_in(BO, {FILE: b"damaged"}, "2020-01-10T10:00:00Z")
+    (emailed := tmp_path / "emailed").mkdir()
+    (emailed / "bo.ipynb").write_bytes(notebook())
+    api.grade(graded, 1, download=emailed)
+    assert kinds(api.canvas_pull(graded, 1)) == {"bo": ["canvas-older"]}
+    assert api.canvas_preview(graded, 1).changes["bo"].after == 14
+    school.hand_in(BO, {FILE: notebook()}, "2099-01-10T10:00:00Z")
+    assert api.canvas_pull(graded, 1).new == {"bo": 1}
 
 
 def test_pulling_one_section_moves_no_other_sections_date(graded, school):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from readback import api, canvas_words
+from readback import api, canvas_words, words
 from readback.files import zipped
-from tests.canvas.classroom import ADA, BO, CY, DI, EVE, FILE, notebook, set_score
+from tests.canvas.classroom import ADA, BO, CY, DI, EVE, FILE, TWO_DAYS_LATE, notebook, set_score
 from tests.canvas.server import error
 from tests.support.courses import submit
 
@@ -100,6 +100,13 @@ def test_canvass_late_policy_replaces_ours(graded, school):
     assert api.canvas_preview(graded, 1).changes["cy"].after == 11.2
 
 
+def test_late_work_that_canvas_had_excused_is_not_penalised_twice(graded, school):
+    school.late_percent = 5
+    school.grade(CY, None, excuse=True)
+    api.canvas_push(graded, 1, overwrite=["cy"])
+    assert (school.submissions[CY].entered, school.score(CY)) == (14, 11.6)
+
+
 def test_an_extension_that_canvas_would_ignore_is_pointed_out(graded, school):
     school.late_percent = 5
     api.extend(graded, "cy", 1, "3 days")
@@ -109,7 +116,7 @@ def test_an_extension_that_canvas_would_ignore_is_pointed_out(graded, school):
 def test_nothing_is_sent_for_work_that_waits(graded, canvas, school):
     school.hand_in(BO, {FILE: notebook()}, "2027-01-11T10:00:00Z")
     api.canvas_pull(graded, 1)
-    school.hand_in(ADA, {FILE: notebook()}, "2027-01-11T10:00:00Z")
+    school.hand_in(ADA, school.submissions[ADA].attempts[0][1], TWO_DAYS_LATE)  # The same upload.
     school.hand_in(EVE, {FILE: notebook()})
     school.submissions[CY].due = "2027-02-01T10:00:00Z"
     assert held(api.canvas_push(graded, 1)) == {
@@ -137,12 +144,32 @@ def test_work_that_came_another_way_is_pushed_and_a_resubmission_counts_as_grade
     assert school.submissions[ADA].matches and len(school.feedback(ADA)) == 1
 
 
+def test_a_zip_of_what_was_pulled_keeps_its_time_and_push_is_the_next_step(
+    graded, school, tmp_path
+):
+    (file,) = school.submissions[CY].attempts[0][1]
+    (tmp_path / "all.zip").write_bytes(zipped({f"madeupcy_LATE_{CY}_{file}_{FILE}": notebook()}))
+    done = api.grade(graded, 1, download=tmp_path / "all.zip")
+    assert not done.graded and api.canvas_preview(graded, 1).changes["cy"].after == 11.2
+    assert "Then run `readback canvas push 01-no-memory`" in "".join(words.graded(done))
+
+
+def test_a_web_address_replaces_no_notebook_and_feedback_goes_to_the_latest_attempt(graded, school):
+    for user in (ADA, EVE):
+        school.hand_in_address(user, TWO_DAYS_LATE)
+    assert not api.canvas_pull(graded, 1).new
+    assert "not what was graded, for: ada, eve." in said(api.canvas_push(graded, 1))
+    assert (school.score(ADA), school.submissions[ADA].comments[0]["attempt"]) == (14, 2)
+
+
 def test_an_excuse_is_sent_and_a_dropped_student_is_not(graded, school):
     api.excuse(graded, "eve", 1, "Ill")
     api.drop(graded, "bo")
     assert [*api.canvas_push(graded, 1).changes] == ["ada", "cy", "eve"]
     assert school.submissions[EVE].excused and not school.feedback(EVE)
     assert not api.canvas_preview(graded, 1).changes
+    api.excuse(graded, "eve", 1, "")
+    assert held(api.canvas_preview(graded, 1)) == {"eve": "canvas-unexcused"}
 
 
 def test_a_group_gets_a_mark_only_if_it_is_right_for_every_member(graded, school):
@@ -161,19 +188,22 @@ def test_a_group_gets_a_mark_only_if_it_is_right_for_every_member(graded, school
 
 
 def test_anonymous_marks_are_shown_and_sent_without_names_and_stay_hidden(graded, school):
-    school.assignment |= {"anonymize_students": True, "post_manually": True}
+    school.assignment |= dict.fromkeys(
+        ["anonymous_grading", "anonymize_students", "post_manually"], True
+    )
     school.assignment["grading_type"] = "gpa_scale"
-    words = said(api.canvas_push(graded, 1))
-    assert "ada" not in words and "Somebody: no mark -> 14" in words
-    assert words.endswith("Students see nothing until you post this assignment's grades in Canvas.")
+    shown = said(api.canvas_push(graded, 1))
+    assert "ada" not in shown and "Somebody: no mark -> 14" in shown
+    assert shown.endswith("Students see nothing until you post this assignment's grades in Canvas.")
     assert school.score(ADA) == 14 and "Feedback for you" in school.feedback(ADA)[0]
-    school.submissions[ADA].posted = True
+    school.submissions[ADA].posted, school.assignment["anonymize_students"] = True, False
+    assert not api.canvas_preview(graded, 1).changes
     set_score(graded, "ada", 1)
     assert "at once" in said(api.canvas_preview(graded, 1))
 
 
 @pytest.mark.parametrize(
-    ("change", "words"),
+    ("change", "remedy"),
     [
         ({"published": False}, "Publish it"),
         ({"moderated_grading": True}, "moderated"),
@@ -181,9 +211,9 @@ def test_anonymous_marks_are_shown_and_sent_without_names_and_stay_hidden(graded
         ({"points_possible": None}, "worth no points"),
     ],
 )
-def test_an_assignment_that_cannot_take_points_is_refused(graded, school, change, words):
+def test_an_assignment_that_cannot_take_points_is_refused(graded, school, change, remedy):
     school.assignment |= change
-    with pytest.raises(api.Problem, match=words):
+    with pytest.raises(api.Problem, match=remedy):
         api.canvas_push(graded, 1)
 
 

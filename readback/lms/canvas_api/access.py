@@ -15,6 +15,7 @@ NEW_TOKEN = (
     f"`readback canvas token` or put it in {VARIABLE}."
 )
 _withheld: dict[str, str] = {}
+_lent: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
@@ -66,9 +67,16 @@ def withhold_token() -> None:
         _withheld[VARIABLE] = os.environ.pop(VARIABLE)
 
 
+def lend_token(site: str, token: Token) -> None:
+    """For this process alone, in memory. An empty one takes it back."""
+    _lent[site] = token.secret
+
+
 def token_for(site: str) -> Token:
-    """The environment's, or else the one that the keyring has for this site."""
-    token = Token(os.environ.get(VARIABLE) or _withheld.get(VARIABLE) or _kept(site))
+    """One that was lent, or the environment's, or else the keyring's for this site."""
+    token = Token(
+        _lent.get(site) or os.environ.get(VARIABLE) or _withheld.get(VARIABLE) or _kept(site)
+    )
     if not token.secret:
         raise Problem(f"There is no token for {site} here or in an open keyring. {NEW_TOKEN}")
     return token.tidied()

@@ -120,8 +120,8 @@ class Canvas:
         if files:
             text = "Your feedback is attached. Download it, and open it in a browser."
             change["comment"] = {"text_comment": text, "file_ids": files}
-            if work.attempts and not work.ends_without_files:
-                change["comment"]["attempt"] = work.attempts[-1].number
+            if work.latest:  # A comment with no number is shown under the first attempt.
+                change["comment"]["attempt"] = work.latest
         with self._line.trying("change this submission"):
             reply = self._ask("PUT", f"{self._submissions(assignment)}/{work.user}", **change)
             return records.work_from(reply).mark

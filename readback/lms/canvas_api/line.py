@@ -134,7 +134,10 @@ class _Adapter(HTTPAdapter):
                 "and that the course and its grading period are open."
             )
         elif status == 404:
-            words = f"Canvas found nothing when asked to {task}. Check that it is there."
+            words = (
+                f"Canvas found nothing when asked to {task}. Check that it is there, and the "
+                "course's number in c.Readback.canvas_course."
+            )
         else:
             said = re.search(r'"(?:message|error)": ?"((?:[^"\\]|\\.)*)"', response.text)
             reason = said[1].replace(self._token.secret, "…")[:200] if said else str(status)

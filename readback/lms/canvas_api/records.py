@@ -61,13 +61,15 @@ class Attempt:
 class Work:
     """One student's submission. `attempts` are those with files, oldest first.
 
-    `due` is their own, and None if they cannot be late. `by_hand` is false for a mark that Canvas
-    gave for missing work, and `current` for one that was given before the latest attempt.
-    `attached` has the names of the files of each comment, oldest first.
+    `latest` is the number of the last attempt of any kind, or 0. `due` is their own, and None if
+    they cannot be late. `late` is what Canvas will call the work once it has a mark. `by_hand` is
+    false for a mark that Canvas gave for missing work, and `current` for one that was given before
+    the latest attempt. `attached` has the names of the files of each comment, oldest first.
     """
 
     user: str
     attempts: tuple[Attempt, ...]
+    latest: int
     ends_without_files: bool
     due: datetime | None
     late: bool
@@ -95,7 +97,7 @@ def assignment_from(data: Json) -> Assignment:
         printable(data["name"]),
         points,
         bool(data.get("post_manually")),
-        bool(data.get("anonymize_students")),
+        bool(data.get("anonymous_grading")),  # `anonymize_students` ends when grades are posted.
         data.get("group_category_id") if shared else None,
         next((words for words, holds in faults.items() if holds), ""),
     )
@@ -116,9 +118,10 @@ def work_from(data: Json) -> Work:
     return Work(
         str(data["user_id"]),
         tuple(each for each in attempts if each.files),
+        attempts[-1].number if attempts else 0,
         bool(attempts and not attempts[-1].files),
         due,
-        bool(data["late"]),
+        bool(data["late"] or (data["excused"] and attempts and data["seconds_late"])),
         EXCUSED if data["excused"] else None if score is None else round(float(score), 2),
         data["grader_id"] is not None,
         bool(data["grade_matches_current_submission"]),
@@ -128,9 +131,11 @@ def work_from(data: Json) -> Work:
 
 
 def _attempt(data: Json) -> Attempt:
+    """An attempt that is a web address has an attachment too: Canvas's picture of the page."""
+    uploaded = data.get("attachments") if data["submission_type"] == "online_upload" else None
     files = (
         Attachment(int(each["id"]), each["display_name"], each["size"] or 0, each["url"] or "")
-        for each in data.get("attachments") or ()
+        for each in uploaded or ()
     )
     return Attempt(data["attempt"] or 1, _moment(data["submitted_at"]), tuple(files))
 

@@ -16,14 +16,14 @@ from readback.submissions.origin import read_origin
 
 def take_dues(
     course: Course, chapter: str, works: Mapping[str, Work]
-) -> tuple[datetime | None, dict[str, datetime | None]]:
-    """Returns the class's deadline, and those that differ. With none in Canvas, ours stays."""
+) -> tuple[datetime | None, datetime | None, dict[str, datetime | None]]:
+    """Returns ours until now, Canvas's, and those that differ. With none in Canvas, ours stays."""
     counts = Counter(work.due for work in works.values() if work.due)
     deadline = max(counts, key=lambda due: (counts[due], due), default=None)
     own = {student: work.due for student, work in works.items() if work.due != deadline}
 
     def write(gradebook: Any) -> None:
-        before, noted = recorder.deadline(chapter), own_deadlines(gradebook.db, chapter)
+        noted = own_deadlines(gradebook.db, chapter)
         # A marker may see one section only. Work that was pulled for the others keeps its date.
         unseen = set(course.students("submitted", chapter)) - works.keys() - noted.keys()
         pulled = (each for each in unseen if read_origin(course.path("submitted", chapter, each)))
@@ -36,5 +36,6 @@ def take_dues(
         gradebook.db.commit()
 
     with Recorder(course) as recorder:
+        before = recorder.deadline(chapter)
         recorder.patiently(write)
-    return deadline, own
+    return before, deadline, own

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from readback.course import Course
 from readback.errors import Problem
 from readback.gradebook.identities import letters
-from readback.lms.canvas_api.access import Token, address_in, keep_token, token_for
+from readback.lms.canvas_api.access import Token, address_in, keep_token, lend_token, token_for
 from readback.lms.canvas_api.records import Assignment
 from readback.monitor import UNWATCHED, Monitor
 from readback.naming import some_of
@@ -23,12 +23,20 @@ def connect(course: Course, monitor: Monitor, token: Token | None = None) -> "Ca
     return Canvas(address, token or token_for(address.site), monitor)
 
 
-def canvas_token(course: Course, token: str) -> str:
-    """Try a token, and keep it in the system's keyring. Returns the course's name in Canvas."""
+def canvas_token(course: Course, token: str, *, keep: bool = True) -> str:
+    """Try a token, and keep it in the system's keyring, or else only until this process ends.
+
+    Returns the course's name in Canvas.
+    """
     with connect(course, UNWATCHED, given := Token(token).tidied()) as canvas:
         name = canvas.name()
-    keep_token(canvas.address.site, given)
+    (keep_token if keep else lend_token)(canvas.address.site, given)
     return printable(name)
+
+
+def canvas_forget_token(course: Course) -> None:
+    """Forget a token that was given with `keep=False`."""
+    lend_token(address_in(course.settings.canvas_course).site, Token(""))
 
 
 def assignment_for(course: Course, canvas: "Canvas", chapter: str) -> Assignment:

@@ -17,6 +17,7 @@ from readback.lms.canvas import upload_number
 from readback.lms.canvas_api.records import EXCUSED, Assignment, Mark, Work
 from readback.naming import some_of
 from readback.submissions.origin import read_origin
+from readback.submissions.submission import time_handed_in
 from readback.term.canvas.link import students_by_user
 from readback.term.canvas.pull import unpulled
 from readback.term.questions import outcome_in
@@ -102,6 +103,9 @@ def plan(
     late_here = {s for part in parts for s, marks in part.marks.items() if marks.seconds_late}
     if spared := [student for student in push.late if student not in late_here]:
         push.flags.append(flag("canvas-extension", students=some_of(spared)))
+    seen = (*push.changes, *push.missing)
+    if passed := sorted(student for student in seen if works[student].ends_without_files):
+        push.flags.append(flag("canvas-passed-over", students=some_of(passed)))
     return push
 
 
@@ -134,7 +138,10 @@ class _Planner:
         elif not excused and (why := self._why_waiting(student, work)):
             push.held[student] = why
         elif not excused and student not in self._totals:
-            push.missing.append(student)
+            if work.mark == EXCUSED and EXCUSED in self._sent.get(student, {}).get("marks", ()):
+                push.held[student] = flag("canvas-unexcused")
+            else:
+                push.missing.append(student)
         else:
             send = self._send(student, work, excused=excused)
             if send.overwrites and not overwrite:
@@ -150,7 +157,8 @@ class _Planner:
         folder = course.path("submitted", chapter, student)
         if newer := unpulled(folder, work):
             origin = read_origin(folder)  # Work from Canvas's zip has no time, but has a number.
-            if not origin or upload_number(origin.name) not in {f.id for f in newer[-1].files}:
+            zipped = origin and not time_handed_in(folder) and upload_number(origin.name)
+            if zipped not in {file.id for file in newer[-1].files}:
                 return flag("canvas-newer", chapter=chapter)
         for part in self._parts:
             if student in part.waiting:

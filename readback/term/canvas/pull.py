@@ -21,7 +21,7 @@ from readback.masters.master import Master, masters_of
 from readback.monitor import UNWATCHED, Monitor
 from readback.submissions.files import Files, Refused, unpack_zips
 from readback.submissions.intake import take_in
-from readback.submissions.origin import ORIGIN, Origin
+from readback.submissions.origin import ORIGIN, Origin, read_origin
 from readback.submissions.submission import (
     SECRET,
     TIMESTAMP,
@@ -43,13 +43,15 @@ if TYPE_CHECKING:
 class Pulled:
     """`name` is the assignment's in Canvas. `new` has how many attempts came for each student.
 
-    `own_deadlines` differ from the class's `deadline`; None is no deadline. `enrolled` were not on
-    the roster before. `failed` have newer work in Canvas that could not be taken.
+    `deadline` is Canvas's for the class, and `deadline_before` what the chapter had until now.
+    `own_deadlines` differ from the class's; None is no deadline. `enrolled` were not on the roster
+    before. `failed` have newer work in Canvas that could not be taken.
     """
 
     assignment: str
     name: str
     deadline: datetime | None = None
+    deadline_before: datetime | None = None
     own_deadlines: dict[str, datetime | None] = field(default_factory=dict)
     enrolled: list[str] = field(default_factory=list)
     new: dict[str, int] = field(default_factory=dict)
@@ -69,7 +71,8 @@ def canvas_pull(course: Course, chapter: str | int, *, monitor: Monitor = UNWATC
             pulled.enrolled = enrol_from(course, canvas).new
         students, excluded = students_by_user(course), course.excluded
         works = {students[user]: work for user, work in by_user.items() if user in students}
-        pulled.deadline, pulled.own_deadlines = take_dues(course, assignment, works)
+        dues = take_dues(course, assignment, works)
+        pulled.deadline_before, pulled.deadline, pulled.own_deadlines = dues
         run = _Run(course, canvas, masters, course.path("submitted", assignment, ".canvas"), pulled)
         for student in monitor.each(sorted(works.keys() - excluded), "pulling", assignment):
             run.pull(student, works[student])
@@ -78,8 +81,14 @@ def canvas_pull(course: Course, chapter: str | int, *, monitor: Monitor = UNWATC
 
 
 def unpulled(folder: Path, work: Work) -> list[Attempt]:
-    """The attempts that are later than the work in `folder`."""
-    held, lacking = time_handed_in(folder), awaits_copy(folder)
+    """The attempts that are later than the work in `folder`.
+
+    Work with no time, such as a file that was emailed, dates from its import. Canvas's own zip
+    does not, so that a pull brings its time.
+    """
+    held, lacking, origin = time_handed_in(folder), awaits_copy(folder), read_origin(folder)
+    if origin and origin.system != "canvas" and not (held or lacking):
+        held = origin.time
     return [a for a in work.attempts if not held or a.time > held or (lacking and a.time == held)]
 
 
