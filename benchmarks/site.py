@@ -92,7 +92,9 @@ def main() -> int:
             f"{name}, {visit} visit: median {statistics.median(times):.1f} s ({min(times):.1f} to "
             f"{max(times):.1f}), at most {max(sizes):,} bytes in {max(requests)} requests"
         )
-    return any(size > most for at, most in LIMIT_BYTES.items() for _, size, _ in seen["Readback", at])
+    return any(
+        size > most for at, most in LIMIT_BYTES.items() for _, size, _ in seen["Readback", at]
+    )
 
 
 if __name__ == "__main__":

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from readback.grading.own_tests import OwnTests
 
 _REACH = {"files": "read and change your files", "network": "use the network"}
+_CHANGE_NO_OUTCOME = {"workers", "lock_seconds", "canvas_course", "canvas_assignments"}
 TRIES = 2
 
 
@@ -58,7 +59,7 @@ class Grader:
         self._course, self._kernel = course, settings.of_execute("kernel_name", "")
         self._own_tests: dict[Master, OwnTests] = {}
         self._students_own = course.config.Autograde.get("exclude_overwriting", {})
-        names = sorted(set(Readback.class_trait_names(config=True)) - {"workers", "lock_seconds"})
+        names = sorted(set(Readback.class_trait_names(config=True)) - _CHANGE_NO_OUTCOME)
         self._settings_key = repr([self._kernel, *(getattr(settings, name) for name in names)])
 
     def __enter__(self) -> Self:

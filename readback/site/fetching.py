@@ -43,7 +43,7 @@ def fetch(say: Say, cache: Path | None = None) -> Fetched:
 
 
 def npm_registry() -> str:
-    """By npm's own order: the environment, this folder's .npmrc, the user's; then Jupyter's default."""
+    """In npm's order: the environment, this folder's .npmrc, the user's; then Jupyter's."""
     environment = {name.lower(): value for name, value in os.environ.items()}
     named = [environment.get("npm_config_registry", "")]
     users = Path(environment.get("npm_config_userconfig") or Path.home() / ".npmrc")
