@@ -1,4 +1,5 @@
 import os
+import shutil
 import sys
 
 import pytest
@@ -52,7 +53,13 @@ def private_jupyter(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"):
             patch.setenv(name, str(home / name.lower()))
-        yield
+        yield home
+
+
+@pytest.fixture(autouse=True)
+def nothing_trusted(private_jupyter):
+    """A chapter's own code that one test has run by hand is new to the next."""
+    shutil.rmtree(private_jupyter / "jupyter_data_dir" / "readback" / "trusted", ignore_errors=True)
 
 
 @pytest.fixture(scope="session")
