@@ -70,6 +70,12 @@ class DeskHandler(JupyterHandler):
     def data_received(self, chunk: bytes) -> None:
         self.chunks.append(chunk)
 
+    def finish(self, *args: Any, **options: Any) -> "asyncio.Future[None]":
+        """Tornado hangs up on an unread body. Unless told, a proxy fails its next request."""
+        if self.get_status() >= 300:
+            self.set_header("Connection", "close")
+        return super().finish(*args, **options)
+
 
 class PageHandler(DeskHandler):
     @web.authenticated

@@ -89,8 +89,10 @@ def test_names_are_not_sent_unless_asked_for(served):
     [("PUT", "upload?field=roster&name=a.csv", "10 MB"), ("POST", "save", "2 MB")],
 )
 def test_too_much_is_refused_before_it_is_sent(served, method, path, words):
-    status, _, said = served[1](method, path, **LOGGED_IN, **{"Content-Length": "11000000"})
-    assert status == 413 and words in said
+    status, headers, said = served[1](method, path, **LOGGED_IN, **{"Content-Length": "11000000"})
+    assert status == 413 and words in said and headers["Connection"] == "close"
+    status, headers, _ = served[1](method, path)
+    assert status == 403 and headers["Connection"] == "close"
 
 
 def test_a_gradebook_that_is_restored_under_the_server_is_the_one_in_use(served):

@@ -93,7 +93,8 @@ def refused_at_the_desk(page, room, account):
     routes = [*product(["GET"], PAGES), *product(["POST"], ACTS), ("PUT", "upload?field=roster")]
     for (method, name), headers in product(routes, ({}, {"Authorization": f"token {token}"})):
         address = f"{room.address}/services/formgrader/readback/{name}"
-        assert page.request.fetch(address, method=method, headers=headers).status == 403, name
+        reply = page.request.fetch(address, method=method, headers=headers)
+        assert reply.status == 403, (name, reply.status)
 
 
 class Student(Lab):
