@@ -34,6 +34,11 @@ def build(folder: Path, contents: Contents, url: str = "", say: Say = lambda _: 
         raise Problem(f"{folder} is a file. Name a folder.")
     if any(folder.glob("[!.]*")) and not (folder / MANIFEST).is_file():
         raise Problem(f"{folder} has other files in it. Name a new folder, or an earlier site's.")
+    if not contents.for_class and _is_for_a_class(folder):
+        raise Problem(
+            f"{folder} is a class's site, and this would put the solutions in it. Add --handouts, "
+            "or name another folder."
+        )
     fetched, extension = fetch(say), slim.built_extension()
     wheels = [*python.libraries(fetched), python.ours(contents.trusted)]
     files, kernel = python.python(fetched.pyodide, wheels)
@@ -60,6 +65,11 @@ def build(folder: Path, contents: Contents, url: str = "", say: Say = lambda _: 
             (built / at).parent.mkdir(parents=True, exist_ok=True)
             (built / at).write_bytes(raw)
         _move_in(built, folder)
+
+
+def _is_for_a_class(folder: Path) -> bool:
+    """Only handouts have a folder each."""
+    return any(folder.glob("course/*/*.ipynb"))
 
 
 def _move_in(built: Path, folder: Path) -> None:

@@ -31,6 +31,10 @@ IN_A_BROWSER = {
     ),
 }
 """Passages that assume a terminal or a socket, and what stands in their place."""
+WHEN_HOSTED = {
+    r" You need no account, key or network\.": "",
+    r"Questions appear by themselves,[^.]*\.": "Answer each question before you read on.",
+}
 
 
 def in_browser(contents: Contents, url: str) -> dict[str, bytes]:
@@ -58,7 +62,7 @@ def hosted(contents: Contents, url: str) -> dict[str, bytes]:
             if other.startswith(f"{folder}/") and not other.endswith(".ipynb")
         }
         source = _text("install.py.txt", wheel=f"{url}{HOSTED}/{wheel.filename}", beside=beside)
-        notebook = json.loads(files[at])
+        notebook = _reworded(at, files[at], WHEN_HOSTED)
         notebook["cells"].insert(0, _cell("install", "code", source))
         files[at] = _saved(notebook)
     index = environment(TEMPLATES).get_template("hosted.html").render(chapters=_links(contents))
@@ -70,15 +74,20 @@ def _links(contents: Contents) -> list[tuple[str, str]]:
 
 
 def _adapted(path: str, raw: bytes) -> bytes:
-    notebook = json.loads(raw)
+    notebook = _reworded(path, raw, IN_A_BROWSER)
     notebook["metadata"]["kernelspec"] = KERNEL
+    return _saved(notebook)
+
+
+def _reworded(path: str, raw: bytes, passages: dict[str, str]) -> dict[str, Any]:
+    notebook: dict[str, Any] = json.loads(raw)
     for cell in notebook["cells"]:
         if cell["cell_type"] == "markdown" and not cell["metadata"].get("nbgrader"):
             text = "".join(cell["source"])
-            for passage, instead in IN_A_BROWSER.items():
+            for passage, instead in passages.items():
                 text = re.sub(passage, instead.format(up="../" * path.count("/")), text)
             cell["source"] = text
-    return _saved(notebook)
+    return notebook
 
 
 def _page(name: str, **values: Any) -> bytes:

@@ -45,6 +45,22 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path):
     assert [each.read_text() for each in tmp_path.iterdir()] == ["Mine"]
 
 
+def test_a_classs_site_is_not_given_the_solutions_when_the_flag_is_forgotten(course, tmp_path):
+    api.release(api.Course(course), ONE)
+    for at, raw in editions.in_browser(contents.handouts(api.Course(course)), "").items():
+        (path := tmp_path / "site" / "course" / at).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(raw)
+    (tmp_path / "site" / "readback-site.json").write_text("{}")
+    with pytest.raises(Problem, match="Add --handouts"):
+        build(tmp_path / "site", contents.self_study())
+
+
+def test_a_hosted_chapter_promises_neither_unrolling_nor_working_offline():
+    page = editions.hosted(contents.self_study(), "https://example.org/")[f"hosted/{ONE}.ipynb"]
+    assert b"Answer each question before you read on" in page
+    assert b"by themselves" not in page and b"key or network" not in page
+
+
 def test_pyodide_comes_from_npms_registry_and_only_with_the_right_hash(tmp_path, monkeypatch):
     served = tmp_path / "registry" / "pyodide" / "-" / f"pyodide-{fetching.PYODIDE}.tgz"
     served.parent.mkdir(parents=True)

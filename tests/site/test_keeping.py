@@ -92,7 +92,10 @@ def restoring(visit, saved, open_question):
     expect(visit.page.get_by_role("dialog")).to_contain_text(f"{FILE} (newer here)")
     visit.press("Keep both")
     visit.wait_until_stored(f"{ONE} (restored).ipynb", "Zoë's own")
-    assert "# Later work" in visit.stored(FILE)
+    visit.is_told("What was here is kept")
+    assert "# Later work" in visit.stored(FILE) and cell_of(visit, "chat") == "# Later work"
+    visit.page.set_viewport_size({"width": 420, "height": 800})
+    expect(visit.page.locator("#filebrowser")).to_be_hidden()
     assert len(visit.stored(ANSWERS).splitlines()) == 3
 
 

@@ -122,12 +122,13 @@ export async function restore(work: Work, chosen: File): Promise<void> {
     return;
   }
   const reopen = due.map(({ path }) => path).filter((path) => work.close(path));
+  const copies: string[] = [];
   for (const file of due) {
     const answers = file.path.endsWith(ANSWERS_FILE) && (await drive.read(file.path));
     if (choice === "Keep both" && clashes.has(file)) {
       const copy = await drive.beside(file.path, "restored");
       await drive.write(copy, file);
-      reopen.push(...(copy.endsWith(".ipynb") ? [copy] : []));
+      copies.push(copy);
     } else {
       await drive.write(file.path, answers ? merged(answers, file) : file);
       await ledger.set(file.path, file.edition ? { edition: file.edition } : undefined);
@@ -138,7 +139,8 @@ export async function restore(work: Work, chosen: File): Promise<void> {
   }
   const count = due.filter(({ path }) => path !== LEARNER).length;
   const words = `Restored ${count} ${count === 1 ? "file" : "files"}.`;
-  Notification.success(count ? words : "This browser has all that work already.", {
-    autoClose: 10_000,
+  const both = copies.length ? ` What was here is kept. Beside it: ${copies.join(", ")}.` : "";
+  Notification.success(count ? words + both : "This browser has all that work already.", {
+    autoClose: both ? false : 10_000,
   });
 }

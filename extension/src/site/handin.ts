@@ -32,9 +32,11 @@ export async function downloadHandIn(drive: Drive, { context }: NotebookPanel): 
     first.outputs = [...(first.outputs as IOutput[]), kept];
   }
   notebook.metadata.kernelspec = KERNEL;
-  const name = PathExt.basename(context.path).replace(/ \((earlier|restored)[ \d]*\)/g, "");
+  const own = PathExt.basename(context.path);
+  const name = own.replace(/ \((earlier|restored)[ \d]*\)/g, "");
+  const what = name === own ? name : `${own} as ${name}`;
   download(name, JSON.stringify(notebook, null, 1));
-  Notification.success(`Downloaded ${name}. It is not handed in until you upload it.`, {
+  Notification.success(`Downloaded ${what}. It is not handed in until you upload it.`, {
     autoClose: 10_000,
   });
 }

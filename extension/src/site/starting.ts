@@ -1,6 +1,6 @@
 /** The browser edition, from the page's loading to its first document. */
 
-import type { JupyterFrontEnd } from "@jupyterlab/application";
+import type { ILabShell, JupyterFrontEnd } from "@jupyterlab/application";
 import { Notification, ToolbarButton } from "@jupyterlab/apputils";
 import { PageConfig } from "@jupyterlab/coreutils";
 import { type INotebookTracker, NotebookActions, type NotebookPanel } from "@jupyterlab/notebook";
@@ -78,6 +78,20 @@ function offerRestart(app: JupyterFrontEnd): void {
   );
 }
 
+/** On a phone the list of files would leave the notebook a sliver. */
+function makeRoom(app: JupyterFrontEnd, notebooks: INotebookTracker): void {
+  const narrow = matchMedia("(max-width: 700px)");
+  const fit = () => narrow.matches && (app.shell as unknown as ILabShell).collapseLeft();
+  narrow.addEventListener("change", fit);
+  notebooks.currentChanged.connect((_, panel) => void panel?.revealed.then(fit));
+  // A link to a notebook shows it in the list. A click on the list's tab is no such command.
+  app.commands.commandExecuted.connect((_, { id }) => {
+    if (id === "filebrowser:activate") {
+      setTimeout(fit);
+    }
+  });
+}
+
 export async function start(app: JupyterFrontEnd, notebooks: INotebookTracker): Promise<void> {
   const work = new Work(app);
   const bringUpToDate = async () => update(work, await currentManifest());
@@ -91,6 +105,7 @@ export async function start(app: JupyterFrontEnd, notebooks: INotebookTracker): 
       }),
   );
   app.shell.add(bar, "header");
+  makeRoom(app, notebooks);
 
   notebooks.currentChanged.connect((_, panel) => void drawProgress(work, panel));
   notebooks.widgetAdded.connect((_, panel) => {
