@@ -88,7 +88,7 @@ def _service(address: str) -> str:
             f"it takes hand-ins, but of the {waiting} that wait to be graded one came {minutes} "
             "minutes ago. `readback grade` says why."
         )
-    return f"answers, with {waiting} waiting to be graded"
+    return f"answers, with {waiting} in its queue"
 
 
 def _extensions() -> str:
@@ -178,7 +178,7 @@ def _exchange(course: Course) -> str:
             f"{shared}, so a folder cannot tell students apart. Hand in through Readback's "
             "service: see `readback hub kubernetes --help`."
         )
-    return "work counts for the account that handed it in, at the time of its last change"
+    return "work counts for whoever handed it in, at a time that they cannot set"
 
 
 def _shared_user(inbound: Path) -> str:

@@ -86,9 +86,11 @@ export class Counter extends Widget {
     const folder = PathExt.basename(PathExt.dirname(this.panel.context.path));
     this.terms.textContent = [
       due ? `Your deadline is ${when(due)}.` : "There is no deadline.",
+      ...(status.is_past ? ["It has passed, so a hand-in now is late, and may cost marks."] : []),
       attempts ? `You have used ${used} of ${attempts} attempts.` : "Attempts are not limited.",
       `The whole folder ${folder} is sent, and your last hand-in counts.`,
     ].join(" ");
+    this.button.textContent = `Save and hand in${status.is_past ? " late" : ""}`;
     this.drawResult(status);
   }
 

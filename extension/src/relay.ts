@@ -14,6 +14,7 @@ export interface Receipt {
 export interface Status {
   is_student: boolean;
   due: string | null;
+  is_past: boolean;
   attempts: number | null;
   used: number;
   receipt?: Receipt;

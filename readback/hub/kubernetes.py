@@ -63,6 +63,7 @@ def write(
     """Bring `folder` up to date. What is not given stays as it was on the last run."""
     before = _read(folder / RECORD)
     done = Written(_with_options(before, add, remove, registry))
+    (folder / "images" / "staff").mkdir(0o700, parents=True, exist_ok=True)  # It has the solutions.
     images = {}
     for who, files in _image_folders():
         _bring_up(folder, files, before, done, under=f"images/{who}/")

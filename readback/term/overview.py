@@ -97,15 +97,17 @@ def _cells_changed(course: Course, assignment: str, gradebook: Gradebook) -> boo
     return held != {(q.master.name, q.name, q.master.points[q.name]) for q in cells}
 
 
-def _tally(db: Any, assignment: str) -> list[float]:
-    """Changes with the marks, whichever program changes them."""
+def _tally(db: Any, assignment: str) -> list[float | str]:
+    """Changes with the marks, whichever program changes them, and with a new hand-in."""
     score = func.coalesce(GRADE.c.manual_score, GRADE.c.auto_score, 0)
     sums = map(func.sum, (score, GRADE.c.extra_credit, case((GRADE.c.needs_manual_grade, 1))))
     query = select(func.count(), *sums).select_from(
         ASSIGNMENT.join(NOTEBOOK).join(CELL).join(GRADE)
     )
     row = db.execute(query.where(ASSIGNMENT.c.name == assignment)).one()
-    return [round(float(each or 0), 4) for each in row]
+    latest = select(func.max(HANDED.c.timestamp)).join_from(HANDED, ASSIGNMENT)
+    latest = latest.where(ASSIGNMENT.c.name == assignment)
+    return [*(round(float(each or 0), 4) for each in row), str(db.scalar(latest))]
 
 
 def note_returned(course: Course, assignment: str) -> None:

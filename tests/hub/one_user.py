@@ -108,6 +108,11 @@ def go_through_a_lecture(room, browser, kim, cy, ada):
     student.page.locator("#refresh_assignments_list").click()
     expect(student.feedback()).to_contain_text(f"Feedback for {cy}")
     shoot(student.page, "feedback")
+    room.shell(room.grader, 'readback release 1 --due "2020-01-01 12:00 UTC"')
+    student.page.locator(".lm-TabBar-tab", has_text=f"{ONE}.ipynb").click()
+    late = counter.get_by_role("button", name="Save and hand in late")
+    wait_for(lambda: hand_in.click() or late.is_visible())
+    shoot(student.page, "late")
     nobody_is_another(room, student, cy, ada)
 
 

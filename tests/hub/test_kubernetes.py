@@ -1,5 +1,6 @@
 """What `readback hub kubernetes` writes. test_cluster.py puts it to a real API server."""
 
+import os
 import re
 import shutil
 import zipfile
@@ -34,6 +35,11 @@ def first(tmp_path_factory):
 @pytest.fixture
 def folder(first, tmp_path):
     return shutil.copytree(first[0], tmp_path / "cluster")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs Unix modes")
+def test_the_folder_with_the_solutions_is_closed_to_other_users(first):
+    assert not (first[0] / "images" / "staff").stat().st_mode & 0o077
 
 
 def contents(folder):

@@ -100,6 +100,16 @@ def test_a_result_shows_what_the_terms_allow_and_no_hand_mark_until_it_is_return
     assert state == "returned" and "Neat" in page and "9 of 12 points" in page
 
 
+def test_a_hand_in_after_a_return_is_to_be_returned_though_no_mark_changes(released):
+    take(released, "ada", work())
+    Queue(released.root).grade_some()
+    api.return_feedback(released, 1)
+    assert api.overview(released, 1)[0].returned
+    again = take(released, "ada", work(notes=b"More."))
+    Queue(released.root).grade_some()
+    assert not api.overview(released, 1)[0].returned and told(released, again)[0] == "graded"
+
+
 def test_work_keeps_its_place_while_the_master_is_broken(released):
     receipt, master = take(released, "ada", work()), released.masters(ONE)[0]
     sound = master.read_bytes()
