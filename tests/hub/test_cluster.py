@@ -205,7 +205,7 @@ def test_a_student_and_a_teacher_come_from_the_lms_and_go_through_a_chapter(site
         hand_in(page, Path(student.inside("/home/jovyan")))
         wait_for((course / "autograded" / "007" / ONE / f"{ONE}.ipynb").exists)
         teacher.goto(f"{hub}{at_desk}chapter?chapter=1")
-        expect(teacher.locator("main")).to_contain_text("Ada")
+        expect(teacher.locator("main")).to_contain_text("1 graded, 0 new")
     node.shell(staff, desk, "readback export")
     (row,) = csv.DictReader((course / "grades.csv").read_text("utf-8-sig").splitlines())
     assert row["id"] == "007" and float(row[ONE]) > 0
