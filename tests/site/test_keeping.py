@@ -117,7 +117,8 @@ def test_an_update_replaces_untouched_chapters_and_offers_the_rest(host, tmp_pat
         visit.is_told(f"{FILE} has a newer edition")
         program = json.loads((later / "readback-site.json").read_bytes())["program"]
         assert program in visit.page.locator("#jupyter-config-data").text_content()
-        assert all("# Revised" in visit.stored(f"{n}.ipynb") for n in ("02-roles", "03-the-bill"))
+        for name in ("02-roles", "03-the-bill", "python-refresher"):  # They follow the offer.
+            visit.wait_until_stored(f"{name}.ipynb", "# Revised")
         assert "Zoë's own" in visit.stored(FILE) and "# Revised" not in visit.stored(FILE)
 
         visit.press("Get the new one too")
