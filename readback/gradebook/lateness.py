@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -58,6 +58,11 @@ class Due:
     @property
     def on_time_until(self) -> datetime:
         return self.own_deadline + self.grace
+
+    @property
+    def is_past(self) -> bool:
+        """Whether work handed in now would be late."""
+        return stored(datetime.now(UTC)) > self.on_time_until
 
     def seconds_late(self, handed_in: datetime | None) -> float:
         """Past the grace, lateness counts from the deadline itself."""

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from readback.deadlines import stored
 from readback.errors import Problem
 from readback.files import zipped
 from readback.service.callers import Caller
@@ -85,7 +84,7 @@ def status(call: Call) -> Reply:
     reply: Reply = {
         "is_student": call.caller.is_student,
         "due": due and _iso(due.own_deadline),
-        "is_past": bool(due and due.seconds_late(stored(datetime.now(UTC)))),
+        "is_past": bool(due and due.is_past),
         "attempts": call.terms.attempts,
         "used": len(receipts),
     }

@@ -1,10 +1,8 @@
 """What a student is told of a hand-in before their instructor has returned it."""
 
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from typing import Literal
 
-from readback.deadlines import stored
 from readback.gradebook.recorder import Recorder
 from readback.grading.feedback import feedback_page
 from readback.grading.marks import Marks
@@ -32,7 +30,7 @@ def result(now: Reception, inbox: Inbox, receipt: Receipt) -> Result:
         return Result("returned", [*dict.fromkeys(p.read_text("utf-8") for p in returned)])
     student, assignment = now.student(receipt.student), receipt.assignment
     due, shown = now.due(assignment, student), now.terms.get(assignment, Terms()).shown
-    if due and stored(datetime.now(UTC)) > due.on_time_until:
+    if due and due.is_past:
         shown = "diagnoses"
     if shown == "receipt":
         return Result("withheld")
