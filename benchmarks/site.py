@@ -13,6 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from readback.files import replace_file
 from readback.site import contents, python
 from readback.site.build import build
 from readback.site.fetching import fetch
@@ -46,8 +47,7 @@ def build_bare(folder: Path) -> None:
     del kernel["loadPyodideOptions"]["env"]
     build_lite(folder, [fetched.wheels[python.KERNEL]], kernel, {"exposeAppInBrowser": True})
     for at, raw in files.items():
-        (folder / at).parent.mkdir(parents=True, exist_ok=True)
-        (folder / at).write_bytes(raw)
+        replace_file(folder / at, raw)
 
 
 def to_first_question(page: Any, address: str) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from lab.formats import Format
 from readback import slim
 from readback.errors import Problem
+from readback.files import replace_file
 from readback.site import editions, python
 from readback.site.contents import Contents
 from readback.site.fetching import Say, fetch, sha256
@@ -62,8 +63,7 @@ def build(folder: Path, contents: Contents, url: str = "", say: Say = lambda _: 
         extensions = [fetched.wheels[name] for name in python.EXTENSIONS]
         build_lite(built, [*extensions, extension], kernel, page)
         for at, raw in files.items():
-            (built / at).parent.mkdir(parents=True, exist_ok=True)
-            (built / at).write_bytes(raw)
+            replace_file(built / at, raw)
         _move_in(built, folder)
 
 

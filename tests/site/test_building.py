@@ -5,6 +5,7 @@ import pytest
 from lab import chapters
 from readback import api
 from readback.errors import Problem
+from readback.files import replace_file
 from readback.learner.cells import Talk, gather
 from readback.site import contents, editions, fetching
 from readback.site.build import build
@@ -48,8 +49,7 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path):
 def test_a_classs_site_is_not_given_the_solutions_when_the_flag_is_forgotten(course, tmp_path):
     api.release(api.Course(course), ONE)
     for at, raw in editions.in_browser(contents.handouts(api.Course(course)), "").items():
-        (path := tmp_path / "site" / "course" / at).parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(raw)
+        replace_file(tmp_path / "site" / "course" / at, raw)
     (tmp_path / "site" / "readback-site.json").write_text("{}")
     with pytest.raises(Problem, match="Add --handouts"):
         build(tmp_path / "site", contents.self_study())

@@ -8,6 +8,7 @@ import pytest
 
 from readback import api
 from readback.authoring.new import new_chapter
+from readback.files import replace_file
 from readback.site import contents, editions
 from tests.support import notebooks
 from tests.support.authoring import RIGHT, TWELVE
@@ -37,8 +38,7 @@ def test_a_chapter_installs_lab_from_the_site_and_is_graded_as_usual(bare, cours
     (work := tmp_path / "work").mkdir()
     with hosting(tmp_path / "site") as host:
         for at, raw in editions.hosted(contents.handouts(api.Course(course)), host.address).items():
-            (host.folder / at).parent.mkdir(parents=True, exist_ok=True)
-            (host.folder / at).write_bytes(raw)
+            replace_file(host.folder / at, raw)
         for chapter, name, code in ((ONE, "chat", solution()), (TWELVE, "median", RIGHT)):
             notebook = notebooks.load(host.folder / "hosted" / chapter / f"{chapter}.ipynb")
             notebook.metadata.kernelspec.name, cell(notebook, name).source = "bare", code
