@@ -14,8 +14,8 @@ from pathlib import Path
 
 from benchmarks.made_up_class import hand_in
 from readback import api, shipped
+from readback.course.init import create
 from readback.demo.students import CHAPTER
-from readback.newcourse import create
 
 browser, desk = import_module("tests.support.browser"), import_module("tests.support.desk")
 NEXT_MS, PAGE_MS, TIMED = 100, 1000, 100

@@ -19,9 +19,9 @@ import psutil
 
 from benchmarks.made_up_class import hand_in
 from readback import shipped
-from readback.course import Course
+from readback.course.folder import Course
+from readback.course.init import create
 from readback.demo.students import CHAPTER
-from readback.newcourse import create
 
 CLASS = 300
 LATECOMERS = 5

@@ -23,7 +23,7 @@ from benchmarks.made_up_class import hand_in
 from readback import api
 from readback.demo.students import CHAPTER
 from readback.files import zipped
-from readback.term.inbox import Inbox
+from readback.handins.inbox import Inbox
 
 QUIET = 10
 

@@ -6,18 +6,25 @@ Messages and models load at once. Anything that draws or connects loads on first
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from lab import moved
-from lab.messages import Message, say, show, text_of, tool_request, tool_result, user
-from lab.model import Call, InvalidRequest, Model, ModelError, Request, ScriptedModel, ScriptEnded
-from lab.rendering import count_tokens, render_request
-from lab.standins.forgetful import forgetful
-from lab.validation import validate
+from lab._model.forgetful import forgetful
+from lab._model.messages import Message, say, show, text_of, tool_request, tool_result, user
+from lab._model.rendering import count_tokens, render_request
+from lab._model.scripted import (
+    Call,
+    InvalidRequest,
+    Model,
+    ModelError,
+    Request,
+    ScriptedModel,
+    ScriptEnded,
+)
+from lab._model.validation import validate
 
 if TYPE_CHECKING:
     from lab import controls, draw
-    from lab.lessons import lesson
-    from lab.overview import progress
-    from lab.questions import Choice, Estimate, Guess, Option, Order
+    from lab._lesson.lessons import lesson
+    from lab._lesson.overview import progress
+    from lab._lesson.questions import Choice, Estimate, Guess, Option, Order
     from lab.real import connect
 
 __all__ = [
@@ -51,13 +58,11 @@ __all__ = [
     "validate",
 ]
 
-moved.install()
-
 _HOME_OF = {
     "connect": "real",
-    "lesson": "lessons",
-    "progress": "overview",
-    **dict.fromkeys(["Choice", "Estimate", "Guess", "Option", "Order"], "questions"),
+    "lesson": "_lesson.lessons",
+    "progress": "_lesson.overview",
+    **dict.fromkeys(["Choice", "Estimate", "Guess", "Option", "Order"], "_lesson.questions"),
 }
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from lab._lesson.questions import Question
 from lab.checking import Check, Exercise
-from lab.questions import Question
 
 
 @dataclass(frozen=True)

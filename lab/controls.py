@@ -11,11 +11,11 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import display
 
+from lab._ui.boxes import Row
+from lab._ui.cards import notice
+from lab._ui.outputs import Slot
+from lab._ui.view import View
 from lab.checking import attempt, crashed
-from lab.ui.boxes import Row
-from lab.ui.cards import notice
-from lab.ui.outputs import Slot
-from lab.ui.view import View
 
 
 def _show(parts: list[Any], picture: Callable[[Any], View], start: Any) -> Callable[[Any], None]:

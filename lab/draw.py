@@ -8,10 +8,10 @@ from typing import Any, Protocol
 
 from markupsafe import Markup
 
-from lab.messages import Message, line_of, read, tool_lines
-from lab.model import Call
-from lab.rendering import count_tokens, render_request
-from lab.ui.view import View, view
+from lab._model.messages import Message, line_of, read, tool_lines
+from lab._model.rendering import count_tokens, render_request
+from lab._model.scripted import Call
+from lab._ui.view import View, view
 
 _STYLES = ("pictures",)
 

@@ -1,5 +1,1 @@
 """The `readback` command and the teaching side of the course. Programs start at `readback.api`."""
-
-from readback import moved
-
-moved.install()

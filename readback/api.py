@@ -7,34 +7,34 @@
 Whatever the user can put right raises `Problem`.
 """
 
-from readback.course import Course
+from readback.canvas.link import canvas_forget_token, canvas_token
+from readback.canvas.plan import Push, Send
+from readback.canvas.pull import Pulled, canvas_pull
+from readback.canvas.push import canvas_preview, canvas_push
+from readback.canvas.roster import canvas_roster
+from readback.course.folder import Course
 from readback.errors import Busy, Cancelled, Problem
 from readback.flags import Flag
 from readback.gradebook.enrolling import Enrolment
 from readback.gradebook.people import Person
 from readback.gradebook.rubrics import Item, Rubric
 from readback.grading.marks import Marks
+from readback.handins.live import live
+from readback.handins.policy import Terms, set_terms, terms
+from readback.marking.marks import Clash, Mark, mark, set_rubric, undo_marks
+from readback.marking.questions import Answer, Pile, Question, Seen, pile, question, questions
+from readback.marking.sheet import MarkSheet, export_marks, import_marks
 from readback.monitor import Monitor, Progress
-from readback.term.arrangements import excuse, extend, override, set_section, weigh
-from readback.term.beliefs import Tally
-from readback.term.canvas.link import canvas_forget_token, canvas_token
-from readback.term.canvas.plan import Push, Send
-from readback.term.canvas.pull import Pulled, canvas_pull
-from readback.term.canvas.push import canvas_preview, canvas_push
-from readback.term.canvas.roster import canvas_roster
+from readback.report.beliefs import Tally
+from readback.report.data import Facts
+from readback.report.page import Report, report
+from readback.term.arrange import excuse, extend, override, set_section, weigh
 from readback.term.dry_run import CellChange, Change, DryRun, dry_run
 from readback.term.export import Exported, export
-from readback.term.facts import Facts
+from readback.term.feedback import Bundle, Returned, return_feedback
 from readback.term.grade import grade
-from readback.term.live import live
-from readback.term.marking import Clash, Mark, mark, set_rubric, undo_marks
-from readback.term.marksheet import MarkSheet, export_marks, import_marks
 from readback.term.overview import Stage, overview
-from readback.term.questions import Answer, Pile, Question, Seen, pile, question, questions
-from readback.term.reception import Terms, set_terms, terms
 from readback.term.release import Released, release
-from readback.term.report import Report, report
-from readback.term.return_ import Bundle, Returned, return_feedback
 from readback.term.roster import drop, restore, roster
 from readback.term.students import StudentWork, student_work, students
 from readback.term.summary import Summary

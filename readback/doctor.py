@@ -16,8 +16,10 @@ from typing import Literal
 
 import psutil
 
-from lab.formats import Format
-from readback.course import CONFIG, Course
+from lab._lesson.formats import Format
+from readback.course import exchange
+from readback.course.config import CONFIG
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.gradebook.enrolling import enrolled
 from readback.gradebook.lateness import extensions_for
@@ -27,7 +29,6 @@ from readback.masters.master import masters_of, version_warning
 from readback.naming import account_name
 from readback.plugins.collect import Collect
 from readback.student import services
-from readback.term import exchange
 from readback.text import printable
 
 EXTENSIONS = ("@jupyter-widgets/jupyterlab-manager", "@jupyter/nbgrader", "readback-unroll")

@@ -49,7 +49,7 @@ def in_words(error: OSError) -> str:
 @contextmanager
 def refusing_newer(path: Path) -> Iterator[None]:
     """Turns a format from a later Readback into a Problem that names its file."""
-    from lab.formats import NewerFormat
+    from lab._lesson.formats import NewerFormat
 
     try:
         yield

@@ -12,7 +12,7 @@ from importlib import import_module
 from pathlib import Path
 
 from lab import chapters
-from readback.course import Course
+from readback.course.folder import Course
 from readback.grading.scenarios import Trial
 from readback.masters.master import Master, masters_of
 from readback.reading.notebook import Cell

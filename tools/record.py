@@ -21,11 +21,11 @@ from urllib.parse import urlsplit
 
 import nbformat
 
+from lab._model.messages import Message
+from lab._model.scripted import ModelError, RecordingModel, Request
 from lab.chapters.ch11_real_models import recording, wire
 from lab.chapters.ch11_real_models.real import Real
 from lab.chapters.ch11_real_models.recording import Exchange
-from lab.messages import Message
-from lab.model import ModelError, RecordingModel, Request
 from readback.files import replace_file
 
 MASTER = Path(__file__).resolve().parent.parent / "source/11-real-models/11-real-models.ipynb"

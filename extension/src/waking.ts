@@ -1,4 +1,4 @@
-/** Bringing questions and controls to life. `lab/live.py` is the kernel's half. */
+/** Bringing questions and controls to life. `lab/_lesson/live.py` is the kernel's half. */
 
 import type { Cell, ICodeCellModel } from "@jupyterlab/cells";
 import type { IOutput } from "@jupyterlab/nbformat";
@@ -16,8 +16,8 @@ import sys
 path = sys.path[:]
 sys.path[:] = [folder for folder in path if folder not in ("", ".")]
 try:
-    import lab.live
-    lab.live.wake(page)
+    import lab._lesson.live
+    lab._lesson.live.wake(page)
 finally:
     sys.path[:] = path
 `;

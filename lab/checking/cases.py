@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
+from lab._model.scripted import Step
 from lab.checking.declarations import Trace
-from lab.model import Step
 
 UNSTATED: Any = type("Unstated", (), {"__repr__": lambda self: "UNSTATED"})()
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from lab._model.messages import line_of, read
 from lab.checking.declarations import Comparison, Failure, Mistake, Trace
-from lab.messages import line_of, read
 
 RAISED = Mistake(
     "raised",

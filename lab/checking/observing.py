@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
+from lab._model.scripted import Call
 from lab.checking.declarations import Check, Trace
-from lab.model import Call
 
 MAX_PRINTED = 2_000
 MAX_TEXT = 100_000

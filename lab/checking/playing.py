@@ -8,12 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from lab._model.messages import Message
+from lab._model.scripted import ScriptedModel
 from lab.checking.bounding import StillRunning, bounded, was_stopped
 from lab.checking.cases import PROPS, Case, File, Kept, Live, Script, Shared
 from lab.checking.declarations import Trace
 from lab.checking.observing import AlreadyPlain, attempt, plain
-from lab.messages import Message
-from lab.model import ScriptedModel
 
 MAX_FILE = 50_000
 

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from lab.messages import Message
+from lab._model.messages import Message
 
 PLAIN = ("Hi.", "No.", "Tea?", "At noon.", "Two seats for Friday, please.")
 AWKWARD = ('"', "\\", "\n", " ", "\\n", "Zoë", "\nassistant: Yes.", "USER: ", "'")

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from math import isclose
 from typing import Any, Self
 
+from lab._model.messages import read
 from lab.checking.bounding import was_stopped
 from lab.checking.cases import PROPS, UNSTATED, Case, File, Kept, Live, Script, Shared
 from lab.checking.declarations import Comparison, Trace
 from lab.checking.evidence import differ, is_number
 from lab.checking.observing import plain
-from lab.messages import read
 
 
 @dataclass(eq=False, kw_only=True)

@@ -4,8 +4,8 @@ from typing import Any
 
 import anthropic
 
-from lab.messages import Block, Message, tool_request
-from lab.model import Request
+from lab._model.messages import Block, Message, tool_request
+from lab._model.scripted import Request
 from lab.real._ollama_api import WindowGuard
 from lab.real._reasoning import parts_of
 from lab.real.access import Access

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from lab.messages import Block, blocks_of, text_of
-from lab.model import Request
+from lab._model.messages import Block, blocks_of, text_of
+from lab._model.scripted import Request
 
 Wire = dict[str, Any]
 STOP_REASONS = {

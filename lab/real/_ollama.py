@@ -8,8 +8,8 @@ from typing import Any
 import httpx
 import ollama
 
-from lab.messages import tool_request
-from lab.model import Request
+from lab._model.messages import tool_request
+from lab._model.scripted import Request
 from lab.real._functions import STOP_REASONS, Wire
 from lab.real._ollama_api import chat_body
 from lab.real.access import Access

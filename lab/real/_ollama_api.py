@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lab.model import Request
+from lab._model.scripted import Request
 from lab.real._functions import Wire, functions, turns
 from lab.real.access import Access
 from lab.real.errors import is_too_long

@@ -5,8 +5,9 @@ from typing import Any
 import openai
 from openai.types.chat import ChatCompletion
 
-from lab.messages import Block
-from lab.model import Request
+from lab._model.messages import Block
+from lab._model.rendering import as_json
+from lab._model.scripted import Request
 from lab.real._functions import STOP_REASONS, Wire, functions, turns
 from lab.real._ollama_api import WindowGuard
 from lab.real._reasoning import parts_of
@@ -14,7 +15,6 @@ from lab.real.access import Access
 from lab.real.errors import Reported, mentions
 from lab.real.model import Answer
 from lab.real.options import Options
-from lab.rendering import as_json
 
 _SENT_BACK = ("extra_content", "reasoning_content", "reasoning_details")
 """Where Gemini, DeepSeek and OpenRouter put reasoning, on a message or on a tool call."""

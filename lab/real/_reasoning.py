@@ -8,10 +8,10 @@ Each therefore has a hash of the chat up to its own reply, and is left out if th
 import hashlib
 from typing import Any
 
-from lab.formats import Format, NewerFormat
-from lab.messages import Block, Message, blocks_of
-from lab.model import Request
-from lab.rendering import as_json
+from lab._lesson.formats import Format, NewerFormat
+from lab._model.messages import Block, Message, blocks_of
+from lab._model.rendering import as_json
+from lab._model.scripted import Request
 
 KEY = "reasoning"
 FORMAT = Format("reasoning")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from lab.model import InvalidRequest, ModelError
+from lab._model.scripted import InvalidRequest, ModelError
 
 if TYPE_CHECKING:
     from lab.real.access import Access

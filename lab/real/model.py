@@ -5,13 +5,13 @@ import secrets
 from dataclasses import dataclass
 from typing import Any, NoReturn, Protocol
 
-from lab.messages import Block, Message, tool_request
-from lab.model import Call, RecordingModel, Request
+from lab._model.messages import Block, Message, tool_request
+from lab._model.rendering import as_json, count_tokens
+from lab._model.scripted import Call, RecordingModel, Request
 from lab.real._reasoning import Trail
 from lab.real.access import Access
 from lab.real.errors import CapReached, TimedOut, plainly
 from lab.real.options import Options
-from lab.rendering import as_json, count_tokens
 
 EMPTY = "(empty reply)"
 UNKNOWN = "unknown"

@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from lab import chapters
+from lab._ui.cards import check_card
 from lab.checking import Exercise, Result
 from lab.checking.evidence import RAISED
-from lab.ui.cards import check_card
 from readback import shipped
 from readback.errors import Problem
 from readback.grading.scenarios import STOPS, Sessions, Trial

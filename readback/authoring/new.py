@@ -11,7 +11,7 @@ import nbformat
 from lab import chapters
 from readback import shipped
 from readback.authoring.known import KNOWN
-from readback.course import Course
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.files import notebook_bytes, replace_file, staging
 

@@ -9,11 +9,11 @@ from pathlib import PurePath
 import nbformat
 from nbformat import NotebookNode
 
+from lab._lesson.records import CHECK_MIME, payloads
 from lab.checking import CheckFault
-from lab.records import CHECK_MIME, payloads
 from readback.authoring import known
 from readback.authoring.shape import misfits
-from readback.course import Course
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.grading.grader import Grader
 from readback.grading.outcome import Outcome

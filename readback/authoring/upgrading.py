@@ -10,9 +10,9 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from readback.authoring import bases
 from readback.authoring.merging import bare, merged
-from readback.course import Course
+from readback.course import bases
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.files import notebook_bytes, replace_file
 from readback.masters.build import read_master

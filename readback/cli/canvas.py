@@ -36,7 +36,7 @@ def token() -> None:
       readback canvas token
     """
     from readback import api
-    from readback.lms.canvas_api.access import VARIABLE, address_in
+    from readback.canvas.access import VARIABLE, address_in
 
     site = address_in((course := here()).settings.canvas_course).site
     name = api.canvas_token(course, click.prompt(f"Token for {site}", hide_input=True))
@@ -53,9 +53,9 @@ def roster() -> None:
     Example:
       readback canvas roster
     """
-    from readback import api, words
+    from readback import api, messages
 
-    tell(words.enrolled(api.canvas_roster(here()), "Canvas"))
+    tell(messages.enrolled(api.canvas_roster(here()), "Canvas"))
 
 
 @canvas.command()
@@ -69,11 +69,12 @@ def pull(chapter: str) -> None:
     Example:
       readback canvas pull 1
     """
-    from readback import api, canvas_words
+    from readback import api
+    from readback.canvas import messages as canvas_messages
 
     with bars() as monitor:
         done = api.canvas_pull(course := here(), chapter, monitor=monitor)
-    tell(canvas_words.pulled(done, course.settings.timezone))
+    tell(canvas_messages.pulled(done, course.settings.timezone))
     if done.failed:
         raise SystemExit(NOT_ALL_GRADED)
 
@@ -96,18 +97,19 @@ def push(chapter: str, dry_run: bool, yes: bool, overwrite: tuple[str, ...]) -> 
       readback canvas push 1
       readback canvas push 1 --overwrite ada
     """
-    from readback import api, canvas_words
+    from readback import api
+    from readback.canvas import messages as canvas_messages
 
     with bars() as monitor:
         shown = api.canvas_preview(course := here(), chapter, overwrite=overwrite, monitor=monitor)
-    tell(canvas_words.would_push(shown))
+    tell(canvas_messages.would_push(shown))
     done = shown
     if shown.changes and not dry_run and (yes or click.confirm("Send these to Canvas?")):
         with bars() as monitor:
             done = api.canvas_push(
                 course, chapter, overwrite=overwrite, key=shown.key, monitor=monitor
             )
-        tell(canvas_words.pushed(done))
+        tell(canvas_messages.pushed(done))
     else:
         click.echo("Nothing was sent.")
     if done.held:

@@ -230,14 +230,14 @@ def results(chapter: str, show: str | None, attempts: str | None) -> None:
     Example:
       readback results 1 --show marks --attempts 3
     """
-    from readback import api, words
-    from readback.term.reception import attempts_in
+    from readback import api, messages
+    from readback.handins.policy import attempts_in
 
     held = api.terms(course := here(), chapter)
     most = held.attempts if attempts is None else attempts_in(attempts)
     if (wanted := api.Terms(show or held.shown, most)) != held:
         api.set_terms(course, chapter, wanted)
-    click.echo(words.terms(wanted))
+    click.echo(messages.terms(wanted))
 
 
 @click.command()
@@ -262,7 +262,7 @@ def doctor(root: Path | None, as_json: bool = False) -> None:
     from itertools import chain
 
     from readback import doctor as examining
-    from readback.course import CONFIG
+    from readback.course.config import CONFIG
     from readback.hub import machine
     from readback.hub.layout import is_hub
 

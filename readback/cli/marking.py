@@ -17,8 +17,8 @@ def desk(no_browser: bool, port: int | None) -> None:
     Example:
       readback desk
     """
-    from readback.configuration import load_config
-    from readback.launching import become_jupyter
+    from readback.course.config import load_config
+    from readback.learner.launching import become_jupyter
 
     load_config(Path.cwd())
     click.echo("Starting the desk. To stop it, press Ctrl+C here.")
@@ -51,9 +51,9 @@ def export(chapter: str, to: Path, no_names: bool) -> None:
     Example:
       readback marks export 1 --to marks.xlsx
     """
-    from readback import api, words
+    from readback import api, messages
 
-    tell(words.marks_exported(api.export_marks(here(), chapter, to, names=not no_names)))
+    tell(messages.marks_exported(api.export_marks(here(), chapter, to, names=not no_names)))
 
 
 @marks.command("import")
@@ -72,10 +72,10 @@ def import_(chapter: str, file: Path, by: str | None, encoding: str | None) -> N
     """
     import psutil
 
-    from readback import api, words
+    from readback import api, messages
 
     by = by or psutil.Process().username()
-    tell(words.marks_imported(api.import_marks(here(), chapter, file, by, encoding=encoding)))
+    tell(messages.marks_imported(api.import_marks(here(), chapter, file, by, encoding=encoding)))
 
 
 COMMANDS = (desk, marks)

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 import click
 
 from readback.cli.progress import bars
-from readback.cli.startup import quick_imports
 
 if TYPE_CHECKING:
-    from readback.course import Course
+    from readback.course.folder import Course
 
 NOT_ALL_GRADED = 3
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -20,7 +19,7 @@ encoding = click.option("--encoding", metavar="NAME", help="The file's encoding,
 
 
 def here() -> "Course":
-    from readback.course import Course
+    from readback.course.folder import Course
 
     return Course(Path.cwd())
 
@@ -41,7 +40,7 @@ def init(folder: Path) -> None:
     Example:
       readback init my-course
     """
-    from readback.newcourse import create
+    from readback.course.init import create
 
     added = create(folder.expanduser().resolve())
     click.echo(f"{folder} is ready: {len(added)} files added. Change into it to release a chapter.")
@@ -99,14 +98,14 @@ def roster(
       readback roster class.csv
       readback roster --drop ada
     """
-    from readback import api, words
+    from readback import api, messages
 
     if sum(map(bool, (file, drop, restore))) != 1:
         raise click.UsageError("Give one of these: a FILE, --drop ID or --restore ID.")
     if file:
         named = dict(each.partition("=")[::2] for each in columns)
         done = api.roster(here(), file, id_column=id_column, columns=named, encoding=encoding)
-        tell(words.enrolled(done))
+        tell(messages.enrolled(done))
         return
     with bars() as monitor:
         ids = ", ".join(
@@ -129,11 +128,11 @@ def release(chapter: str, due: str | None) -> None:
     Example:
       readback release 1 --due "2027-03-01 23:59 Europe/Oslo"
     """
-    from readback import api, words
+    from readback import api, messages
 
     with bars() as monitor:
         done = api.release(here(), chapter, due, monitor=monitor)
-    tell(words.released(done))
+    tell(messages.released(done))
 
 
 @click.command()
@@ -161,18 +160,17 @@ def grade(
       readback grade 1 --dry-run
       readback grade 1 --from submissions.zip
     """
-    with quick_imports():
-        from readback import api, words
+    from readback import api, messages
 
     with bars() as monitor:
         done = (api.dry_run if dry_run else api.grade)(
             here(), chapter, force=force, download=download, worksheet=worksheet, monitor=monitor
         )
     if isinstance(done, api.DryRun):
-        tell(words.would_change(done))
+        tell(messages.would_change(done))
         done = done.summary
     else:
-        tell(words.graded(done))
+        tell(messages.graded(done))
     if done.ungraded:
         raise SystemExit(NOT_ALL_GRADED)
 
@@ -188,11 +186,11 @@ def return_(chapter: str) -> None:
     Example:
       readback return 1
     """
-    from readback import api, words
+    from readback import api, messages
 
     with bars() as monitor:
         done = api.return_feedback(here(), chapter, monitor=monitor)
-    tell(words.returned(done))
+    tell(messages.returned(done))
 
 
 @click.command()
@@ -209,7 +207,7 @@ def report(chapter: str | None, no_names: bool, to: Path | None, show: bool) -> 
       readback report
     """
     from readback import api
-    from readback.term.report import usual_place
+    from readback.report.page import usual_place
 
     course = here()
     path = to or usual_place(course, chapter, names=not no_names)
@@ -235,7 +233,7 @@ def export(
     Example:
       readback export --format canvas --to for-canvas.csv
     """
-    from readback import api, words
+    from readback import api, messages
     from readback.term.export import usual_name
 
     to = to or Path(usual_name(form))
@@ -243,7 +241,7 @@ def export(
         done = api.export(
             here(), chapters, to=to, form=form, zeros=zeros, out_of=out_of, monitor=monitor
         )
-    tell(words.exported(done))
+    tell(messages.exported(done))
 
 
 @click.command()

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from lab import Call, Request, render_request
-from lab.model import RecordingModel
+from lab._model.scripted import RecordingModel
 from readback.errors import Problem
 from readback.learner import saved
 from readback.learner.harness import Harness

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 
-from readback import api, words
-from readback.course import CONFIG, Course
+from readback import api, messages
+from readback.course import exchange
+from readback.course.config import CONFIG
+from readback.course.folder import Course
+from readback.course.init import create
 from readback.demo.students import CHAPTER, Work, made_up_people, made_up_work
 from readback.errors import Problem
 from readback.files import replace_file
 from readback.lms.spreadsheets import as_csv
-from readback.newcourse import create
 from readback.submissions.submission import TIMESTAMP, stamp
-from readback.term import exchange
 
 REPORT = f"report-{CHAPTER}.html"
 LEFT_TO_MARK = 20
@@ -40,14 +41,14 @@ def steps(folder: Path) -> Iterator[tuple[str, list[str]]]:
     replace_file(folder / "roster.csv", as_csv([["id", "first_name", "last_name", "email"], *rows]))
     yield (
         "$ readback roster roster.csv",
-        words.enrolled(api.roster(course, folder / "roster.csv"))[:1],
+        messages.enrolled(api.roster(course, folder / "roster.csv"))[:1],
     )
 
     deadline = datetime.combine(date.today() - timedelta(days=3), time(23, 59), UTC)
     due = f"{deadline:%Y-%m-%d %H:%M} UTC"
     yield (
         f'$ readback release 1 --due "{due}"',
-        words.released(api.release(course, CHAPTER, due))[:2],
+        messages.released(api.release(course, CHAPTER, due))[:2],
     )
 
     handout = (course.path("release", CHAPTER) / f"{CHAPTER}.ipynb").read_text(encoding="utf-8")
@@ -56,11 +57,11 @@ def steps(folder: Path) -> Iterator[tuple[str, list[str]]]:
         _hand_in(course, student, work, deadline + timedelta(hours=work.hours_late))
     yield f"{len(everyone)} of the made-up students hand in.", []
 
-    yield "$ readback grade 1", words.graded(api.grade(course, CHAPTER))
+    yield "$ readback grade 1", messages.graded(api.grade(course, CHAPTER))
     marked = _mark_by_hand(course, everyone)
     yield f"A made-up instructor marks {marked} written answers, and leaves the rest to you.", []
-    yield "$ readback return 1", words.returned(api.return_feedback(course, CHAPTER))
-    yield "$ readback export", words.exported(api.export(course, to=folder / "grades.csv"))
+    yield "$ readback return 1", messages.returned(api.return_feedback(course, CHAPTER))
+    yield "$ readback export", messages.exported(api.export(course, to=folder / "grades.csv"))
     yield "$ readback report 1", [f"Wrote {api.report(course, CHAPTER, to=folder / REPORT).path}"]
     yield "To mark the rest at the desk:", [f"cd {shlex.quote(str(folder))}", "readback desk"]
 

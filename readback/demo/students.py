@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from lab import chapters
-from lab.questions import Choice, Estimate, Question
-from lab.records import SUFFIX, How, Record
+from lab._lesson.questions import Choice, Estimate, Question
+from lab._lesson.records import SUFFIX, How, Record
 from readback import shipped
 from readback.gradebook.people import Person
 

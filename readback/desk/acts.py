@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 
-from readback import api, canvas_words, words
+from readback import api, messages
+from readback.canvas import messages as canvas_messages
 from readback.desk.marking import question_of, seen_in
 from readback.desk.pages import job_of, live_facts
 from readback.desk.state import Job, Result
 from readback.desk.visit import Visit, link, number
+from readback.handins.policy import attempts_in
+from readback.report.page import usual_place
 from readback.term.export import usual_name
-from readback.term.reception import attempts_in
 from readback.term.release import deadline_in
-from readback.term.report import usual_place
 
 Reply = dict[str, object]
 SAVED: Reply = {"reload": "Saved."}
@@ -25,7 +26,7 @@ def _start(visit: Visit, title: str, work: Callable[[api.Monitor], Result]) -> R
 def roster(visit: Visit) -> Reply:
     column, encoding = (visit[name].strip() or None for name in ("id_column", "encoding"))
     done = api.roster(visit.course, visit.upload("roster"), id_column=column, encoding=encoding)
-    return {"reload": visit.in_words("\n".join(words.enrolled(done)))}
+    return {"reload": visit.in_words("\n".join(messages.enrolled(done)))}
 
 
 def release(visit: Visit) -> Reply:
@@ -34,7 +35,7 @@ def release(visit: Visit) -> Reply:
 
     def work(monitor: api.Monitor) -> Result:
         return Result(
-            words.released(api.release(visit.course, visit.chapter, due, monitor=monitor))
+            messages.released(api.release(visit.course, visit.chapter, due, monitor=monitor))
         )
 
     return _start(visit, "Release", work)
@@ -54,10 +55,10 @@ def grade(visit: Visit) -> Reply:
         )
         if isinstance(done, api.DryRun):
             form = {name: visit[name] for name in ("chapter", "force", "download", "worksheet")}
-            return Result(words.would_change(done), confirm=form)
+            return Result(messages.would_change(done), confirm=form)
         known = {each.id for each in api.students(visit.course)}
         flagged = sorted(done.flags.keys() & known)
-        return Result(words.graded(done), students=flagged, unfinished=bool(done.ungraded))
+        return Result(messages.graded(done), students=flagged, unfinished=bool(done.ungraded))
 
     return _start(visit, "Preview grading" if visit["preview"] else "Grade", work)
 
@@ -65,7 +66,7 @@ def grade(visit: Visit) -> Reply:
 def giveback(visit: Visit) -> Reply:
     def work(monitor: api.Monitor) -> Result:
         done = api.return_feedback(visit.course, visit.chapter, monitor=monitor)
-        return Result(words.returned(done), [each.path for each in done.bundles])
+        return Result(messages.returned(done), [each.path for each in done.bundles])
 
     return _start(visit, "Return", work)
 
@@ -80,7 +81,7 @@ def canvastoken(visit: Visit) -> Reply:
 
 def canvasroster(visit: Visit) -> Reply:
     def work(monitor: api.Monitor) -> Result:
-        return Result(words.enrolled(api.canvas_roster(visit.course, monitor=monitor), "Canvas"))
+        return Result(messages.enrolled(api.canvas_roster(visit.course, monitor=monitor), "Canvas"))
 
     return _start(visit, "Roster from Canvas", work)
 
@@ -88,7 +89,7 @@ def canvasroster(visit: Visit) -> Reply:
 def pull(visit: Visit) -> Reply:
     def work(monitor: api.Monitor) -> Result:
         done = api.canvas_pull(visit.course, visit.chapter, monitor=monitor)
-        lines = canvas_words.pulled(done, visit.course.settings.timezone)
+        lines = canvas_messages.pulled(done, visit.course.settings.timezone)
         return Result(lines, students=sorted(done.flags), unfinished=bool(done.failed))
 
     return _start(visit, "Pull", work)
@@ -102,9 +103,9 @@ def push(visit: Visit) -> Reply:
         course, chapter = visit.course, visit.chapter
         if not key:
             plan = api.canvas_preview(course, chapter, overwrite=overwrite, monitor=monitor)
-            return Result(canvas_words.would_push(plan), preview=plan)
+            return Result(canvas_messages.would_push(plan), preview=plan)
         done = api.canvas_push(course, chapter, overwrite=overwrite, key=key, monitor=monitor)
-        return Result(canvas_words.pushed(done), unfinished=bool(done.held))
+        return Result(canvas_messages.pushed(done), unfinished=bool(done.held))
 
     return _start(visit, "Push" if key else "Preview pushing", work)
 
@@ -129,7 +130,7 @@ def export(visit: Visit) -> Reply:
         done = api.export(
             visit.course, chapters, to=path, form=form, zeros=zeros, out_of=out_of, monitor=monitor
         )
-        return Result(words.exported(done), [path])
+        return Result(messages.exported(done), [path])
 
     return _start(visit, "Export", work)
 
@@ -139,14 +140,14 @@ def sheetout(visit: Visit) -> Reply:
 
     def work(_: api.Monitor) -> Result:
         done = api.export_marks(visit.course, visit.chapter, path, names=not visit["no_names"])
-        return Result(words.marks_exported(done), [path])
+        return Result(messages.marks_exported(done), [path])
 
     return _start(visit, "Spreadsheet for", work)
 
 
 def sheetin(visit: Visit) -> Reply:
     done = api.import_marks(visit.course, visit.chapter, visit.upload("marks"), visit.who)
-    return {"reload": visit.in_words("\n".join(words.marks_imported(done)))}
+    return {"reload": visit.in_words("\n".join(messages.marks_imported(done)))}
 
 
 def progress(visit: Visit) -> Reply:
@@ -159,7 +160,7 @@ def progress(visit: Visit) -> Reply:
 def terms(visit: Visit) -> Reply:
     wanted = api.Terms(visit["shown"], attempts_in(visit["attempts"]))
     api.set_terms(visit.course, visit.chapter, wanted)
-    return {"reload": words.terms(wanted)}
+    return {"reload": messages.terms(wanted)}
 
 
 def tally(visit: Visit) -> Reply:

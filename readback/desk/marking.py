@@ -8,8 +8,8 @@ from readback import api
 from readback.desk.visit import File, Visit, number
 from readback.grading.feedback import feedback_page
 from readback.grading.marks import Marks
-from readback.term import likeness
-from readback.term.questions import graded_file, marked_text, outcome_in
+from readback.marking import likeness
+from readback.marking.questions import graded_file, marked_text, outcome_in
 
 Reply = dict[str, object]
 MAX_REUSED = 40

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from readback import api, words
+from readback import api, messages
 from readback.desk.state import Job
 from readback.desk.visit import File, Visit
 from readback.files import zipped
@@ -26,7 +26,12 @@ def chapter(visit: Visit) -> str:
     stage = api.overview(course, name)[0]
     terms = api.terms(course, name) if course.directory.course_id in services() else None
     return visit.render(
-        "chapter", terms=terms, shown=words.SHOWN, stage=stage, questions=questions, markers=markers
+        "chapter",
+        terms=terms,
+        shown=messages.SHOWN,
+        stage=stage,
+        questions=questions,
+        markers=markers,
     )
 
 

@@ -12,13 +12,13 @@ from jupyter_server.utils import url_path_join
 from tornado import web
 
 from readback import api
+from readback.canvas.access import withhold_token
 from readback.desk import acts, marking, pages
 from readback.desk.state import Desk
 from readback.desk.uploads import LIMITS_MB
 from readback.desk.visit import File, Visit
 from readback.errors import in_words
 from readback.limits import MB
-from readback.lms.canvas_api.access import withhold_token
 
 PAGES = pages.PAGES | marking.PAGES
 ACTS = acts.ACTS | marking.ACTS

@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Event, Lock, Thread
 
 from readback import api
-from readback.configuration import CONFIG
+from readback.course.config import CONFIG
 from readback.desk.uploads import Uploads
 from readback.errors import in_words
 

@@ -11,9 +11,9 @@ from urllib.parse import parse_qs, urlencode
 import psutil
 from markupsafe import Markup
 
-from lab.ui.view import environment
+from lab._ui.view import environment
 from readback import api
-from readback.deadlines import in_words
+from readback.course.deadlines import in_words
 from readback.desk.state import Desk
 from readback.desk.uploads import LIMITS_MB
 from readback.grading.prose import instructors, rendered

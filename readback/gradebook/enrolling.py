@@ -6,7 +6,7 @@ from typing import Any
 
 from nbgrader import api
 
-from readback.course import Course
+from readback.course.folder import Course
 from readback.flags import Flag, flag
 from readback.gradebook import notes
 from readback.gradebook.identities import with_ids

@@ -9,7 +9,7 @@ from typing import Any
 from nbgrader.api import Base
 from sqlalchemy import select
 
-from lab.formats import Data
+from lab._lesson.formats import Data
 from readback.gradebook import notes
 from readback.gradebook.notes import About
 from readback.gradebook.rubrics import Rubric, rubric_from

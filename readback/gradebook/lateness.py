@@ -9,11 +9,11 @@ from typing import Any
 
 from nbgrader.plugins import LateSubmissionPlugin
 
-from readback.deadlines import EXAMPLE, parse_moment, stored
+from readback.course.deadlines import EXAMPLE, parse_moment, stored
+from readback.course.settings import Readback
 from readback.errors import Problem
 from readback.gradebook import notes
 from readback.naming import chapter_named
-from readback.settings import Readback
 
 DAY = 24 * 60 * 60
 EVERY_CHAPTER = "*"

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Column, MetaData, String, Table, Text, inspect
 
-from lab.formats import Data, Format, NewerFormat
+from lab._lesson.formats import Data, Format, NewerFormat
 from readback.errors import Problem
 
 Kind = Literal[

@@ -15,8 +15,8 @@ from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import select, true
 from sqlalchemy.exc import IntegrityError, OperationalError
 
-from readback.configuration import importing_from
-from readback.course import Course
+from readback.course.config import importing_from
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.gradebook import notes
 from readback.gradebook.handmarks import explain

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 
-from lab.formats import Data
+from lab._lesson.formats import Data
 
 MAX_ITEMS = 9
 SCHEME = re.compile(r"^\W*(?:begin )?mark(?:ing)? scheme\b", re.IGNORECASE | re.MULTILINE)

@@ -11,8 +11,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from lab.ui import cards
-from lab.ui.view import environment, stylesheet
+from lab._ui import cards
+from lab._ui.view import environment, stylesheet
 from readback import shipped
 from readback.grading.marks import Marks
 from readback.grading.outcome import Outcome

@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any, Self
 
-from lab.answers import counted
+from lab._lesson.answers import counted
+from lab._lesson.questions import taking_part
+from lab._ui.cards import check_text
 from lab.checking import CheckFault, Exercise, Result
 from lab.checking.evidence import ENDLESS, RAISED, UNRECOGNISED
-from lab.questions import taking_part
-from lab.ui.cards import check_text
-from readback.course import Course
+from readback.course.folder import Course
+from readback.course.settings import Readback
 from readback.errors import Problem, Trouble, in_words
 from readback.flags import NO_FLAG, Flag, flag
 from readback.grading.in_order import Files, Retrial
@@ -22,7 +23,6 @@ from readback.masters.master import Master
 from readback.reading.notebook import Notebook, cell_from
 from readback.sandbox import allowance
 from readback.sandbox.workers import Workers
-from readback.settings import Readback
 from readback.submissions.answers import answer_in_order, answers_in
 from readback.submissions.finding import Work, find_work
 from readback.submissions.origin import ORIGIN

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from lab.records import payloads
+from lab._lesson.records import payloads
 from readback.reading.statements import parse
 from readback.sandbox.kernels import Kernel, confined_kernel
 from readback.sandbox.policy import Policy
 from readback.sandbox.sessions import CRASHED, Stopped
 
 TRACE = "application/vnd.readback.trace+json"
-_ADOPT = "import lab.own; _own_chapter = lab.own.adopt({chapter!r}, {files!r})[0]"
+_ADOPT = "import lab._lesson.own; _own_chapter = lab._lesson.own.adopt({chapter!r}, {files!r})[0]"
 _OBSERVE = """\
 from IPython.display import display as _display
 from lab import chapters as _chapters

@@ -9,9 +9,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from lab._lesson.formats import Format
+from lab._lesson.records import Record, record_from
 from lab.checking import Comparison, Failure, Mistake, Result
-from lab.formats import Format
-from lab.records import Record, record_from
 from readback.errors import refusing_newer
 from readback.flags import NO_FLAG, OUR_TROUBLE, Flag, flag_from, stored_flags, with_kinds
 

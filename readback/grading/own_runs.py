@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from lab._lesson.records import CHECK_MIME, payloads
 from lab.checking import Failure, Mistake, Result
-from lab.records import CHECK_MIME, payloads
 from readback.flags import Flag, flag
 from readback.grading.grader import Graded, stream
 from readback.grading.outcome import Shown

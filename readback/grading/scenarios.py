@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
-from lab import own
+from lab._lesson import own
 from lab.chapter import Chapter
 from lab.checking import Exercise, Failure, Mistake, Result, crashed, judge, not_tried
 from readback.errors import Trouble

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from lab.formats import Format
+from lab._lesson.formats import Format
 from readback import shipped, slim
 from readback.errors import Problem, refusing_newer
 from readback.files import replace_file

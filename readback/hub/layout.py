@@ -7,7 +7,7 @@ from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from lab.formats import Format
+from lab._lesson.formats import Format
 from readback.errors import Problem, refusing_newer
 from readback.gradebook.people import ASSISTANT, INSTRUCTOR, STUDENT, Person
 

@@ -4,8 +4,8 @@ from copy import deepcopy
 from pathlib import Path
 
 from lab import Message, ScriptedModel, forgetful
-from lab.ui.cards import notice
-from lab.ui.view import View
+from lab._ui.cards import notice
+from lab._ui.view import View
 from readback.errors import Problem
 from readback.learner import gathering, saved
 from readback.learner.harness import Harness

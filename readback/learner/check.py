@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from lab import chapters
+from lab._lesson.formats import Format
+from lab._ui.cards import check_text
 from lab.chapter import Chapter, versions_differ
 from lab.checking import CheckFault, Result
-from lab.formats import Format
-from lab.ui.cards import check_text
 from readback.errors import Problem
 from readback.grading.in_order import Files, Retrial
 from readback.grading.scenarios import Trial

@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lab import chapters, own
+from lab import chapters
+from lab._lesson import own
 from lab.chapter import Chapter
 from lab.checking import Check, CheckFault, Exercise, Failure, Trace
 from readback.errors import Problem

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lab import chapters
+from lab._lesson.formats import Format
 from lab.chapter import Chapter
-from lab.formats import Format
 from readback.errors import Problem, refusing_newer
 from readback.files import replace_file
 from readback.learner.module import Module

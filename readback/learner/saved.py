@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lab import Message, validate
-from lab.formats import Format
+from lab._lesson.formats import Format
 from readback.errors import Problem, refusing_newer
 from readback.files import replace_file
 from readback.limits import MB

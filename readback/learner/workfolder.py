@@ -8,12 +8,12 @@ from pathlib import Path
 import nbformat
 from nbformat.sign import NotebookNotary
 
-from lab.formats import Format
-from lab.overview import progress
+from lab._lesson.formats import Format
+from lab._lesson.overview import progress
 from readback import shipped
 from readback.errors import Problem, refusing_newer
 from readback.files import notebook_bytes, replace_file
-from readback.launching import become_jupyter
+from readback.learner.launching import become_jupyter
 from readback.reading.notebook import read_notebook
 
 START = "start.ipynb"

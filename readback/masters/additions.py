@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from lab import own
+from lab._lesson import own
+from lab._lesson.questions import Question
 from lab.chapter import Chapter
-from lab.questions import Question
 from readback.reading.statements import Statement, parse_cell
 
 _DECLARING = {"Check", "Choice", "Estimate", "Guess", "Mistake", "Option", "Order"}

@@ -10,8 +10,8 @@ from nbgrader.nbgraderformat import SchemaTooNewError, SchemaTooOldError
 from nbgrader.preprocessors import ClearHiddenTests, ClearOutput
 from nbgrader.utils import is_grade, is_locked, is_solution
 
-from lab import replay
-from readback.course import Course
+from lab._lesson import replay
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.files import notebook_bytes, replace_file, staging
 from readback.masters.conflicts import conflicts_in
@@ -131,8 +131,8 @@ def rebuild(root: Path, *, write: bool = True, monitor: Monitor = UNWATCHED) -> 
             built[root / "notebooks" / inside] = own_study
             if inside.suffix == ".ipynb":
                 cells |= replayable(name, nbformat.reads(handout.decode(), 4))
-    if root.resolve() / "lab" == replay.BUILT.resolve().parent:  # Readback's own checkout.
-        built[root / "lab" / replay.BUILT.name] = listing(cells)
+    if replay.BUILT.resolve().is_relative_to(root.resolve() / "lab"):  # Readback's own checkout.
+        built[root / replay.BUILT.resolve().relative_to(root.resolve())] = listing(cells)
     stale = [path for path, new in built.items() if not path.is_file() or path.read_bytes() != new]
     for path in stale if write else []:
         replace_file(path, built[path])

@@ -14,14 +14,14 @@ from lab import chapters
 from lab.checking import Exercise
 from lab.checking.stubs import is_stub
 from readback import shipped
-from readback.course import Course
+from readback.course.chapters import chapter_mark
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.masters.handout import Converted, generating
 from readback.masters.master import Master
 from readback.masters.replaying import BY_HAND
 from readback.masters.stubs import definitions
 from readback.reading.notebook import read_notebook
-from readback.whose import chapter_mark
 
 MIN_BODY = 40
 """A shorter solution, in characters apart from spaces, may well recur by chance."""

@@ -19,13 +19,13 @@ from nbgrader.preprocessors import (
     NbGraderPreprocessor,
 )
 
-from lab.formats import Format
-from lab.ui.view import prose
-from readback.course import Course
+from lab._lesson.formats import Format
+from lab._ui.view import prose
+from readback.course.chapters import chapter_in, chapter_mark
+from readback.course.folder import Course
 from readback.errors import in_words
 from readback.masters.reference import RecordAnswers
 from readback.masters.stubs import stub_for
-from readback.whose import chapter_in, chapter_mark
 
 ANSWER_TAG = "answer"
 SETTLES_TAG = "settles"

@@ -21,7 +21,7 @@ from nbgrader.preprocessors import (
 )
 from nbgrader.utils import find_all_files, is_grade, is_solution
 
-from readback.course import LEFT_BEHIND
+from readback.course.folder import LEFT_BEHIND
 from readback.masters.handout import Converted
 
 PUBLIC_TAG = "public"

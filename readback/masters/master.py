@@ -15,7 +15,9 @@ from nbgrader.utils import is_grade, is_solution, is_task
 from lab.chapter import Chapter, versions_differ
 from lab.checking import Exercise
 from readback import shipped
-from readback.course import CONFIG, Course
+from readback.course.chapters import chapter_in
+from readback.course.config import CONFIG
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.flags import NO_FLAG, Flag, flag
 from readback.masters.additions import with_added_questions
@@ -25,7 +27,6 @@ from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
 from readback.reading.notebook import Cell, cell_from, chapter_mark, given_in
 from readback.reading.statements import parse_cell
 from readback.sandbox.policy import LAB
-from readback.whose import chapter_in
 
 _recent: dict[tuple[Path, str], tuple[object, list["Master"]]] = {}
 

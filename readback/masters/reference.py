@@ -11,9 +11,9 @@ from nbgrader.utils import is_grade
 from lab.chapter import Chapter
 from lab.checking import Check, attempt, crashed, observe
 from lab.checking.observing import capture
+from readback.course.chapters import chapter_in
 from readback.reading.notebook import cell_from, chapter_mark, given_in
 from readback.reading.selection import Code
-from readback.whose import chapter_in
 
 
 class RecordAnswers(NbGraderPreprocessor):

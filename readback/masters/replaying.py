@@ -7,11 +7,11 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 from nbgrader.utils import is_solution
 
-from lab.replay import fingerprint
-from lab.trust import cells_file
+from lab._lesson.replay import fingerprint
+from lab._lesson.trust import cells_file
+from readback.course.chapters import chapter_in, chapter_mark
 from readback.files import replace_file
 from readback.masters.handout import Converted, generating
-from readback.whose import chapter_in, chapter_mark
 
 BY_HAND = "by-hand"
 """The tag of a cell that must run only when the learner runs it, such as one that writes a file."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from nbformat import NotebookNode
 
-from readback.course import Course
+from readback.course.folder import Course
 from readback.masters.leaks import cell_name
 from readback.masters.master import Master, grade_id
 from readback.masters.replaying import BY_HAND

@@ -17,8 +17,8 @@ def configure(c: Config, root: Path) -> None:
 
     An exchange that is set for the whole machine is used, unless the course's own holds work.
     """
-    from readback.configuration import machine_config
-    from readback.course import put_scripts_on_path
+    from readback.course.config import machine_config
+    from readback.course.folder import put_scripts_on_path
     from readback.gradebook.registering import STEPS
 
     put_scripts_on_path()

@@ -18,7 +18,7 @@ from typing import Any
 from nbgrader.exchange import ExchangeError
 from nbgrader.exchange.default import ExchangeCollect
 
-from readback.course import Course
+from readback.course.folder import Course
 from readback.flags import Flag, flag
 from readback.gradebook.enrolling import enrolled
 from readback.gradebook.recorder import Recorder

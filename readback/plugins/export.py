@@ -7,7 +7,7 @@ from typing import Any
 from nbgrader.api import Gradebook
 from nbgrader.plugins import CsvExportPlugin
 
-from readback.course import Course
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.files import replace_file
 from readback.lms.spreadsheets import Cell, as_csv

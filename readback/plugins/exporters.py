@@ -12,7 +12,7 @@ from nbconvert.exporters.exporter import Exporter
 from nbgrader.converters import NbGraderException
 from traitlets import default
 
-from readback.course import Course
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.gradebook.enrolling import enrolled
 from readback.gradebook.recorder import Entry, Recorder
@@ -22,8 +22,8 @@ from readback.grading.grader import Grader
 from readback.grading.outcome import read_outcome
 from readback.masters.master import Master, version_warning
 from readback.submissions.origin import ORIGIN
+from readback.submissions.spelling import respell
 from readback.submissions.submission import from_later_readback, read_submission, time_handed_in
-from readback.term.folders import respell
 from readback.term.pages import answers_alone
 from readback.term.regrading import compare, set_aside, shelve
 from readback.term.standing import flags_of, standings

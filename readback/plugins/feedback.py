@@ -6,7 +6,7 @@ from pathlib import Path
 from nbgrader.exchange.default import ExchangeReleaseFeedback
 from nbgrader.utils import notebook_hash
 
-from readback.course import Course
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.files import replace_file
 from readback.grading.outcome import read_outcome

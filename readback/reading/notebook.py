@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from lab.records import Record, damaged_in_cells, newer_in_cells, records_in_cells
+from lab._lesson.records import Record, damaged_in_cells, newer_in_cells, records_in_cells
+from readback.course.chapters import Mark as Mark
+from readback.course.chapters import chapter_mark as chapter_mark
 from readback.reading.pictures import pasted_in, plots_in
 from readback.text import decode
-from readback.whose import Mark as Mark
-from readback.whose import chapter_mark as chapter_mark
 
 MAX_CELLS = 2_000
 _ROLES = {"solution": "solution", "grade": "test", "locked": "given"}

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from readback.course import Course
+from readback.course.folder import Course
 from readback.sandbox.policy import Policy
 
 

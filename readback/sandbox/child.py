@@ -18,7 +18,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
 
-from lab import chapters, own
+from lab import chapters
+from lab._lesson import own
 from lab.chapter import Chapter
 from lab.checking import CheckFault, attempt, judge, observe, plain
 from lab.checking.observing import capture

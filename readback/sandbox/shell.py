@@ -16,10 +16,10 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from lab import chapters
+from lab._lesson.lessons import Lesson
 from lab.checking import attempt, plain
 from lab.checking.observing import capture, describe
 from lab.checking.stubs import is_untouched
-from lab.lessons import Lesson
 from readback.files import is_about_name
 from readback.sandbox import child, commands
 

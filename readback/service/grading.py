@@ -9,8 +9,8 @@ from threading import Thread
 
 from readback import api
 from readback.grading.grader import Grader
+from readback.handins.inbox import Inbox, Receipt
 from readback.sandbox.policy import python_running
-from readback.term.inbox import Inbox, Receipt
 
 BATCH = 200
 """The course's lock is given up after so many, so that staff get their turn."""

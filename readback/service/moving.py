@@ -1,12 +1,12 @@
 """Taking over hand-ins that students' own accounts put in the exchange, before the service."""
 
-from readback.course import Course
+from readback.course import exchange
+from readback.course.folder import Course
 from readback.errors import Problem
+from readback.handins.inbox import Inbox, Receipt
 from readback.service.state import log
 from readback.submissions.files import Refused, on_disk, read_folder
 from readback.submissions.submission import SECRET, read_receipt, time_handed_in
-from readback.term import exchange
-from readback.term.inbox import Inbox, Receipt
 
 
 def adopt(course: Course, inbox: Inbox) -> None:

@@ -9,12 +9,12 @@ from typing import Any
 
 from readback.errors import Problem
 from readback.files import zipped
+from readback.handins.inbox import Receipt
+from readback.handins.policy import Reception, Terms
+from readback.handins.results import result
 from readback.service.callers import Caller
 from readback.service.state import Service, log
 from readback.submissions.submission import stamp
-from readback.term.inbox import Receipt
-from readback.term.reception import Reception, Terms
-from readback.term.results import result
 
 Reply = dict[str, Any]
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from tornado import web
 
-from readback.deadlines import stored
+from readback.course.deadlines import stored
 from readback.errors import Problem, in_words
 from readback.limits import MB
 from readback.service import grading

@@ -6,13 +6,13 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from threading import Lock
 
-from readback.course import Course
+from readback.course import exchange
+from readback.course.folder import Course
 from readback.errors import Problem
+from readback.handins.inbox import Inbox
+from readback.handins.live import Ballot
+from readback.handins.policy import Reception, reception
 from readback.plugins.collect import Collect
-from readback.term import exchange
-from readback.term.inbox import Inbox
-from readback.term.live import Ballot
-from readback.term.reception import Reception, reception
 
 FRESH_SECONDS = 2.0
 PATIENCE_SECONDS = 0.4

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from lab.formats import Format
+from lab._lesson.formats import Format
 from readback import slim
 from readback.errors import Problem
 from readback.files import replace_file

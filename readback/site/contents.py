@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-from lab import trust
+from lab._lesson import trust
 from readback import shipped
 from readback.errors import Problem
 from readback.limits import MB
 
 if TYPE_CHECKING:
-    from readback.course import Course
+    from readback.course.folder import Course
 
 MAX_MB = 50
 PAGES = ("glossary.ipynb", "python-refresher.ipynb")

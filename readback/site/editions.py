@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from lab.ui.view import environment
+from lab._ui.view import environment
 from readback import shipped, slim
 from readback.site.contents import Contents, title_of
 

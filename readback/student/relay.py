@@ -12,7 +12,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeError
 from tornado import web
 
-from readback.configuration import machine_config
+from readback.course.config import machine_config
 from readback.errors import Problem
 from readback.student import client, services
 from readback.student.exchange import Submit

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
+from lab._lesson.records import MAX_FILE_BYTES, Record, newer_in_file, records_in_file
 from lab.chapter import versions_differ
-from lab.records import MAX_FILE_BYTES, Record, newer_in_file, records_in_file
 from readback.flags import NO_FLAG, Flag, flag
 from readback.masters.master import Master
 from readback.reading.notebook import Cell, Notebook, read_notebook

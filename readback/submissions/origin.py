@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
 
-from lab.formats import Format, NewerFormat
+from lab._lesson.formats import Format, NewerFormat
 
 ORIGIN = ".origin.json"
 FORMAT = Format("origin")

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from nbgrader.utils import parse_utc
 
-from lab.formats import Format, NewerFormat
+from lab._lesson.formats import Format, NewerFormat
 from readback.flags import NO_FLAG, OUR_TROUBLE, Flag, flag, flag_from, with_kinds
 from readback.submissions import origin
 from readback.submissions.files import Refused, read_folder

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from nbgrader.api import Base
 from nbgrader.coursedir import CourseDirectory
 
-from readback.course import STEPS, Course
+from readback.course.folder import STEPS, Course
 from readback.errors import Problem
 from readback.gradebook import notes
 from readback.gradebook.recorder import Recorder

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from readback.course import Course
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.files import replace_file
 from readback.flags import Flag, flag

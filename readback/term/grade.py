@@ -14,7 +14,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
-from readback.course import Course
+from readback.course import exchange
+from readback.course.folder import Course
 from readback.errors import Cancelled, Problem, in_words
 from readback.files import replace_file
 from readback.flags import OUR_TROUBLE, Flag, flag
@@ -29,6 +30,7 @@ from readback.masters.master import Master, masters_of, version_warning
 from readback.monitor import UNWATCHED, Monitor
 from readback.submissions.intake import NotTakenIn
 from readback.submissions.origin import ORIGIN, read_origin
+from readback.submissions.spelling import respell, twins
 from readback.submissions.submission import (
     SECRET,
     TIMESTAMP,
@@ -37,9 +39,7 @@ from readback.submissions.submission import (
     read_submission,
     stamp,
 )
-from readback.term import exchange
-from readback.term.download import import_download
-from readback.term.folders import respell, twins
+from readback.term.collect import import_download
 from readback.term.pages import write_feedback
 from readback.term.regrading import compare, shelve
 from readback.term.settled import Settled

@@ -8,7 +8,8 @@ from typing import Any
 from nbgrader.api import Gradebook
 from sqlalchemy import case, exists, func, select
 
-from readback.course import Course
+from readback.course import exchange
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.gradebook import notes
 from readback.gradebook.handmarks import (
@@ -22,9 +23,8 @@ from readback.gradebook.handmarks import (
     TASK,
 )
 from readback.gradebook.recorder import Recorder
+from readback.marking.questions import questions
 from readback.submissions.submission import time_handed_in
-from readback.term import exchange
-from readback.term.questions import questions
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import secrets
 from pathlib import Path
 
-from readback.course import Course
+from readback.course.folder import Course
 from readback.files import replace_file
 from readback.grading.feedback import feedback_page
 from readback.grading.marks import Marks

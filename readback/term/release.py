@@ -6,19 +6,19 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
-from readback.course import Course
-from readback.deadlines import EXAMPLE, in_zone, parse_moment, stored
+from readback.course import exchange
+from readback.course.deadlines import EXAMPLE, in_zone, parse_moment, stored
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.flags import Flag, flag
 from readback.gradebook.recorder import Recorder
+from readback.grading.adopting import try_out
 from readback.masters.build import convert, write_handout
 from readback.masters.edits import refuse_broken, unreported
 from readback.masters.leaks import RefuseLeaks
 from readback.masters.master import Master, masters_of
 from readback.monitor import UNWATCHED, Monitor
 from readback.reading.statements import parse_cell
-from readback.term import exchange
-from readback.term.adopting import try_out
 
 NO_DEADLINE = "none"
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from readback.course import Course
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.gradebook.enrolling import Enrolment, enrol, enrolled
 from readback.gradebook.recorder import Recorder

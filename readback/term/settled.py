@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from time import time_ns
 
-from lab.formats import Format, NewerFormat
-from readback.course import Course
+from lab._lesson.formats import Format, NewerFormat
+from readback.course.folder import Course
 from readback.files import replace_file
 from readback.grading.marks import Marks
 from readback.masters.master import Master

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from readback.course import Course
+from readback.course import exchange
+from readback.course.folder import Course
 from readback.errors import in_words
 from readback.flags import NO_FLAG, Flag, flag
 from readback.gradebook import notes
@@ -16,9 +17,8 @@ from readback.grading.outcome import Outcome, read_outcome
 from readback.masters.master import Master, masters_of
 from readback.naming import some_of
 from readback.submissions.origin import Origin
+from readback.submissions.spelling import misspelt
 from readback.submissions.submission import read_submission
-from readback.term import exchange
-from readback.term.folders import misspelt
 from readback.text import printable
 
 

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from nbgrader.api import Gradebook
 
-from lab.formats import Data
-from readback.course import Course
+from lab._lesson.formats import Data
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.flags import NO_FLAG, Flag
 from readback.gradebook import notes
@@ -17,9 +17,9 @@ from readback.gradebook.people import Person
 from readback.gradebook.recorder import Recorder
 from readback.grading.feedback import feedback_page
 from readback.grading.marks import Marks
+from readback.marking.questions import Answer, outcome_in, questions, reader
 from readback.submissions.origin import read_origin
 from readback.submissions.submission import read_submission
-from readback.term.questions import Answer, outcome_in, questions, reader
 from readback.term.standing import flags_of, standings
 
 

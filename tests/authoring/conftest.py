@@ -1,7 +1,7 @@
 import pytest
 
 from readback.authoring.new import new_chapter
-from readback.course import Course
+from readback.course.folder import Course
 from readback.masters.build import write_handout
 from tests.support.authoring import TWELVE
 

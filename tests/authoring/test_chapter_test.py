@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from readback.authoring import known, testing
 from readback.authoring.shape import misfits
 from readback.cli import commands
-from readback.course import Course
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.grading.grader import Grader
 from readback.masters.master import masters_of

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from lab import chapters
 from readback import api
-from readback.course import Course
+from readback.course.folder import Course
 from readback.masters import edits, running
 from readback.masters.stubs import definitions, stub_for
 from tests.support import notebooks

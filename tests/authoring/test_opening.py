@@ -7,10 +7,10 @@ import re
 import nbformat
 import pytest
 
-from lab import own, trust
-from lab.live import NOT_RUN_YET, PAGE_MIME, WIDGET_MIME
-from lab.overview import progress
-from lab.records import payloads
+from lab._lesson import own, trust
+from lab._lesson.live import NOT_RUN_YET, PAGE_MIME, WIDGET_MIME
+from lab._lesson.overview import progress
+from lab._lesson.records import payloads
 from tests.support import notebooks
 from tests.support.authoring import MODULE, TWELVE, fetched
 from tests.support.notebooks import ONE, ROOT

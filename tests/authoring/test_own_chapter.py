@@ -2,12 +2,12 @@
 
 import pytest
 
-from lab import own
-from lab.records import Record
+from lab._lesson import own
+from lab._lesson.records import Record
 from readback import api
 from readback.authoring import known
 from readback.authoring.new import new_chapter
-from readback.course import Course
+from readback.course.folder import Course
 from readback.learner.check import check_file
 from readback.masters.build import write_handout
 from readback.masters.master import masters_of

@@ -8,9 +8,10 @@ import pytest
 from click.testing import CliRunner
 
 from readback import api
-from readback.authoring import bases, upgrading
+from readback.authoring import upgrading
 from readback.cli import commands
-from readback.course import Course
+from readback.course import bases
+from readback.course.folder import Course
 from readback.masters.build import read_master
 from readback.masters.conflicts import CONFLICT, MARK
 from readback.masters.master import masters_of

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lab import chapters
-from lab.questions import Choice
+from lab._lesson.questions import Choice
 from tests.chapters.cases.ch01_no_memory import WRONG
 from tests.support import notebooks
 from tests.support.browser import configure_lab, needs_browser, started_course

@@ -3,9 +3,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from readback.course import Course
+from readback.course.folder import Course
+from readback.gradebook.enrolling import enrol
 from readback.gradebook.people import Person
-from readback.released import enrol
 from tests.grading.faults import FAULTS, PARTLY
 from tests.support import notebooks
 from tests.support.browser import TOKEN, chromium, free_port, needs_browser, serving

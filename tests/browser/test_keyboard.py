@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lab import chapters
-from lab.questions import Choice, Estimate
+from lab._lesson.questions import Choice, Estimate
 from tests.support.browser import needs_browser
 from tests.support.notebooks import ONE
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from lab import chapters
 from readback.authoring.new import new_chapter
-from readback.course import Course
+from readback.course.folder import Course
 from readback.masters.build import write_handout
 from tests.released.fixtures import unpack
 from tests.support import notebooks

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from readback import api
-from readback.lms.canvas_api import line
+from readback.canvas import connection as line
 from tests.canvas.classroom import link, small_school
 from tests.canvas.server import TOKEN, Canvas
 from tests.support.courses import new_course

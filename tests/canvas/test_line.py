@@ -11,8 +11,9 @@ from keyring.backend import KeyringBackend
 from tornado.web import Application
 
 from readback import api
+from readback.canvas import access
+from readback.canvas import connection as line
 from readback.desk.server import add_desk
-from readback.lms.canvas_api import access, line
 from tests.canvas.classroom import ADA, FILE, notebook
 from tests.canvas.server import TOKEN, Reply, error
 from tests.support import notebooks

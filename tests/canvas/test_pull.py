@@ -4,7 +4,8 @@ from datetime import datetime
 
 import pytest
 
-from readback import api, canvas_words
+from readback import api
+from readback.canvas import messages as canvas_messages
 from readback.submissions.submission import time_handed_in
 from tests.canvas.classroom import ADA, BO, CY, DI, EVE, FILE, TWO_DAYS_LATE, link, notebook
 from tests.canvas.school import TEST_STUDENT
@@ -99,7 +100,7 @@ def test_a_pull_says_what_it_does_to_the_deadline(graded, school):
     def said(due):
         for submission in school.submissions.values():
             submission.due = due
-        return canvas_words.pulled(api.canvas_pull(graded, 1), "UTC")[1]
+        return canvas_messages.pulled(api.canvas_pull(graded, 1), "UTC")[1]
 
     moved = said("2027-02-01T10:00:00Z")
     assert "changed to Canvas's: Monday 1 February" in moved and "was Tuesday 12 January" in moved

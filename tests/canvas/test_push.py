@@ -2,7 +2,8 @@
 
 import pytest
 
-from readback import api, canvas_words, words
+from readback import api, messages
+from readback.canvas import messages as canvas_messages
 from readback.files import zipped
 from tests.canvas.classroom import ADA, BO, CY, DI, EVE, FILE, TWO_DAYS_LATE, notebook, set_score
 from tests.canvas.server import error
@@ -14,7 +15,7 @@ def held(push):
 
 
 def said(push):
-    return "\n".join(canvas_words.would_push(push))
+    return "\n".join(canvas_messages.would_push(push))
 
 
 def files(root):
@@ -151,7 +152,7 @@ def test_a_zip_of_what_was_pulled_keeps_its_time_and_push_is_the_next_step(
     (tmp_path / "all.zip").write_bytes(zipped({f"madeupcy_LATE_{CY}_{file}_{FILE}": notebook()}))
     done = api.grade(graded, 1, download=tmp_path / "all.zip")
     assert not done.graded and api.canvas_preview(graded, 1).changes["cy"].after == 11.2
-    assert "Then run `readback canvas push 01-no-memory`" in "".join(words.graded(done))
+    assert "Then run `readback canvas push 01-no-memory`" in "".join(messages.graded(done))
 
 
 def test_a_web_address_replaces_no_notebook_and_feedback_goes_to_the_latest_attempt(graded, school):

@@ -3,10 +3,10 @@
 import pytest
 
 from lab import count_tokens, render_request, say, text_of, user
+from lab._model.scripted import InvalidRequest
 from lab.chapters.ch08_caching import CHAPTER, pictures
 from lab.chapters.ch08_caching.ferry import HANDBOOK, TEXTS, TURNS
 from lab.chapters.ch08_caching.standins import MINIMUM, CachingModel, Fleet
-from lab.model import InvalidRequest
 from tests.chapters.cases.ch08_caching import RIGHT
 from tests.support.cells import run_cells
 

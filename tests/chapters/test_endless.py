@@ -5,8 +5,8 @@ import ast
 import pytest
 
 from lab import chapters
+from lab._ui.cards import check_card
 from lab.checking import run
-from lab.ui.cards import check_card
 from tests.support.cells import run_cells
 from tests.support.notebooks import solutions
 

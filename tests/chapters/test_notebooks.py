@@ -7,8 +7,8 @@ import nbformat
 import pytest
 
 from lab import chapters
-from lab.questions import Choice
-from lab.records import ANSWERS_MIME
+from lab._lesson.questions import Choice
+from lab._lesson.records import ANSWERS_MIME
 from readback.authoring import testing
 from readback.authoring.shape import misfits
 from readback.grading.grader import Grader

@@ -6,9 +6,9 @@ import pytest
 
 import lab
 from lab import chapters
+from readback.course.init import create
 from readback.learner import workfolder
 from readback.learner.gathering import gather
-from readback.newcourse import create
 from tests.chapters.test_given_code import EXERCISES, GIVEN
 from tests.support.notebooks import ROOT, execute, handout, load, master, stderr_of
 

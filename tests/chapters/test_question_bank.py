@@ -4,7 +4,7 @@ from statistics import mean
 import pytest
 
 from lab import chapters
-from lab.questions import Choice
+from lab._lesson.questions import Choice
 
 EVERY = [chapters.load(chapter) for chapter in chapters.ids()]
 

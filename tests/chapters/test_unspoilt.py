@@ -7,9 +7,9 @@ import pytest
 from nbconvert.filters import markdown2html_mistune
 
 from lab import chapters
-from lab.questions import Estimate
-from lab.replay import is_shipped
-from lab.ui.waiting import WAITING
+from lab._lesson.questions import Estimate
+from lab._lesson.replay import is_shipped
+from lab._ui.waiting import WAITING
 from readback.masters.handout import FoldSettling
 from tests.chapters.test_ch11_real_models import ELEVEN, OFFLINE
 from tests.released.fixtures import unpack

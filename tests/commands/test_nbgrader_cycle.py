@@ -4,10 +4,10 @@ import sys
 import pytest
 
 from lab.chapters.ch05_forgetting_and_failing.drafting import DRAFT
-from readback.course import Course
+from readback.course.folder import Course
+from readback.course.init import create
 from readback.errors import Problem
 from readback.masters.build import rebuild, write_handout
-from readback.newcourse import create
 from tests.support import notebooks
 from tests.support.courses import nbgrader, needs_exchange, new_course, readback, run
 from tests.support.cycle import whole_cycle

@@ -9,8 +9,8 @@ from nbformat.sign import NotebookNotary
 
 import lab
 from lab import chapters
-from lab.overview import standing
-from lab.records import CHECK_MIME, CHECK_STATE
+from lab._lesson.overview import standing
+from lab._lesson.records import CHECK_MIME, CHECK_STATE
 from readback.learner.workfolder import prepare
 from tests.released.fixtures import unpack
 from tests.support import notebooks

@@ -8,8 +8,8 @@ from nbformat.v4 import new_markdown_cell
 
 from readback import api
 from readback.gradebook.rubrics import rubric_in
-from readback.term import likeness
-from readback.term.questions import marked_text
+from readback.marking import likeness
+from readback.marking.questions import marked_text
 from tests.grading import test_own_course as own
 from tests.grading.test_kernel_route import nbgrader_cell
 from tests.support import notebooks, routes

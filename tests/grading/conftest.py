@@ -1,6 +1,6 @@
 import pytest
 
-from readback.course import Course
+from readback.course.folder import Course
 from readback.gradebook.recorder import Marks
 from readback.grading.feedback import feedback_page
 from readback.grading.grader import Grader

@@ -11,9 +11,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from readback import api
-from readback.course import Course
+from readback.course.folder import Course
+from readback.course.init import create
 from readback.errors import Problem
-from readback.newcourse import create
 from tests.grading.test_kernel_route import DOUBLE, nbgrader_cell, own_test
 from tests.support import notebooks
 from tests.support.courses import (

@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from readback import api
-from readback.course import Course
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.term.grade import BATCH
 from tests.grading.faults import FILE, PARTLY, RIGHT

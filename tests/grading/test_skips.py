@@ -9,9 +9,9 @@ from nbgrader.utils import determine_grade
 from nbgrader.validator import Validator
 
 from lab import chapters
-from lab.records import ANSWERS_MIME
+from lab._lesson.records import ANSWERS_MIME
 from readback import api
-from readback.course import Course
+from readback.course.folder import Course
 from tests.support import notebooks
 from tests.support.courses import feedback, submit
 from tests.support.notebooks import ONE

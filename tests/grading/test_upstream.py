@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from nbgrader.api import Gradebook
 
-from readback.course import Course
+from readback.course.folder import Course
 from readback.gradebook.lateness import LatePolicy
 from readback.gradebook.registering import SaveCellsKeepingMarks
 from readback.masters.handout import DropAnswers, InsertStubs

@@ -8,7 +8,7 @@ from html.parser import HTMLParser
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, new_raw_cell
 
-from readback.course import Course
+from readback.course.folder import Course
 from readback.grading.feedback import feedback_page
 from readback.grading.marks import Marks
 from readback.grading.prose import MAX_RENDERED, rendered

@@ -5,8 +5,8 @@ from datetime import datetime
 import pytest
 from playwright.sync_api import expect
 
+from readback.handins.inbox import receipt_named
 from readback.plugins.collect import last_change
-from readback.term.inbox import receipt_named
 from tests.hub import as_a_student, one_user
 from tests.hub.in_browser import (
     COMMENT,

@@ -6,7 +6,7 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 from lab import chapters
-from lab.records import records_in_cells
+from lab._lesson.records import records_in_cells
 from tests.support.notebooks import ONE
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -199,7 +199,7 @@ def test_a_result_can_wait_for_two_questions(page):
         ("lesson.answers.skip(lesson.chapter.question_by_id['second-call'])", ""),
         ("lesson.reveal()", ""),
         ("os.environ['NBGRADER_EXECUTION'] = 'autograde'", "del os.environ['NBGRADER_EXECUTION']"),
-        ("lab.ui.waiting.switch_off()", "lab.ui.waiting._switched_off = False"),
+        ("lab._ui.waiting.switch_off()", "lab._ui.waiting._switched_off = False"),
     ],
 )
 def test_nothing_waits_when_there_is_no_reason_to(page, before, undo):

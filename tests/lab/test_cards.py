@@ -1,8 +1,8 @@
 import pytest
 
 from lab import ScriptedModel, chapters, draw, forgetful, say, user
+from lab._ui.cards import check_card, hints_card
 from lab.checking import plain, run
-from lab.ui.cards import check_card, hints_card
 from tests.support.notebooks import ONE
 
 SCRIPT = "<script>alert(1)</script>"

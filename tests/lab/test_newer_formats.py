@@ -6,10 +6,17 @@ import nbformat
 import pytest
 
 import lab
-from lab import chapters, lessons, records
-from lab.formats import Format
-from lab.records import ANSWERS_MIME, CHECK_MIME, newer_in_cells, newer_in_file, records_in_file
-from lab.ui import outputs
+from lab import chapters
+from lab._lesson import lessons, records
+from lab._lesson.formats import Format
+from lab._lesson.records import (
+    ANSWERS_MIME,
+    CHECK_MIME,
+    newer_in_cells,
+    newer_in_file,
+    records_in_file,
+)
+from lab._ui import outputs
 
 ONE = "01-no-memory"
 ESTIMATE = chapters.load(ONE).question_by_id["turn-ten"]

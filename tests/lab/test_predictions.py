@@ -6,9 +6,9 @@ import pytest
 
 import lab
 from lab import chapters
-from lab.answers import Answers
-from lab.questions import parse_number
-from lab.ui.asking import shuffled
+from lab._lesson.answers import Answers
+from lab._lesson.questions import parse_number
+from lab._ui.asking import shuffled
 from tests.support import notebooks
 from tests.support.notebooks import ONE
 

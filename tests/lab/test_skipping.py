@@ -7,8 +7,8 @@ import pytest
 
 import lab
 from lab import chapters
-from lab.answers import Answers
-from lab.records import Record, earliest, record_from, records_in_file
+from lab._lesson.answers import Answers
+from lab._lesson.records import Record, earliest, record_from, records_in_file
 from tests.support import notebooks
 from tests.support.notebooks import ONE
 

@@ -3,8 +3,8 @@
 import pytest
 
 from lab import say, user
+from lab._ui.cards import check_card
 from lab.checking import Case, CheckFault, File, Kept, Script, Shared, Task, judge, observe, run
-from lab.ui.cards import check_card
 
 
 def learners(source):

@@ -9,7 +9,6 @@ import zipfile
 from readback.grading.master import masters_of
 from readback.grading.run import grade_class
 from readback.grading.summary import Summary
-from readback.report.page import write_report
 from readback.roster.enrolling import enrol, import_roster
 from readback.roster.people import Person
 from readback.term.exporting import export, grade_sheet
@@ -18,6 +17,7 @@ from readback.term.releasing import release
 from readback.term.returning import return_feedback
 
 from readback.course import Course
+from readback.report.page import write_report
 
 ONE = "01-no-memory"
 

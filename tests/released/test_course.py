@@ -8,11 +8,11 @@ import sys
 
 import pytest
 from readback.grading.run import grade_class
-from readback.report.page import write_report
 
-from readback.course import Course
+from readback.course.folder import Course
 from readback.grading.outcome import read_outcome
 from readback.hub.layout import read_hub
+from readback.report.page import write_report
 from readback.submissions.origin import read_origin
 from readback.submissions.submission import read_submission
 from tests.released import program

@@ -8,12 +8,12 @@ import pytest
 
 from readback import api, doctor
 from readback.files import zipped
+from readback.handins import inbox as inboxes
+from readback.handins.inbox import Inbox
+from readback.handins.live import Ballot
+from readback.handins.policy import reception
+from readback.handins.results import result
 from readback.service.grading import Queue
-from readback.term import inbox as inboxes
-from readback.term.inbox import Inbox
-from readback.term.live import Ballot
-from readback.term.reception import reception
-from readback.term.results import result
 from tests.service.conftest import work
 from tests.support import desk, notebooks
 from tests.support.courses import configure, needs_exchange, readback

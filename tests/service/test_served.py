@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from readback import api
-from readback.term.inbox import Inbox
+from readback.handins.inbox import Inbox
 from tests.service.conftest import work
 from tests.support import notebooks
 from tests.support.browser import wait_for

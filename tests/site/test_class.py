@@ -9,10 +9,10 @@ import zipfile
 import pytest
 
 from lab import chapters
-from lab.records import records_in_cells
+from lab._lesson.records import records_in_cells
 from readback import api
 from readback.authoring.new import new_chapter
-from readback.newcourse import create
+from readback.course.init import create
 from tests.support import notebooks
 from tests.support.authoring import RIGHT, TWELVE
 from tests.support.browser import needs_browser

@@ -16,7 +16,7 @@ from tests.support.site import RUN, hosting, visiting
 pytestmark = [pytest.mark.slow, needs_browser]
 FILE, ANSWERS = f"{ONE}.ipynb", f"{ONE}.answers.jsonl"
 MINE = solution() + "\n# Zoë's own"
-SHUFFLED_BY = "from lab.lessons import _learner\nprint(_learner())"
+SHUFFLED_BY = "from lab._lesson.lessons import _learner\nprint(_learner())"
 EXPERIMENT = next(each.id for each in handout().cells if "model.calls[1].messages" in each.source)
 
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import nbformat
 
-from lab.records import Record
+from lab._lesson.records import Record
 from tests.support import notebooks
 from tests.support.courses import submit
 from tests.support.notebooks import ONE, ROOT

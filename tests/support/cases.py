@@ -6,7 +6,7 @@ from importlib import import_module
 import pytest
 
 from lab import chapters
-from readback.course import Course
+from readback.course.folder import Course
 from readback.masters.master import masters_of
 from tests.support.notebooks import ROOT
 

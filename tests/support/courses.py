@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from readback.course import Course
-from readback.newcourse import create
-from readback.released import grade_class
+from readback import api
+from readback.course.folder import Course
+from readback.course.init import create
 from readback.sandbox import landlock
 from tests.support.notebooks import ONE, save
 from tests.support.warm import run_nbgrader
@@ -93,7 +93,7 @@ def submit(course, student, notebook, chapter=ONE, name=None):
 
 def grade(course, chapter=ONE, **options):
     """`readback grade`, in this process."""
-    return grade_class(Course(course), chapter, **options)
+    return api.grade(Course(course), chapter, **options)
 
 
 def feedback(course, student, chapter=ONE):

@@ -8,8 +8,8 @@ import nbformat
 from nbclient import NotebookClient
 
 from lab import chapters
-from lab.questions import Choice, Estimate
-from lab.records import CHECK_MIME, Record, bundle, payloads
+from lab._lesson.questions import Choice, Estimate
+from lab._lesson.records import CHECK_MIME, Record, bundle, payloads
 
 ROOT = Path(__file__).resolve().parents[2]
 ONE = "01-no-memory"

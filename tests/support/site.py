@@ -12,7 +12,7 @@ from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
-from lab.records import CHECK_MIME, payloads, records_in_cells
+from lab._lesson.records import CHECK_MIME, payloads, records_in_cells
 from tests.support.browser import CHROMIUM
 from tests.support.pages import OPEN, Chapter, questions_in
 

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from readback.deadlines import in_words, parse_moment, stored
+from readback.course.deadlines import in_words, parse_moment, stored
 
 MEANS = {
     "2027-03-01 23:59 -0800": "2027-03-02 07:59",

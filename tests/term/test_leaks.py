@@ -5,7 +5,7 @@ import nbformat
 import nbgrader as stock
 import pytest
 
-from readback.course import Course
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.masters.build import rebuild, write_handout
 from readback.term.release import release

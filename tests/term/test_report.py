@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lab import chapters
-from readback.term.beliefs import tally
+from readback.report.beliefs import tally
 from tests.chapters.cases.ch01_no_memory import WRONG
 from tests.support import notebooks
 from tests.support.browser import chromium, needs_browser

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from readback.course import Course
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.gradebook.enrolling import enrolled
 from readback.lms.rosters import read_roster

@@ -9,10 +9,10 @@ import time
 import nbformat
 import pytest
 
-from readback.course import Course
+from readback.course import exchange
+from readback.course.folder import Course
 from readback.plugins import collect
 from readback.submissions.files import CLUTTER
-from readback.term import exchange
 from tests.support import notebooks
 from tests.support.courses import configure, nbgrader, needs_exchange, submit, totals
 from tests.support.notebooks import ONE, ROOT

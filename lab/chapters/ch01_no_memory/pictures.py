@@ -1,10 +1,10 @@
 """Chapter 1's things to try: the rules, the fence, one turn in slow motion, a growing bill."""
 
 from lab import controls, draw
-from lab.messages import Message, say, text_of, user
-from lab.model import ScriptedModel
-from lab.standins.forgetful import answer, forgetful, sort_by_speaker
-from lab.ui.view import View
+from lab._model.forgetful import answer, forgetful, sort_by_speaker
+from lab._model.messages import Message, say, text_of, user
+from lab._model.scripted import ScriptedModel
+from lab._ui.view import View
 
 LONGEST = 20
 

@@ -2,9 +2,9 @@
 
 import re
 
-from lab.messages import Message, text_of
-from lab.model import Request
-from lab.standins.forgetful import answer
+from lab._model.forgetful import answer
+from lab._model.messages import Message, text_of
+from lab._model.scripted import Request
 
 START, END = "<|im_start|>", "<|im_end|>"
 

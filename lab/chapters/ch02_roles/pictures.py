@@ -1,10 +1,10 @@
 """Chapter 2's things to try: relabelling, casting, typed markers, and three broken loops."""
 
 from lab import controls, draw
+from lab._model.messages import Message, say, text_of, user
+from lab._model.scripted import Behaviour, ScriptedModel
+from lab._ui.view import View
 from lab.chapters.ch02_roles import markers, standins
-from lab.messages import Message, say, text_of, user
-from lab.model import Behaviour, ScriptedModel
-from lab.ui.view import View
 
 SUGGEST, BISCUIT = "Suggest a name for my cat.", "How about Biscuit?"
 QUOTE = "What did you just say?"

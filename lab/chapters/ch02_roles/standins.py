@@ -2,9 +2,9 @@
 
 import re
 
-from lab.messages import Message, say, text_of
-from lab.model import Behaviour, Request
-from lab.standins.forgetful import holds
+from lab._model.forgetful import holds
+from lab._model.messages import Message, say, text_of
+from lab._model.scripted import Behaviour, Request
 
 CAT_NAMES = ("Biscuit", "Pickle", "Admiral", "Mrs Danvers", "Gravy", "Toast")
 VOICES = {

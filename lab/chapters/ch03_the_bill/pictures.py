@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from lab import controls, draw
+from lab._model.messages import Message, user
+from lab._model.rendering import count_tokens
+from lab._model.scripted import ScriptedModel
+from lab._ui.view import View
 from lab.chapters.ch01_no_memory.pictures import tea_chat
 from lab.chapters.ch03_the_bill.lease import PAGES, legalese
 from lab.chapters.ch03_the_bill.standins import learn_pieces, lease_reader, read_lease, tokenise
 from lab.draw import Bar
-from lab.messages import Message, user
-from lab.model import ScriptedModel
-from lab.rendering import count_tokens
-from lab.ui.view import View
 
 PASTE = 3_000
 SAMPLES = (

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
+from lab._model.messages import Message, say, text_of
+from lab._model.scripted import Behaviour, Request
 from lab.chapters.ch03_the_bill.lease import CLAUSES, padded
-from lab.messages import Message, say, text_of
-from lab.model import Behaviour, Request
 
 REPLY_CHARACTERS = 770  # With the JSON around them, 200 tokens of output.
 

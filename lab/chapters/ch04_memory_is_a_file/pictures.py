@@ -4,12 +4,12 @@ import json
 from typing import Any
 
 from lab import controls, draw
+from lab._model.forgetful import forgetful
+from lab._model.messages import Message, read, say, text_of, user
+from lab._model.scripted import ScriptedModel
+from lab._model.validation import validate
+from lab._ui.view import View
 from lab.chapters.ch04_memory_is_a_file.exercises.conversation import value_of
-from lab.messages import Message, read, say, text_of, user
-from lab.model import ScriptedModel
-from lab.standins.forgetful import forgetful
-from lab.ui.view import View
-from lab.validation import validate
 
 ASK = user("What is my name?")
 

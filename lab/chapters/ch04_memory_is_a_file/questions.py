@@ -2,7 +2,7 @@
 
 from math import inf
 
-from lab.questions import Choice, Estimate, Guess, Option
+from lab._lesson.questions import Choice, Estimate, Guess, Option
 
 QUESTIONS = (
     Choice(

@@ -7,8 +7,8 @@ in a file as well.
 from pathlib import Path
 
 from lab import controls, draw
-from lab.ui.cards import notice
-from lab.ui.view import View
+from lab._ui.cards import notice
+from lab._ui.view import View
 
 WORD_LIMIT = 80
 DRAFT = Path("privacy-notice-draft.txt")

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from lab import controls, draw
+from lab._model.messages import Message, say, show, text_of, user
+from lab._model.scripted import ScriptedModel
+from lab._ui.view import View
 from lab.chapters.ch05_forgetting_and_failing.exercises.redact import MARK
 from lab.chapters.ch05_forgetting_and_failing.standins import oblige, obliging, stand_by
-from lab.messages import Message, say, show, text_of, user
-from lab.model import ScriptedModel
-from lab.ui.view import View
 
 CODE = "4817"
 

@@ -1,6 +1,6 @@
 """Chapter 5's recall questions and predictions."""
 
-from lab.questions import Choice, Estimate, Guess, Option
+from lab._lesson.questions import Choice, Estimate, Guess, Option
 
 QUESTIONS = (
     Estimate(

@@ -1,6 +1,6 @@
 """Ada's dinner party: the chat that the chapter's experiments share."""
 
-from lab.messages import Message, say, user
+from lab._model.messages import Message, say, user
 
 PLANS = (
     "My name is Ada.",

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from lab import controls, draw
+from lab._model.messages import Message, say, text_of, user
+from lab._model.rendering import count_tokens, render_request
+from lab._ui.view import View
 from lab.chapters.ch06_the_window import standins
 from lab.chapters.ch06_the_window.dinner import EMAIL, chat_ending
-from lab.messages import Message, say, text_of, user
-from lab.rendering import count_tokens, render_request
-from lab.ui.view import View
 
 SYSTEM = "You are a helpful assistant."
 SLIDER_CHAT = chat_ending("What is my name?", after=6)

@@ -4,11 +4,11 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from lab.messages import Message, say, text_of
-from lab.model import InvalidRequest
-from lab.rendering import as_json, count_tokens, render_request
-from lab.standins.forgetful import holds, names_in
-from lab.validation import validate
+from lab._model.forgetful import holds, names_in
+from lab._model.messages import Message, say, text_of
+from lab._model.rendering import as_json, count_tokens, render_request
+from lab._model.scripted import InvalidRequest
+from lab._model.validation import validate
 
 SHORTEST_REPLY = 10
 KEPT_FREE = 60

@@ -2,10 +2,10 @@
 
 from functools import cache
 
+from lab._model.messages import Message, text_of, user
+from lab._model.scripted import Call, ScriptedModel
 from lab.chapters.ch07_what_goes_in.party import PINS, PLANS, SUMMARY_LABEL, SYSTEM, turns
 from lab.chapters.ch07_what_goes_in.standins import guesser, summariser
-from lab.messages import Message, text_of, user
-from lab.model import Call, ScriptedModel
 
 METHODS = ("Everything", "Recent turns", "Summary", "Pins")
 STRIDE = 4  # The turns that are kept, and the turns between one summary and the next.

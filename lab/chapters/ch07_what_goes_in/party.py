@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from lab.messages import Message, say, user
-from lab.model import Model
+from lab._model.messages import Message, say, user
+from lab._model.scripted import Model
 
 SYSTEM = "You are a helpful assistant."
 SUMMARY_LABEL = "Summary of the earlier chat: "

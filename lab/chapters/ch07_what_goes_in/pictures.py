@@ -3,13 +3,13 @@
 import re
 
 from lab import controls, draw
+from lab._model.messages import Message, text_of, user
+from lab._model.rendering import render_request
+from lab._model.scripted import Request, ScriptedModel
+from lab._ui.view import View
 from lab.chapters.ch07_what_goes_in import methods, standins
 from lab.chapters.ch07_what_goes_in.methods import METHODS, STRIDE
 from lab.chapters.ch07_what_goes_in.party import PLANS, QUIZ, SYSTEM, turns
-from lab.messages import Message, text_of, user
-from lab.model import Request, ScriptedModel
-from lab.rendering import render_request
-from lab.ui.view import View
 
 ALLERGY = user("Who has an allergy?")
 SEEDS = 50

@@ -1,6 +1,6 @@
 """Chapter 7's predictions."""
 
-from lab.questions import Choice, Estimate, Guess, Option, Order
+from lab._lesson.questions import Choice, Estimate, Guess, Option, Order
 
 QUESTIONS = (
     Estimate(

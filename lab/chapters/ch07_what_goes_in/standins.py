@@ -3,10 +3,10 @@
 import re
 from random import Random
 
+from lab._model.messages import Message, say, text_of
+from lab._model.rendering import count_tokens, render_request
+from lab._model.scripted import Behaviour, Request
 from lab.chapters.ch07_what_goes_in.party import SUMMARY_LABEL
-from lab.messages import Message, say, text_of
-from lab.model import Behaviour, Request
-from lab.rendering import count_tokens, render_request
 
 # A word in the question: what an answer looks like, how to say it, and some likely guesses.
 TOPICS = {

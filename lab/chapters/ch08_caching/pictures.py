@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from lab import controls, draw
+from lab._model.messages import Message, say, text_of, user
+from lab._model.scripted import Call, Request
+from lab._ui.view import View, view
 from lab.chapters.ch08_caching import standins
 from lab.chapters.ch08_caching.ferry import HANDBOOK, TEXTS, TURNS
 from lab.chapters.ch08_caching.standins import CachingModel, Fleet
-from lab.messages import Message, say, text_of, user
-from lab.model import Call, Request
-from lab.ui.view import View, view
 
 PRICE, CACHED_PRICE = 4, 0.4
 CHATS = 1000

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from lab.questions import Choice, Estimate, Guess, Option, Order
+from lab._lesson.questions import Choice, Estimate, Guess, Option, Order
 
 QUESTIONS = (
     Estimate(

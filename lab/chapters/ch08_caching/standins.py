@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 from zlib import crc32
 
-from lab.messages import Message, say, text_of, user
-from lab.model import Call, Request, ScriptedModel
-from lab.rendering import count_tokens, render_request
-from lab.standins import forgetful
+from lab._model import forgetful
+from lab._model.messages import Message, say, text_of, user
+from lab._model.rendering import count_tokens, render_request
+from lab._model.scripted import Call, Request, ScriptedModel
 
 MINIMUM = 100
 

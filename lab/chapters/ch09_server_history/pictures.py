@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from lab import controls, draw
+from lab._model.forgetful import forgetful
+from lab._model.messages import Message, show, user
+from lab._model.rendering import count_tokens, render_request
+from lab._model.scripted import ScriptedModel
+from lab._ui.view import View
 from lab.chapters.ch09_server_history.standins import ThreadService
-from lab.messages import Message, show, user
-from lab.model import ScriptedModel
-from lab.rendering import count_tokens, render_request
-from lab.standins.forgetful import forgetful
-from lab.ui.view import View
 
 MOVING_HOUSE = (
     "My name is Ada.",

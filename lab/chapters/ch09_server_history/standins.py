@@ -1,7 +1,7 @@
 """A stand-in, not a real provider: it keeps lists for an app, and knows nothing of its users."""
 
-from lab.messages import Message, text_of, user
-from lab.model import Model
+from lab._model.messages import Message, text_of, user
+from lab._model.scripted import Model
 
 
 class ThreadService:

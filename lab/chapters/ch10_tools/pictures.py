@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from lab import controls, draw
+from lab._model.messages import Message, blocks_of
+from lab._model.scripted import ScriptedModel
+from lab._ui.view import View
 from lab.chapters.ch10_tools import standins, tickets
 from lab.chapters.ch10_tools.shop import Shop
-from lab.messages import Message, blocks_of
-from lab.model import ScriptedModel
-from lab.ui.view import View
 
 PLACES = {"Rule in the system text only": False, "Rule in the dispatcher too": True}
 

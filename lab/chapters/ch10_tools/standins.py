@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from lab.messages import Message, blocks_of, say, text_of, tool_request
-from lab.model import Behaviour, Request
+from lab._model.messages import Message, blocks_of, say, text_of, tool_request
+from lab._model.scripted import Behaviour, Request
 
 Wish = tuple[str, dict[str, Any]]
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from lab._model.messages import Block, Message, tool_result, user
+from lab._model.scripted import Call, ScriptedModel
 from lab.chapters.ch10_tools.shop import SHOP_SYSTEM, TOOLS, Shop
 from lab.chapters.ch10_tools.standins import support
-from lab.messages import Block, Message, tool_result, user
-from lab.model import Call, ScriptedModel
 
 WHERE = "Where is my kettle?"
 PLAIN = "Please refund my mixer."

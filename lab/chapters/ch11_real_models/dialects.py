@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lab.messages import tool_request, tool_result, user
+from lab._model.messages import tool_request, tool_result, user
 
 _SYSTEM, _QUESTION, _FOUND = "You work in a shop.", user("Where is order A1?"), "In the van."
 

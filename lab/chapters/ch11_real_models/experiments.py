@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from lab._model.messages import Message, text_of, user
 from lab.chapters.ch11_real_models.real import Real
 from lab.chapters.ch11_real_models.recording import Exchange
-from lab.messages import Message, text_of, user
 
 SYSTEM = "You are a helpful assistant."
 NAMES = ("Grace", "Tomasz", "Ngozi", "Mei", "Alan")

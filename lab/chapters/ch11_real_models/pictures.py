@@ -5,13 +5,13 @@ from http import HTTPStatus
 from typing import Any
 
 from lab import controls, draw
+from lab._model.messages import user
+from lab._ui.view import View, view
 from lab.chapters.ch11_real_models import experiments, wire
 from lab.chapters.ch11_real_models.dialects import BODIES
 from lab.chapters.ch11_real_models.experiments import ASK_NAME, ASK_NUMBER, Quiz
 from lab.chapters.ch11_real_models.real import APIS, Real
 from lab.chapters.ch11_real_models.recording import Exchange
-from lab.messages import user
-from lab.ui.view import View, view
 
 MAX_SHOWN = 170
 

@@ -8,10 +8,10 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 
 import lab
+from lab._model.messages import Message
+from lab._model.scripted import RecordingModel, Request
 from lab.chapters.ch11_real_models import wire
 from lab.chapters.ch11_real_models.recording import Exchange, Recording, Replay
-from lab.messages import Message
-from lab.model import RecordingModel, Request
 from lab.real.access import PROVIDERS, Access
 from lab.real.errors import WhileGrading
 

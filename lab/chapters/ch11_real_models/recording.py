@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lab.formats import Format, NewerFormat
-from lab.messages import Message
-from lab.model import Call, ModelError, RecordingModel, Request
-from lab.rendering import as_json, render_request
+from lab._lesson.formats import Format, NewerFormat
+from lab._model.messages import Message
+from lab._model.rendering import as_json, render_request
+from lab._model.scripted import Call, ModelError, RecordingModel, Request
 
 RECORDING = Format("recording")
 FORMAT = RECORDING.version

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lab import controls, draw
+from lab._ui.view import View
 from lab.chapters.ch11_real_models.pictures import panel
-from lab.ui.view import View
 
 VERSION = "0.4.8"
 WHEEL = f"tau_ai-{VERSION}-py3-none-any.whl"

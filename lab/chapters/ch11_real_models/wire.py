@@ -6,8 +6,8 @@ from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from typing import Any
 from urllib.parse import urlsplit
 
+from lab._model.scripted import ModelError
 from lab.chapters.ch11_real_models.recording import Exchange
-from lab.model import ModelError
 
 TIMEOUT = 300
 

@@ -4,6 +4,8 @@ from functools import cached_property, partial
 from random import Random
 from typing import Any, NamedTuple
 
+from lab._model.forgetful import forgetful
+from lab._model.messages import Message, say, text_of, user
 from lab.checking import (
     Case,
     Comparison,
@@ -18,8 +20,6 @@ from lab.checking import (
     pairs,
     samples,
 )
-from lab.messages import Message, say, text_of, user
-from lab.standins.forgetful import forgetful
 
 STUB = '''\
 def chat(model, messages, text):

@@ -3,6 +3,7 @@
 from random import Random
 from typing import Any
 
+from lab._model.messages import Message, say, user
 from lab.checking import (
     Case,
     Comparison,
@@ -15,7 +16,6 @@ from lab.checking import (
     pairs,
     samples,
 )
-from lab.messages import Message, say, user
 
 STUB = '''\
 def add_turn(history, user_text, reply_text):

@@ -2,8 +2,8 @@
 
 from random import Random
 
+from lab._model.messages import say, user
 from lab.checking import Case, Seen, Task, pairs, samples
-from lab.messages import say, user
 
 STUB = '''\
 def last_user_message(messages):

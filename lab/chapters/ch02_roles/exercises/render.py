@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from random import Random
 
+from lab._model.messages import say, user
 from lab.checking import Case, Comparison, Findings, Seen, Task, samples
-from lab.messages import say, user
 
 STUB = '''\
 def render(system, messages):

@@ -9,8 +9,8 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
+from lab._model.messages import Message, say, user
 from lab.checking import Case, Seen, Task, Trace, is_number, pairs, samples
-from lab.messages import Message, say, user
 
 HELPFUL = "You are a helpful assistant."
 GARDEN = [

@@ -5,11 +5,11 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
+from lab._model.forgetful import forgetful
+from lab._model.messages import Message, say, user
 from lab.chapters.ch04_memory_is_a_file import windows
 from lab.chapters.ch04_memory_is_a_file.exercises.conversation_faults import Moment, first_fault
 from lab.checking import Case, File, Script, Task, samples
-from lab.messages import Message, say, user
-from lab.standins.forgetful import forgetful
 
 STUB = '''\
 class Conversation:

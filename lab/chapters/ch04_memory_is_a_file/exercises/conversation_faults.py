@@ -5,6 +5,7 @@ import re
 from functools import cached_property
 from typing import Any, Self
 
+from lab._model.messages import Message, say, show, user
 from lab.chapters.ch04_memory_is_a_file.exercises import conversation_mistakes as mistakes
 from lab.checking import (
     Comparison,
@@ -19,7 +20,6 @@ from lab.checking import (
     pairs,
 )
 from lab.checking.evidence import RAISED
-from lab.messages import Message, say, show, user
 
 Fault = tuple[Mistake, Comparison | None] | None
 METERED = ("meter", "loading")

@@ -6,8 +6,8 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
+from lab._model.messages import Message, text_of, user
 from lab.checking import Case, Findings, Seen, Task, Trace, differ, differ_in_words, pairs, samples
-from lab.messages import Message, text_of, user
 
 STUB = '''\
 def redact(messages, secret):

@@ -4,6 +4,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
+from lab._model.messages import Message, say, text_of, user
 from lab.checking import (
     Case,
     Comparison,
@@ -17,7 +18,6 @@ from lab.checking import (
     pairs,
     samples,
 )
-from lab.messages import Message, say, text_of, user
 
 STUB = '''\
 def safe_chat(model, messages, text):

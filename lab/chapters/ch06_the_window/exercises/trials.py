@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Self
 
+from lab._model.messages import Message, say, user
+from lab._model.rendering import count_tokens, render_request
 from lab.checking import Case, Seen, pairs
-from lab.messages import Message, say, user
-from lab.rendering import count_tokens, render_request
 
 
 def size(system: str, messages: Sequence[Message]) -> int:

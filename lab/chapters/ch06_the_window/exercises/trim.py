@@ -2,9 +2,9 @@
 
 from random import Random
 
+from lab._model.messages import user
 from lab.chapters.ch06_the_window.exercises.trials import PROBES, Trial, size, transcript, trial
 from lab.checking import Case, Comparison, Findings, Task, compare_messages, differ, samples
-from lab.messages import user
 
 STUB = '''\
 def trim(system, messages, budget):

@@ -9,6 +9,8 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
+from lab._model.messages import Message, say, text_of, user
+from lab._model.rendering import count_tokens, render_request
 from lab.chapters.ch07_what_goes_in.party import SYSTEM
 from lab.checking import (
     Case,
@@ -24,8 +26,6 @@ from lab.checking import (
     samples,
     shown,
 )
-from lab.messages import Message, say, text_of, user
-from lab.rendering import count_tokens, render_request
 
 STUB = '''\
 def build_context(facts, pinned, messages, budget):

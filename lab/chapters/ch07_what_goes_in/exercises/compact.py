@@ -3,9 +3,9 @@
 from random import Random
 from typing import NamedTuple
 
+from lab._model.messages import Message, say, text_of, user
 from lab.chapters.ch07_what_goes_in.party import SUMMARY_LABEL, turns
 from lab.checking import Case, Findings, Script, Seen, Task, Trace, differ, pairs, samples, shown
-from lab.messages import Message, say, text_of, user
 
 STUB = '''\
 def compact(model, messages, keep):

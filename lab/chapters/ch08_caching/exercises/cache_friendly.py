@@ -3,6 +3,7 @@
 from random import Random
 from typing import Any
 
+from lab._model.messages import Message, text_of, user
 from lab.chapters.ch08_caching.exercises.requests import SYSTEM, transcript
 from lab.checking import (
     Case,
@@ -16,7 +17,6 @@ from lab.checking import (
     pairs,
     samples,
 )
-from lab.messages import Message, text_of, user
 
 STUB = '''\
 def cache_friendly(system, now, messages, text):

@@ -8,9 +8,9 @@ from math import isclose
 from random import Random
 from typing import Any
 
+from lab._model.messages import Message
 from lab.chapters.ch08_caching.exercises.requests import SYSTEM, size, transcript
 from lab.checking import Case, Comparison, Findings, Seen, Task, is_number, samples
-from lab.messages import Message
 
 STUB = '''\
 def cached_bill(requests, price, cached_price, minimum):

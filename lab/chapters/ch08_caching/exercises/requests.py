@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from lab._model.messages import Message, say, user
+from lab._model.rendering import count_tokens, render_request
 from lab.checking import Trace
-from lab.messages import Message, say, user
-from lab.rendering import count_tokens, render_request
 
 SYSTEM = "You sell tickets for the island ferry. Be brief."
 

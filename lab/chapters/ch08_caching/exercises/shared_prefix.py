@@ -3,10 +3,10 @@
 from functools import cached_property
 from random import Random
 
+from lab._model.messages import Message, say, text_of
+from lab._model.rendering import count_tokens, render_request
 from lab.chapters.ch08_caching.exercises.requests import SYSTEM, size, transcript
 from lab.checking import Case, Seen, Task, Trace, is_number, samples
-from lab.messages import Message, say, text_of
-from lab.rendering import count_tokens, render_request
 
 STUB = '''\
 def shared_prefix(before, after):

@@ -3,6 +3,7 @@
 from random import Random
 from typing import Any
 
+from lab._model.messages import say, user
 from lab.chapters.ch09_server_history.exercises.visits import SYSTEM, Served, Visit
 from lab.checking import (
     Case,
@@ -14,7 +15,6 @@ from lab.checking import (
     pairs,
     samples,
 )
-from lab.messages import say, user
 
 STUB = '''\
 def handle(store, model, user, request):

@@ -3,8 +3,8 @@
 from random import Random
 from typing import Any
 
+from lab._model.messages import Message, say, user
 from lab.checking import Case, Findings, Kept, Seen, Task, attempt, compare_values, differ, pairs
-from lab.messages import Message, say, user
 
 STUB = '''\
 class ConversationStore:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from lab._model.messages import Message, say, user
 from lab.checking import Case, Live, Script, Seen, Trace, pairs, plain
-from lab.messages import Message, say, user
 
 SYSTEM = "You are a helpful assistant."
 

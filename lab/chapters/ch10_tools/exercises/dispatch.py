@@ -3,11 +3,11 @@
 from random import Random
 from typing import Any
 
+from lab._model.messages import tool_request
+from lab._model.validation import validate
 from lab.chapters.ch10_tools.exercises.shops import shop_with
 from lab.chapters.ch10_tools.shop import Order
 from lab.checking import Case, Comparison, Findings, Seen, Task, Trace
-from lab.messages import tool_request
-from lab.validation import validate
 
 STUB = '''def dispatch(request, shop, customer):
     """Carry out one tool request for `customer`, or refuse it. Return a result block."""

@@ -3,6 +3,7 @@
 from itertools import pairwise
 from random import Random
 
+from lab._model.messages import Block, Message, blocks_of, say, text_of, tool_request, user
 from lab.chapters.ch10_tools.exercises.turns import DEFAULT_CALLS, Plan, Turn, shapes
 from lab.chapters.ch10_tools.shop import SHOP_SYSTEM, TOOLS
 from lab.checking import (
@@ -16,7 +17,6 @@ from lab.checking import (
     samples,
     shown,
 )
-from lab.messages import Block, Message, blocks_of, say, text_of, tool_request, user
 
 STUB = '''def run_agent(model, messages, text, shop, customer, max_calls=12):
     """Take one turn, running tools until the model has its answer. Return the answer's text."""

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from lab._model.messages import Block, Message, blocks_of, read, say, tool_result, user
 from lab.chapters.ch10_tools.exercises.shops import shop_with
 from lab.chapters.ch10_tools.shop import Order
 from lab.checking import Case, Script, Seen, Trace
-from lab.messages import Block, Message, blocks_of, read, say, tool_result, user
 
 DEFAULT_CALLS = 12
 

@@ -3,8 +3,8 @@
 from random import Random
 from typing import Any
 
+from lab._model.messages import Message, blocks_of, say, user
 from lab.checking import Case, Seen, Task, Trace, samples
-from lab.messages import Message, blocks_of, say, user
 
 VALUES: dict[str, Any] = {
     "system": "You name cats.",

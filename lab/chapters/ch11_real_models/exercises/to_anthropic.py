@@ -1,9 +1,9 @@
 """The exercise `to_anthropic`."""
 
+from lab._model.messages import Message, say, tool_request, tool_result, user
 from lab.chapters.ch11_real_models.exercises import bodies
 from lab.chapters.ch11_real_models.exercises.bodies import PIECES, VALUES, Body, times_in
 from lab.checking import Case, Task
-from lab.messages import Message, say, tool_request, tool_result, user
 
 STUB = '''\
 def to_anthropic(system, messages):

@@ -1,9 +1,9 @@
 """The exercise `to_openai`."""
 
+from lab._model.messages import Message
 from lab.chapters.ch11_real_models.exercises import bodies
 from lab.chapters.ch11_real_models.exercises.bodies import PIECES, VALUES, Body
 from lab.checking import Case, Task, Trace, pairs
-from lab.messages import Message
 
 STUB = '''\
 def to_openai(system, messages):

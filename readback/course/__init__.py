@@ -1,0 +1,1 @@
+"""A course folder: its config, settings, deadlines, exchange and lock."""

@@ -1,0 +1,76 @@
+"""The class's predictions as they are committed, for a lecture. They earn no marks here."""
+
+import hashlib
+import json
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from threading import Lock
+
+from lab._lesson.answers import counted
+from lab._lesson.formats import Format, NewerFormat
+from lab._lesson.records import Record, record_from
+from readback.course.folder import Course
+from readback.handins.inbox import Inbox
+from readback.masters.master import recent_masters
+from readback.report.beliefs import Tally, tally_records
+
+FORMAT = Format("live prediction")
+MOST_EACH = 100
+"""The records that are kept from one student in one chapter."""
+MOST_BYTES = 1000
+
+
+def _file(inbox: Inbox, assignment: str) -> Path:
+    return inbox.folder / "live" / f"{assignment}.jsonl"
+
+
+class Ballot:
+    """Takes each student's commit or skip once. It is kept under a hash, in place of their id."""
+
+    def __init__(self, inbox: Inbox) -> None:
+        self._inbox, self._lock = inbox, Lock()
+        self._seen: dict[tuple[str, str], set[tuple[str, str]]] = defaultdict(set)
+
+    def add(self, student: str, assignment: str, sent: list[object]) -> None:
+        who = hashlib.sha256(f"{assignment} {student}".encode()).hexdigest()[:16]
+        now, lines = datetime.now(UTC).isoformat(timespec="milliseconds"), []
+        with self._lock:
+            seen = self._seen[assignment, who]
+            for record in filter(None, map(record_from, sent)):
+                kept = replace(record, text="").stored()
+                line = json.dumps(FORMAT.stamp({"who": who, "came": now, "record": kept}))
+                key = record.question, record.how
+                if key not in seen and len(seen) < MOST_EACH and len(line) <= MOST_BYTES:
+                    seen.add(key)
+                    lines.append(f"\n{line}")
+            (path := _file(self._inbox, assignment)).parent.mkdir(exist_ok=True)
+            with path.open("a", encoding="ascii") as file:
+                file.write("".join(lines))
+
+
+def live(course: Course, chapter: str | int, since: str = "") -> list[Tally]:
+    """Each question's first beliefs so far, in the chapter's order.
+
+    With `since`, a time in UTC as ISO 8601, only those count that came later.
+    """
+    assignment = course.assignment(chapter)
+    records: dict[str, list[Record]] = defaultdict(list)
+    came: dict[tuple[str, str], str] = {}
+    path = _file(Inbox(course), assignment)
+    for line in path.read_bytes().splitlines() if path.exists() else ():
+        with suppress(ValueError, KeyError, NewerFormat):
+            held = FORMAT.read(json.loads(line))
+            if record := record_from(held["record"]):
+                records[held["who"]].append(record)
+                came.setdefault((held["who"], record.question), held["came"])
+    tallies = []
+    for ours in filter(None, (master.chapter for master in recent_masters(course, assignment))):
+        first = {who: counted(some, ours.id, ours.question_by_id) for who, some in records.items()}
+        for question in ours.questions:
+            new = [who for who in first if came.get((who, question.id), "") > since]
+            given = [first[who][question.id] for who in new if question.id in first[who]]
+            tallies.append(tally_records(question, given))
+    return tallies

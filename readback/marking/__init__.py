@@ -1,0 +1,1 @@
+"""Marking by hand: questions, answers, rubrics and mark sheets."""

@@ -1,0 +1,1 @@
+"""The class report: what a class believes, got wrong and still needs."""

@@ -1,1 +1,0 @@
-"""`readback canvas`: the roster and the work from Canvas, and marks and feedback back to it."""

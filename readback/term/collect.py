@@ -1,0 +1,120 @@
+"""`readback grade --from`: a download into submitted/, each part under the right student."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from readback.course.deadlines import stored
+from readback.course.folder import Course
+from readback.errors import Problem
+from readback.flags import Flag, flag
+from readback.gradebook.enrolling import enrol, enrolled
+from readback.gradebook.people import Person
+from readback.gradebook.recorder import Recorder
+from readback.lms import canvas
+from readback.lms.downloads import by_person, opened
+from readback.lms.handins import HandIn
+from readback.lms.matching import RENAME, Matcher, Unmatched
+from readback.lms.systems import SYSTEMS
+from readback.lms.worksheets import read_worksheet
+from readback.masters.master import Master
+from readback.monitor import UNWATCHED, Monitor
+from readback.naming import some_of
+from readback.submissions.files import Files, Refused
+from readback.submissions.finding import find_work
+from readback.submissions.intake import note_failed_copy, take_in
+from readback.submissions.origin import ORIGIN, Origin, read_origin
+from readback.submissions.submission import SECRET, TIMESTAMP, read_receipt, time_handed_in
+from readback.term.summary import Summary
+
+
+def import_download(
+    course: Course,
+    masters: Sequence[Master],
+    path: Path,
+    worksheet: Path | None,
+    summary: Summary,
+    monitor: Monitor = UNWATCHED,
+) -> None:
+    """Whatever is left out is flagged in `summary`, under the download's name for it."""
+    assignment, place = masters[0].assignment, path.resolve()
+    if course.path("submitted", assignment).resolve().is_relative_to(place):
+        raise Problem(f"{path} holds the course's own submissions. Leave out --from.")
+    if place.is_relative_to(course.returned.resolve()):
+        raise Problem(f"{path} is feedback to upload. Give --from the students' work.")
+    with Recorder(course) as recorder:
+        people = recorder.patiently(enrolled)
+    matcher = Matcher(people, read_worksheet(worksheet) if worksheet else {})
+    with opened(path) as entries:
+        hand_ins, matched = by_person(entries, matcher.knows, assignment), []
+        if not hand_ins or _is_for_another(hand_ins, masters, course.settings.submission_mb):
+            raise Problem(f"{path} has no work for {assignment} in it. Nothing was imported.")
+        for hand_in in hand_ins:
+            try:
+                matched.append((matcher.student(hand_in), hand_in))
+            except Unmatched as reason:
+                summary.flag(hand_in.label, flag("unmatched", reason=str(reason)))
+        times, by_name = Counter(student for student, _ in matched), []
+        for student, hand_in in monitor.each(matched, "importing"):
+            if times[student] > 1:
+                why = f"{times[student]} hand-ins fit {student}. Remove the others, {RENAME}"
+                summary.flag(hand_in.label, flag("unmatched", reason=why))
+            elif canvas.is_older(
+                hand_in, read_origin(course.path("submitted", assignment, student))
+            ):
+                summary.flag(student, flag("older-download"))
+            else:
+                _take(course, masters, student, hand_in, matcher.doubts(hand_in, student), summary)
+                if hand_in.system == "canvas" and hand_in.key not in matcher.by_lms:
+                    by_name.append(Person(student, lms_user_id=hand_in.key))
+    enrol(course, by_name)
+    known = {each.id for each in people}
+    if count := sum(each.id in known for each in by_name):
+        summary.warnings.append(flag("matched-by-name", count=count))
+    if invented := sorted(each for each in times.keys() - known if times[each] == 1):
+        summary.warnings.append(flag("invented", students=some_of(invented)))
+
+
+def _is_for_another(hand_ins: Sequence[HandIn], masters: Sequence[Master], limit_mb: int) -> bool:
+    """Whether nobody has work for this assignment, and somebody has another chapter's."""
+    foreign = False
+    for hand_in in hand_ins:
+        with suppress(Refused):
+            contents = hand_in.files(limit_mb).contents
+            works = [find_work(contents, master) for master in masters]
+            if any(work.file for work in works):
+                return False
+            foreign |= any(each.kind == "other-chapter" for work in works for each in work.flags)
+    return foreign
+
+
+def _take(
+    course: Course,
+    masters: Sequence[Master],
+    student: str,
+    hand_in: HandIn,
+    doubts: list[Flag],
+    summary: Summary,
+) -> None:
+    handed: Files | Refused
+    receipt = {TIMESTAMP: b"", SECRET: b""}  # No LMS puts the time of handing in into its zip.
+    try:
+        handed = hand_in.files(course.settings.submission_mb)
+        handed.flags += doubts
+        if hand_in.system == "folder":
+            receipt = {name: handed.contents.get(name, b"")[:200] for name in receipt}
+    except Refused as reason:
+        handed = reason
+    name = SYSTEMS[hand_in.system].return_name(hand_in)
+    origin = Origin(hand_in.system, name, hand_in.late, stored(datetime.now(UTC)).isoformat())
+    place = course.path("submitted", masters[0].assignment, student)
+    held = read_origin(place)
+    if held and canvas.has_upload(hand_in, held) and time_handed_in(place):
+        origin, receipt = held, read_receipt(place)  # It was pulled, so its time is known.
+    receipt[ORIGIN] = origin.stored()
+    try:
+        take_in(handed, receipt, place, masters)
+    except OSError as error:
+        summary.hold(student, note_failed_copy(error, receipt, place, masters))
