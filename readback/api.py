@@ -15,32 +15,36 @@ from readback.canvas.roster import canvas_roster
 from readback.course.folder import Course
 from readback.errors import Busy, Cancelled, Problem
 from readback.flags import Flag
-from readback.gradebook.enrolling import Enrolment
+from readback.gradebook.database import GradebookLost
+from readback.gradebook.enrolling import Enrolment, students
 from readback.gradebook.people import Person
 from readback.gradebook.rubrics import Item, Rubric
+from readback.gradebook.status import Status
 from readback.grading.marks import Marks
 from readback.handins.live import live
 from readback.handins.policy import Terms, set_terms, terms
-from readback.marking.marks import Clash, Mark, mark, set_rubric, undo_marks
+from readback.marking.marks import Clash, Mark, mark, override, set_rubric, undo_marks
 from readback.marking.questions import Answer, Pile, Question, Seen, pile, question, questions
 from readback.marking.sheet import MarkSheet, export_marks, import_marks
+from readback.marking.student import StudentWork, student_work
 from readback.monitor import Monitor, Progress
 from readback.report.beliefs import Tally
-from readback.report.data import Facts
+from readback.report.data import ReportData
 from readback.report.page import Report, report
-from readback.term.arrange import excuse, extend, override, set_section, weigh
+from readback.term.arrange import excuse, extend, set_section, weigh
+from readback.term.backup import BackUp, back_up, restore_back_up
 from readback.term.dry_run import CellChange, Change, DryRun, dry_run
 from readback.term.export import Exported, export
 from readback.term.feedback import Bundle, Returned, return_feedback
 from readback.term.grade import grade
-from readback.term.overview import Stage, overview
+from readback.term.overview import Stage, overview, statuses
 from readback.term.release import Released, release
 from readback.term.roster import drop, restore, roster
-from readback.term.students import StudentWork, student_work, students
 from readback.term.summary import Summary
 
 __all__ = [
     "Answer",
+    "BackUp",
     "Bundle",
     "Busy",
     "Cancelled",
@@ -51,8 +55,8 @@ __all__ = [
     "DryRun",
     "Enrolment",
     "Exported",
-    "Facts",
     "Flag",
+    "GradebookLost",
     "Item",
     "Mark",
     "MarkSheet",
@@ -67,15 +71,18 @@ __all__ = [
     "Question",
     "Released",
     "Report",
+    "ReportData",
     "Returned",
     "Rubric",
     "Seen",
     "Send",
     "Stage",
+    "Status",
     "StudentWork",
     "Summary",
     "Tally",
     "Terms",
+    "back_up",
     "canvas_forget_token",
     "canvas_preview",
     "canvas_pull",
@@ -100,11 +107,13 @@ __all__ = [
     "release",
     "report",
     "restore",
+    "restore_back_up",
     "return_feedback",
     "roster",
     "set_rubric",
     "set_section",
     "set_terms",
+    "statuses",
     "student_work",
     "students",
     "terms",

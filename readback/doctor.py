@@ -19,11 +19,12 @@ import psutil
 from lab._lesson.formats import Format
 from readback.course import exchange
 from readback.course.config import CONFIG
+from readback.course.deadlines import in_words
 from readback.course.folder import Course
 from readback.errors import Problem
-from readback.gradebook.enrolling import enrolled
+from readback.gradebook import copies, database
+from readback.gradebook.enrolling import students
 from readback.gradebook.lateness import extensions_for
-from readback.gradebook.recorder import Recorder
 from readback.grading.grader import Grader
 from readback.masters.master import masters_of, version_warning
 from readback.naming import account_name
@@ -146,10 +147,20 @@ def _settings(course: Course) -> str:
 
 
 def _gradebook(course: Course) -> str:
-    if not course.has_gradebook:
+    database.check(course)
+    if course.database_file and not course.database_file.exists():
         return "none yet"
-    with Recorder(course) as recorder:
-        return f"opens, with {len(recorder.patiently(enrolled))} students"
+    said = f"opens, with {len(students(course))} students"
+    for rival in database.rival_copies(course):
+        raise Caution(rival)
+    if newest := next(iter(copies.recent(course)), None):
+        when = in_words(copies.made_at(newest), course.settings.timezone)
+        return f"{said}. Its last copy is from {when}"
+    if copies.last_serial(course):
+        raise Problem(
+            f"{said}, but no copy of it could be made. Check {course.copies} and its disk."
+        )
+    return said
 
 
 def _masters(course: Course) -> str:

@@ -4,9 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from readback.remedies import Advice
+
 
 class Problem(Exception):
-    """Something that the user can put right. The message names the cause and the remedy."""
+    """Something that the user can put right. The message names the cause and the remedy.
+
+    Where the remedy is a command or an option, the message is an `Advice`, which has it as data.
+    """
+
+    @property
+    def message(self) -> str:
+        return self.args[0] if self.args and isinstance(self.args[0], Advice) else str(self)
 
 
 class Cancelled(Problem):

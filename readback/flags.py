@@ -1,14 +1,17 @@
 """What an instructor should look at. A program goes by a flag's `kind`, and a person reads it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
+from readback.remedies import Advice, Fact, Remedy, advice
 from readback.text import printable
 
-Fact = str | int | float
 WORDS = {
     # A hand-in's files.
-    "refused": "Refused, and so earns nothing: {reason}.",
+    "refused": (
+        "Refused, as {reason}. It has no mark until it is handed in again or marked by hand."
+    ),
     "link": "{file} is a link or a device, and was ignored.",
     "unreadable": "{file} could not be read ({reason}).",
     "bad-zip": "{file} is damaged or locked, and could not be unpacked.",
@@ -31,7 +34,7 @@ WORDS = {
     ),
     "newer-answers": (
         "{file} holds predictions from a later Readback, which could not be counted. "
-        "Upgrade this one, and grade again with --force."
+        "Upgrade this one."
     ),
     # Whose it is, and when it came.
     "bad-id": "Not graded: rename the folder to a student's id.",
@@ -49,11 +52,15 @@ WORDS = {
         "alone. For the other members, put a copy in a folder for each, named by their id."
     ),
     "older-download": "This download is older than the work held, which stays.",
+    "files-gone": (
+        "The files are gone from submitted/. The last mark stands, and cannot be graded again."
+    ),
     "no-time": "timestamp.txt is missing or unreadable, so lateness could not be judged.",
     # Grading it.
     "not-graded": "Not graded yet.",
     "new-work": "Not graded yet: this work came after the last run.",
-    "new-cells": "Not graded yet: the master's cells or points have changed since the last run.",
+    "new-master": "Not graded yet: the master, its checks or the limits have changed since.",
+    "no-page": "The mark stands, but its page of feedback could not be written: {reason}.",
     "trouble": "Not graded yet, through no fault of the work: {reason}.",
     "not-copied": "Not graded yet: it could not be copied ({reason}), and must be taken in again.",
     "interrupted": (
@@ -72,7 +79,7 @@ WORDS = {
     "cell-stopped": "{cell} was stopped and left out: {why}",
     "no-module": (
         "A cell imports {module}, which is not installed for the grader, and that may have cost "
-        "marks. If it is allowed, install it and grade again with --force."
+        "marks. If it is allowed, install it."
     ),
     "overridden": "{exercise} is written, but an untouched stub comes later and so counts.",
     "skipped-line": "A failing answer leans on a line that did not run. {note}",
@@ -89,21 +96,18 @@ WORDS = {
     "canvas-download": "Attempt {attempt} did not come. {reason}",
     "canvas-older": "The work held is later than their last attempt in Canvas, and stays.",
     "canvas-unknown": (
-        "Canvas has no such student for this assignment. If they have left, run `readback roster "
-        "--drop ID`. Otherwise check whom it is assigned to, and run `readback canvas roster`."
+        "Canvas has no such student for this assignment. If they have left, drop them. "
+        "Otherwise check whom it is assigned to."
     ),
-    "canvas-newer": "Canvas has newer work. Run `readback canvas pull {chapter}`, and grade it.",
-    "canvas-due": "Their due date is not Canvas's. Run `readback canvas pull {chapter}`.",
+    "canvas-newer": "Canvas has newer work.",
+    "canvas-due": "Their due date is not Canvas's.",
     "canvas-unexcused": "They are no longer excused here. Take the excuse back in Canvas too.",
     "canvas-passed-over": (
         "The latest attempt has no file, so it is not what was graded, for: {students}. See it in "
         "Canvas."
     ),
     "canvas-unmarked": "An answer waits to be marked by hand.",
-    "canvas-changed": (
-        "The mark was changed in Canvas, which has {theirs} where we have {ours}. It stays, unless "
-        "you give --overwrite {student}."
-    ),
+    "canvas-changed": "The mark was changed in Canvas, which has {theirs} where we have {ours}.",
     "canvas-group": (
         "Canvas would give this mark to {others} too, who have another or are held back. Even "
         "that out, or tick “Assign grades to each student individually” in Canvas."
@@ -126,7 +130,7 @@ WORDS = {
     ),
     "twin-ids": (
         "{students} are separate students whose ids differ only by case. If they are one person, "
-        "move the work to one id, and run `readback roster --drop` on the other."
+        "move the work to one id, and drop the other."
     ),
     "stray-extension": "There is an extension for {student}, who is not in the class.",
     "matched-by-name": (
@@ -135,44 +139,41 @@ WORDS = {
     ),
     "invented": (
         "no roster names {students}, so they were added under ids made from the download's names. "
-        "If one is a group or a stray file, run `readback roster --drop` on it."
+        "One may be a group or a stray file."
     ),
     "deadline-passed": "that deadline has passed.",
     "master-fails": "the solutions in {file} do not get full marks from {tests}.",
     "unreported": "no report will show {questions}. List every question in `lesson.predictions`.",
     "gives-away": "it hands out {exercises}, and {chapter} is not due yet.",
     # Rosters and exports.
-    "id-column": "Ids come from the column {column!r}; --id-column chooses another.",
+    "id-column": "Ids come from the column {column!r}.",
     "id-made": "Ids were made where a login is missing or cannot name a folder: {students}.",
-    "no-names": (
-        "No column of names was recognised. If there is one, head it `name`, or give --column "
-        "name=HEADER."
-    ),
-    "encoding-assumed": (
-        "Read as Windows-1252. If accents look wrong, run this again with --encoding."
-    ),
+    "no-names": "No column of names was recognised. If there is one, head it `name`.",
+    "encoding-assumed": ("Read as Windows-1252. If accents look wrong, import it again."),
     "missing-zero": "{chapter}: {count} with nothing graded get 0.",
-    "missing-blank": (
-        "{chapter}: {count} with nothing graded are left blank (--zeros gives them 0)."
+    "missing-blank": ("{chapter}: {count} with nothing graded are left blank."),
+    "unmarked": "{chapter}: {count} have answers not marked yet, which add nothing so far.",
+    "held": "{chapter}: {count} have answers that wait for a marker, so no mark is sent for them.",
+    "weighted": "{chapter} has the weight {weight:g}, so its marks are out of {points:g}.",
+    "weightless": "{chapter} has the weight 0, so no mark is sent for it.",
+    "no-master": (
+        "{chapter} has marks, but is no longer in source/. It counts as it was last graded. Put it "
+        "back to grade, mark, return or weigh it."
     ),
-    "unmarked": "{chapter}: {count} have answers not marked yet, which count as 0.",
-    "ungraded": (
-        "{chapter}: work from {students} is waiting to be graded, and has no mark here. "
-        "Run `readback grade {chapter}`."
+    "work-gone": "{chapter}: the files of {students} are gone from submitted/. Their marks stand.",
+    "rival-gradebook": (
+        "{file} lies beside the gradebook. If a tool that syncs folders left it, it may hold marks "
+        "that the gradebook lacks. Keep one of the two, and move the other out of the course."
     ),
+    "ungraded": ("{chapter}: work from {students} is waiting to be graded, and has no mark here."),
     "earlier-answer": (
         "{chapter}: marks or comments for {students} were given to an earlier answer. They stand "
         "until you mark those answers again."
     ),
     "over-points": "{chapter}: a hand mark for {students} is more than its question's points.",
     "no-row": "Left out, having no mark, so that what {lms} holds for them stays: {students}.",
-    "blanks-erase": (
-        "There are blank cells for {students}, and importing one erases any mark that {lms} holds "
-        "there. To avoid that, export one chapter at a time."
-    ),
     "not-scaled": (
-        "{lms} does not scale what it imports. The marks are out of these points: {maxima}. If an "
-        "item there has another maximum, export its chapter with --out-of."
+        "{lms} does not scale what it imports. The marks are out of these points: {maxima}."
     ),
     "no-email": "Left out, having no email address: {students}.",
     "moodle-mapping": "In Moodle's grade import, map from and to {column}.",
@@ -181,7 +182,23 @@ OUR_TROUBLE = {"trouble", "not-copied", "interrupted", "grader-failed", "check-f
 """An outcome with a flag of one of these kinds is no mark: the work waits to be graded."""
 
 
-class Flag(str):
+REMEDIES = {
+    **dict.fromkeys(["newer-answers", "no-module"], "force"),
+    **dict.fromkeys(["canvas-newer", "canvas-due"], "canvas-pull"),
+    **dict.fromkeys(["twin-ids", "invented"], "drop"),
+    "canvas-unknown": "canvas-roster",
+    "canvas-changed": "overwrite",
+    "id-column": "id-column",
+    "no-names": "name-column",
+    "encoding-assumed": "encoding",
+    "missing-blank": "zeros",
+    "ungraded": "grade",
+    "not-scaled": "out-of",
+}
+"""The kind of remedy for each kind of flag that has one. A flag's facts may name its own."""
+
+
+class Flag(Advice):
     """A `kind` from WORDS, with its `facts`. As text it is the sentence for them.
 
     One that was stored as a bare sentence has the kind `other`.
@@ -205,15 +222,22 @@ NO_FLAG = Flag("")
 
 
 def flag(kind: str, **facts: Fact) -> Flag:
-    return Flag(WORDS[kind].format(**facts), kind, facts)
+    remedy = str(facts.get("remedy") or REMEDIES.get(kind, ""))
+    said = advice(WORDS[kind].format(**facts), Remedy(remedy, facts) if remedy else None)
+    made = Flag(said, kind, facts)
+    made.cause, made.remedy = said.cause, said.remedy
+    return made
 
 
 def stored_flags(flags: list[Flag]) -> list[dict[str, Any]]:
-    return [(each if isinstance(each, Flag) else Flag(each)).stored() for each in flags]
+    return [each.stored() for each in flags]
 
 
 def flag_from(data: dict[str, Any], most: int | None = None) -> Flag:
     """A stored flag, of at `most` so many characters."""
+    with suppress(KeyError):
+        if data["kind"] in REMEDIES and most is None:
+            return flag(data["kind"], **data["facts"])
     return Flag(printable(str(data["text"]))[:most], str(data["kind"]), dict(data["facts"]))
 
 

@@ -1,9 +1,20 @@
 """What the acts of `readback.api` return, as the lines that the command prints."""
 
-from readback.api import DryRun, Enrolment, Exported, MarkSheet, Released, Returned, Summary, Terms
+from readback.api import (
+    BackUp,
+    DryRun,
+    Enrolment,
+    Exported,
+    MarkSheet,
+    Released,
+    Returned,
+    Summary,
+    Terms,
+)
 from readback.course.deadlines import in_words
 from readback.lms.systems import SYSTEMS
-from readback.naming import listing
+from readback.naming import listing, some_of
+from readback.remedies import advice, safe
 from readback.text import printable
 
 
@@ -13,7 +24,10 @@ def enrolled(done: Enrolment, source: str = "this file") -> list[str]:
         f"{len(done.students)} students: {len(done.new)} new, {len(done.updated)} updated.",
         *listing("Known already, and kept under their earlier ids", kept),
         *listing(f"Not in {source}, and kept", done.unlisted),
-        *listing("Dropped, and still left out (--restore takes them back)", done.dropped),
+        *(
+            advice(each, "take-back")
+            for each in listing("Dropped, and still left out", done.dropped)
+        ),
         *listing("Staff, who are not graded", done.staff),
         *done.flags,
     ]
@@ -24,7 +38,7 @@ def released(done: Released) -> list[str]:
     return [
         f"{done.assignment} {how}. For an LMS, upload what is in {done.folder}",
         f"Due {in_words(done.deadline)}." if done.deadline else "It has no deadline.",
-        *(f"Warning: {flag}" for flag in done.flags),
+        *(flag.after("Warning: ") for flag in done.flags),
     ]
 
 
@@ -34,27 +48,25 @@ def graded(done: Summary) -> list[str]:
         f"{done.assignment}: {len(done.graded)} graded, "
         f"{len(done.totals) - len(done.graded)} unchanged, {len(done.late)} late. "
         f"Mean so far: {mean:.1f} of {done.points:g}.",
-        *(f"Warning: {warning}" for warning in done.warnings),
+        *(warning.after("Warning: ") for warning in done.warnings),
     ]
     if done.untimed and done.has_deadline:
         lines.append(
             f"A download has no times, so {len(done.untimed)} get no late penalty here. "
             "Use the LMS's late policy."
         )
-    lines += map(printable, listing("Nothing from", done.missing))
+    lines += map(safe, listing("Nothing from", done.missing))
     if done.ungraded:
-        lines.append(
-            f"Not graded yet: {len(done.ungraded)}, for the reasons below. "
-            f"Run `readback grade {done.assignment}` again."
-        )
+        cause = f"Not graded yet: {len(done.ungraded)}, for the reasons below."
+        lines.append(advice(cause, "grade-again", chapter=done.assignment))
     if done.waiting:
+        then = "mark-then-push" if done.pulled else "mark-then-return"
         lines.append(
-            f"To mark by hand, at `readback desk`: {len(done.waiting)}. "
-            f"Then run `readback {'canvas push' if done.pulled else 'return'} {done.assignment}`."
+            advice(f"To mark by hand: {len(done.waiting)}.", then, chapter=done.assignment)
         )
     lines.append(f"Need attention: {len(done.flags)}" if done.flags else "Nobody is flagged.")
     for student, flags in sorted(done.flags.items()):
-        lines += [printable(f"  {student}: {flag}") for flag in flags]
+        lines += [safe(flag.after(f"  {student}: ")) for flag in flags]
     return lines
 
 
@@ -64,23 +76,24 @@ def would_change(done: DryRun) -> list[str]:
     lines = [
         f"{summary.assignment}, a dry run: {len(changes) - len(first)} would change, {len(first)} "
         f"would get a first mark, {len(summary.totals) - len(changes)} would stay as they are.",
-        *(f"Warning: {warning}" for warning in summary.warnings),
+        *(warning.after("Warning: ") for warning in summary.warnings),
     ]
     for student, change in changes.items():
         lines.append(f"  {student}: {_step(change.before, change.after)} of {summary.points:g}")
         if student not in first:
             several = len({each.notebook for each in change.cells}) > 1
             for each in change.cells:
-                name = f"{each.notebook}, " * several + each.cell
+                name = f"{each.notebook}, {each.cell}" if several else each.cell
                 lines.append(f"    {name}: {_step(each.before, each.after)}. {each.why}".rstrip())
             if change.penalty_before != change.penalty_after:
                 lines.append(
                     f"    late penalty: {_step(change.penalty_before, change.penalty_after)}."
                 )
-    lines += [f"Would need attention: {len(summary.flags)}"] * bool(summary.flags)
+    if summary.flags:
+        lines.append(f"Would need attention: {len(summary.flags)}")
     for student, flags in sorted(summary.flags.items()):
-        lines += [f"  {student}: {flag}" for flag in flags]
-    return [*map(printable, lines), "Nothing was changed."]
+        lines += [flag.after(f"  {student}: ") for flag in flags]
+    return [*map(safe, lines), "Nothing was changed."]
 
 
 def _step(*marks: float | None) -> str:
@@ -88,7 +101,9 @@ def _step(*marks: float | None) -> str:
 
 
 def returned(done: Returned) -> list[str]:
-    lines = [f"{len(done.fetching)} students can now fetch their feedback."] * bool(done.fetching)
+    lines = (
+        [f"{len(done.fetching)} students can now fetch their feedback."] if done.fetching else []
+    )
     for each in done.bundles:
         how = SYSTEMS[each.system].HOW_TO_RETURN
         lines.append(f"Feedback for {len(each.students)} students is in {each.path}. {how}")
@@ -100,7 +115,8 @@ def returned(done: Returned) -> list[str]:
 
 def exported(done: Exported) -> list[str]:
     wrote = f"Wrote the grades for {', '.join(done.points)} to {done.path}"
-    return [wrote, *done.flags, *_kept(done)]
+    why = "has students who lack a mark in another chapter. Import it too."
+    return [wrote, *(f"{each.name} {why}" for each in done.more), *done.flags, *_kept(done)]
 
 
 def marks_exported(done: MarkSheet) -> list[str]:
@@ -109,7 +125,24 @@ def marks_exported(done: MarkSheet) -> list[str]:
 
 
 def marks_imported(done: MarkSheet) -> list[str]:
-    return [f"{done.changed} of {done.answers} rows had a new mark or comment."]
+    lines = [f"{done.changed} of {done.answers} rows had a new mark or comment."]
+    if done.outdated:
+        lines.append(
+            "These rows are as they were exported, but their answers have been marked since, and "
+            f"that stays: {some_of([*map(str, done.outdated)])}. To change one, export again."
+        )
+    return lines
+
+
+def backed_up(done: BackUp) -> list[str]:
+    wrote = f"Wrote the course's {done.files:,} files to {done.path}"
+    links = listing("Left out, as they are links", [printable(str(each)) for each in done.links])
+    return [wrote, *links, "It holds marks, work and solutions, so keep it private."]
+
+
+def restored(done: BackUp) -> list[str]:
+    kept = [f"What it replaced is kept in {done.kept}"] if done.kept else []
+    return [f"Restored {done.path}", *kept]
 
 
 def _kept(done: Exported | MarkSheet) -> list[str]:

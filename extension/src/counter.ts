@@ -12,6 +12,7 @@ const STATES = {
   ungraded: "Your work is safe, and waits for your instructor to grade it.",
   graded: "Your automatic marks:",
   returned: "Your instructor has returned this:",
+  changed: "Your mark has changed, and the new one is not returned yet. This is the earlier one:",
 };
 
 function when(time: string): string {

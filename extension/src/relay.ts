@@ -18,7 +18,7 @@ export interface Status {
   attempts: number | null;
   used: number;
   receipt?: Receipt;
-  state?: "withheld" | "grading" | "ungraded" | "graded" | "returned";
+  state?: "withheld" | "grading" | "ungraded" | "graded" | "returned" | "changed";
   pages?: string[];
 }
 

@@ -6,14 +6,12 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from readback.errors import Problem
+from readback.remedies import advice
 
 VARIABLE = "CANVAS_TOKEN"
 SERVICE = "readback-canvas"
 EXAMPLE = 'c.Readback.canvas_course = "https://canvas.example.edu/courses/1234"'
-NEW_TOKEN = (
-    "Make one in Canvas under Account, Settings, New Access Token, and give it to "
-    f"`readback canvas token` or put it in {VARIABLE}."
-)
+NEW_TOKEN = "Make one in Canvas under Account, Settings, New Access Token."
 _withheld: dict[str, str] = {}
 _lent: dict[str, str] = {}
 
@@ -78,7 +76,8 @@ def token_for(site: str) -> Token:
         _lent.get(site) or os.environ.get(VARIABLE) or _withheld.get(VARIABLE) or _kept(site)
     )
     if not token.secret:
-        raise Problem(f"There is no token for {site} here or in an open keyring. {NEW_TOKEN}")
+        cause = f"There is no token for {site} here or in an open keyring. {NEW_TOKEN}"
+        raise Problem(advice(cause, "canvas-token"))
     return token.tidied()
 
 

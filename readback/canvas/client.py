@@ -12,8 +12,8 @@ from readback.canvas.records import (
     EXCUSED,
     Assignment,
     Attachment,
+    CanvasMark,
     Json,
-    Mark,
     Refusal,
     Work,
 )
@@ -53,16 +53,16 @@ class Canvas:
         with self._line.trying(f"list the assignments of course {self.address.course}"):
             return [*map(records.assignment_from, self._all(f"{self._course}/assignments"))]
 
-    def deducts_for_lateness(self) -> bool:
+    def late_deduction(self) -> records.LateDeduction | None:
         """Only those who may give marks can ask. A course that never had a policy gives 404."""
         try:
             with self._line.trying("give marks"):
                 policy = self._ask("GET", f"{self._course}/late_policy")["late_policy"]
-                return bool(policy["late_submission_deduction_enabled"])
+                return records.deduction_from(policy)
         except Refusal as refusal:
             if refusal.status != 404:
                 raise
-            return False
+            return None
 
     def groups(self, group_set: int) -> list[set[str]]:
         with self._line.trying("list the groups"):
@@ -109,7 +109,9 @@ class Canvas:
                 reply = self._line.session.get(reply.headers["Location"], headers=SIGNED)
             return int(reply.json()["id"])
 
-    def give(self, assignment: Assignment, work: Work, mark: Mark, files: list[int]) -> Mark:
+    def give(
+        self, assignment: Assignment, work: Work, mark: CanvasMark, files: list[int]
+    ) -> CanvasMark:
         """A mark, a comment with feedback, or both in one request. Returns Canvas's mark."""
         change: dict[str, Any] = {}
         if mark == EXCUSED:

@@ -18,6 +18,7 @@ from readback.canvas.access import NEW_TOKEN, Token, site_of
 from readback.canvas.records import Refusal
 from readback.errors import Problem
 from readback.monitor import Monitor
+from readback.remedies import advice
 from readback.text import printable
 
 STAND_IN = "withheld"
@@ -127,7 +128,8 @@ class _Adapter(HTTPAdapter):
         if "Insufficient scopes" in response.text:
             return Problem(f"The token's scopes do not allow it to {task}. Use one without scopes.")
         if status == 401 and "WWW-Authenticate" in response.headers:
-            return Problem(f"The token has expired, or is not one of {host}'s. {NEW_TOKEN}")
+            cause = f"The token has expired, or is not one of {host}'s. {NEW_TOKEN}"
+            return Problem(advice(cause, "canvas-token"))
         if status in (401, 403):
             words = (
                 f"Canvas does not allow you to {task}. Check that your role may manage grades, "

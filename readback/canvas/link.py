@@ -6,10 +6,10 @@ from readback.canvas.access import Token, address_in, keep_token, lend_token, to
 from readback.canvas.records import Assignment
 from readback.course.folder import Course
 from readback.errors import Problem
+from readback.gradebook.enrolling import students
 from readback.gradebook.identities import letters
 from readback.monitor import UNWATCHED, Monitor
 from readback.naming import some_of
-from readback.term.students import students
 from readback.text import printable
 
 if TYPE_CHECKING:

@@ -1,10 +1,12 @@
 """What `readback canvas pull` and `push` return, as the lines that the command prints."""
 
-from readback.api import Pulled, Push
+from readback.canvas.plan import Push
 from readback.canvas.plan import in_words as mark_in_words
+from readback.canvas.pull import Pulled
 from readback.course.deadlines import in_words
+from readback.flags import Flag
 from readback.naming import listing, some_of
-from readback.text import printable
+from readback.remedies import advice, safe
 
 
 def pulled(done: Pulled, zone: str) -> list[str]:
@@ -16,10 +18,10 @@ def pulled(done: Pulled, zone: str) -> list[str]:
         *listing("New on the roster", done.enrolled),
         *listing("Nothing from", done.missing),
         *([f"Need attention: {len(done.flags)}"] if done.flags else []),
-        *(f"  {student}: {flag}" for student, flags in done.flags.items() for flag in flags),
-        *([f"Run `readback grade {done.assignment}` next."] if done.new else []),
+        *(flag.after(f"  {student}: ") for student, flags in done.flags.items() for flag in flags),
+        *([advice("", "grade", chapter=done.assignment)] if done.new else []),
     ]
-    return list(map(printable, lines))
+    return list(map(safe, lines))
 
 
 def _deadline(done: Pulled, zone: str) -> str:
@@ -34,13 +36,12 @@ def _deadline(done: Pulled, zone: str) -> str:
 
 
 def would_push(plan: Push) -> list[str]:
-    rows = [
-        f"  {'Somebody' if plan.anonymous and not send.overwrites else student}: "
-        f"{mark_in_words(send.before)} -> {mark_in_words(send.after)}"
-        + ", with feedback" * bool(send.feedback)
-        + ". This overwrites a change made in Canvas." * send.overwrites
-        for student, send in plan.changes.items()
-    ]
+    rows = []
+    for student, send in plan.changes.items():
+        who = "Somebody" if plan.anonymous and not send.overwrites else student
+        row = f"  {who}: {mark_in_words(send.before)} -> {mark_in_words(send.after)}"
+        row += ", with feedback" if send.feedback else ""
+        rows.append(f"{row}. This overwrites a change made in Canvas." if send.overwrites else row)
     lines = [
         f"{plan.assignment}, to “{plan.name}” in Canvas: {len(plan.changes)} would change, "
         f"{len(plan.unchanged)} are up to date, {len(plan.held)} are held back.",
@@ -54,28 +55,27 @@ def would_push(plan: Push) -> list[str]:
             "late penalty of ours."
         )
     lines += [*plan.flags, *listing("Nothing to send, as nothing came from", plan.missing)]
-    return list(map(printable, [*lines, *_held(plan), *_seen(plan)]))
+    return list(map(safe, [*lines, *_held(plan), *_seen(plan)]))
 
 
 def pushed(done: Push) -> list[str]:
     sent = f"Canvas took the marks and feedback of {len(done.changes)} for “{done.name}”."
-    return list(map(printable, [sent, *_held(done), *_seen(done)]))
+    return list(map(safe, [sent, *_held(done), *_seen(done)]))
 
 
 def _held(push: Push) -> list[str]:
     """Those who are held back for the same reason share a line."""
-    by_reason: dict[str, list[str]] = {}
+    by_reason: dict[Flag, list[str]] = {}
     for student, why in sorted(push.held.items()):
         by_reason.setdefault(why, []).append(student)
-    rows = [f"  {some_of(ids)}: {why}" for why, ids in by_reason.items()]
+    rows = [why.after(f"  {some_of(ids)}: ") for why, ids in by_reason.items()]
     return [f"Held back: {len(push.held)}", *rows] if rows else []
 
 
 def _seen(push: Push) -> list[str]:
     at_once = sum(send.visible for send in push.changes.values())
     if at_once == len(push.changes):
-        return ["Students see their marks and feedback at once."] * bool(at_once)
+        return ["Students see their marks and feedback at once."] if at_once else []
     hidden = "Students see nothing until you post this assignment's grades in Canvas."
-    return [
-        hidden + f" {at_once} whose grades are posted already see theirs at once." * bool(at_once)
-    ]
+    others = f" {at_once} whose grades are posted already see theirs at once."
+    return [hidden + others if at_once else hidden]

@@ -2,26 +2,26 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from lab._lesson.formats import Data
+from readback.canvas.dues import deductions
 from readback.canvas.link import students_by_user
 from readback.canvas.pull import unpulled
-from readback.canvas.records import EXCUSED, Assignment, Mark, Work
+from readback.canvas.records import EXCUSED, Assignment, CanvasMark, Work
 from readback.course.folder import Course
 from readback.errors import Problem
-from readback.flags import NO_FLAG, Flag, flag
-from readback.gradebook import notes
-from readback.gradebook.recorder import Recorder
-from readback.grading.feedback import feedback_page
+from readback.flags import Flag, flag
+from readback.gradebook.chapters import ClassStatus, class_status
+from readback.gradebook.status import Status
+from readback.gradebook.tables import ArrangementRow
 from readback.lms.canvas import upload_number
-from readback.marking.questions import outcome_in
 from readback.naming import some_of
+from readback.remedies import advice
 from readback.submissions.origin import read_origin
 from readback.submissions.submission import time_handed_in
-from readback.term.standing import Standing, standings, totals
+from readback.term.pages import page_for
 
 if TYPE_CHECKING:
     from readback.canvas.client import Canvas
@@ -38,8 +38,8 @@ class Send:
     this at once.
     """
 
-    before: Mark
-    after: Mark
+    before: CanvasMark
+    after: CanvasMark
     feedback: dict[str, bytes] = field(repr=False)
     overwrites: bool
     visible: bool
@@ -75,131 +75,133 @@ class Push:
         return _hash(ascii([self.name, facts]).encode(), 32)
 
 
+@dataclass(frozen=True)
+class Plan:
+    """A push, with what the record must hear of it."""
+
+    push: Push
+    statuses: dict[str, Status]
+    works: dict[str, Work]
+    deductions: list[ArrangementRow]
+
+
 def plan(
     course: Course, canvas: "Canvas", chapter: str, target: Assignment, overwrite: Collection[str]
-) -> Push:
+) -> Plan:
     if target.unfit:
         raise Problem(f"In Canvas, {target.name} {target.unfit}.")
-    parts = standings(course, chapter) if course.has_gradebook else []
-    if not any(part.marks or part.earlier for part in parts):
-        raise Problem(f"Nothing is graded yet. Run `readback grade {chapter}` first.")
-    if not (out_of := sum(sum(part.master.points.values()) for part in parts)):
+    everyone = class_status(course, chapter)
+    if not any(each.marks for each in everyone.students.values()):
+        raise Problem(advice("Nothing is graded yet.", "grade", chapter=chapter))
+    if not everyone.points:
         raise Problem(f"{chapter} is worth no points, so it has no mark to send.")
     if not (students := students_by_user(course)):
-        raise Problem("No student has a Canvas id yet. Run `readback canvas roster` first.")
+        raise Problem(advice("No student has a Canvas id yet.", "canvas-roster"))
     if unknown := set(overwrite) - {*students.values()}:
         raise Problem(f"There is no student {min(unknown)!r}. Give the id that exports show.")
-    deducts, by_user = canvas.deducts_for_lateness(), canvas.works(target)
+    policy, by_user = canvas.late_deduction(), canvas.works(target)
     works = {students[user]: work for user, work in by_user.items() if user in students}
-    push = Push(chapter, target.name, target.points, out_of, target.anonymous)
-    with Recorder(course) as recorder:
-        planner = _Planner(recorder, parts, target, works, deducts, push)
-        here = {s for part in parts for s in (*part.marks, *part.waiting, *part.excused)}
-        for student in sorted({*here, *works} - course.excluded):
-            planner.add(student, overwrite=student in overwrite)
+    taken = deductions(chapter, works, policy)
+    everyone = everyone.supposing(taken, [("floor", None), *(("deduction", s) for s in works)])
+    push = Push(chapter, target.name, target.points, everyone.points, target.anonymous)
+    planner = _Planner(everyone, target, works, push)
+    for student, status in everyone.students.items():
+        if not status.left_out and (student in works or status.state != "missing"):
+            planner.add(status, overwrite=student in overwrite)
     for members in canvas.groups(target.group_set) if target.group_set else ():
         _keep_together(push, {students.get(u, u): by_user[u] for u in members & by_user.keys()})
-    push.late = [student for student in push.late if student in push.changes]
-    late_here = {s for part in parts for s, marks in part.marks.items() if marks.seconds_late}
-    if spared := [student for student in push.late if student not in late_here]:
+    late = [everyone.students[s] for s in push.changes if push.changes[s].after != EXCUSED]
+    push.late = [each.student for each in late if each.by_canvas]
+    if spared := [s for s in push.late if not everyone.students[s].seconds_late]:
         push.flags.append(flag("canvas-extension", students=some_of(spared)))
     seen = (*push.changes, *push.missing)
     if passed := sorted(student for student in seen if works[student].ends_without_files):
         push.flags.append(flag("canvas-passed-over", students=some_of(passed)))
-    return push
+    return Plan(push, everyone.students, works, taken)
 
 
-def sent_notes(recorder: Recorder, chapter: str, target: Assignment) -> dict[str, Data]:
-    """By student, the `marks` that Canvas may hold from us, and the `feedback` last sent."""
-    found = recorder.patiently(lambda book: notes.read(book.db, "pushed", assignment=chapter))
-    return {about.student: note for about, note in found.items() if note["to"] == target.id}
+def sent_before(status: Status, target: Assignment) -> tuple[list[CanvasMark], list[str]]:
+    """The marks that Canvas may hold from us, and the names of the feedback that it last took."""
+    marks: list[CanvasMark] = [None]
+    feedback: list[str] = []
+    for row in (each for each in status.deliveries if each.sent.get("to") == target.id):
+        marks = [row.sent["mark"]] if row.done else [*marks, row.sent["mark"]]
+        feedback = row.sent["feedback"] if row.done else feedback
+    return marks, feedback
 
 
 class _Planner:
     def __init__(
-        self,
-        recorder: Recorder,
-        parts: Sequence[Standing],
-        target: Assignment,
-        works: dict[str, Work],
-        deducts: bool,
-        push: Push,
+        self, everyone: ClassStatus, target: Assignment, works: dict[str, Work], push: Push
     ) -> None:
-        self._recorder, self._parts, self._target = recorder, parts, target
-        self._works, self._deducts, self._push = works, deducts, push
-        self._totals, self._sent = totals(parts), sent_notes(recorder, push.assignment, target)
-        self._dated = any(work.due for work in works.values())
+        self._everyone, self._target, self._works, self._push = everyone, target, works, push
+        self._course, self._dated = everyone.record.course, any(w.due for w in works.values())
 
-    def add(self, student: str, *, overwrite: bool) -> None:
-        push, work = self._push, self._works.get(student)
-        excused = student in self._parts[0].excused
-        if not work:
+    def add(self, status: Status, *, overwrite: bool) -> None:
+        push, student = self._push, status.student
+        if not (work := self._works.get(student)):
             push.held[student] = flag("canvas-unknown")
-        elif not excused and (why := self._why_waiting(student, work)):
+        elif not status.excused and (why := self._why_waiting(status, work)):
             push.held[student] = why
-        elif not excused and student not in self._totals:
-            if work.mark == EXCUSED and EXCUSED in self._sent.get(student, {}).get("marks", ()):
+        elif status.state == "missing":
+            if work.mark == EXCUSED and EXCUSED in sent_before(status, self._target)[0]:
                 push.held[student] = flag("canvas-unexcused")
             else:
                 push.missing.append(student)
         else:
-            send = self._send(student, work, excused=excused)
+            send = self._send(status, work)
             if send.overwrites and not overwrite:
                 marks = {"theirs": in_words(send.before), "ours": in_words(send.after)}
                 push.held[student] = flag("canvas-changed", student=student, **marks)
-            elif send.before != send.after or send.feedback or not (work.current or excused):
+            elif send.before != send.after or send.feedback or not (work.current or status.excused):
                 push.changes[student] = send
             else:
                 push.unchanged.append(student)
 
-    def _why_waiting(self, student: str, work: Work) -> Flag:
-        course, chapter = self._parts[0].course, self._push.assignment
-        folder = course.path("submitted", chapter, student)
-        if newer := unpulled(folder, work):
+    def _why_waiting(self, status: Status, work: Work) -> Flag:
+        chapter = status.assignment
+        folder = self._course.path("submitted", chapter, status.student)
+        pulled = work.attempts and status.handed_in == work.attempts[-1].time
+        if (newer := unpulled(folder, work)) and (folder.exists() or not pulled):
             origin = read_origin(folder)  # Work from Canvas's zip has no time, but has a number.
             zipped = origin and not time_handed_in(folder) and upload_number(origin.name)
             if zipped not in {file.id for file in newer[-1].files}:
                 return flag("canvas-newer", chapter=chapter)
-        for part in self._parts:
-            if student in part.waiting:
-                return part.waiting[student]
-            if (marks := part.marks.get(student)) and marks.waiting:
-                return flag("canvas-unmarked")
-            pulled = marks and work.attempts and marks.handed_in == work.attempts[-1].time
-            if marks and pulled and self._dated and (work.late or marks.seconds_late):
-                deadline = self._recorder.deadline_of(chapter, student, part.deadline)
-                if deadline != work.due:
-                    return flag("canvas-due", chapter=chapter)
-        return NO_FLAG
+        if status.state == "to mark":
+            return flag("canvas-unmarked")
+        if (
+            status.final is not None
+            and pulled
+            and self._dated
+            and (work.late or status.seconds_late)
+        ):
+            deadline = self._everyone.record.arranged.deadline_of(chapter, status.student)
+            if deadline != work.due:
+                return flag("canvas-due", chapter=chapter)
+        return status.ungraded
 
-    def _send(self, student: str, work: Work, *, excused: bool) -> Send:
-        push, sent = self._push, self._sent.get(student, {})
-        after: Mark = EXCUSED
+    def _send(self, status: Status, work: Work) -> Send:
+        push, (marks, feedback) = self._push, sent_before(status, self._target)
+        after: CanvasMark = EXCUSED
         pages = {}
-        if not excused:
-            total, theirs = self._totals[student], self._deducts and work.late
-            push.late += [student] * theirs
-            earned = total.total + total.penalty * theirs
-            after = round(earned * push.points / push.out_of, 2)
-            pages = self._pages(student, penalty=not theirs)
+        if status.final is not None:
+            earned = status.final + status.penalty if status.by_canvas else status.final
+            after, pages = round(earned * push.points / push.out_of, 2), self._pages(status)
         ours = [names for names in work.attached if any(map(FEEDBACK.fullmatch, names))]
-        deleted = {*pages} == {*sent.get("feedback", ())} and {*pages} not in ours
+        deleted = {*pages} == {*feedback} and {*pages} not in ours
         if deleted or {*pages} in ours[-1:]:
             pages = {}
         for_missing = work.mark not in (None, EXCUSED) and not work.by_hand
-        overwrites = not for_missing and work.mark not in (after, *sent.get("marks", [None]))
+        overwrites = not for_missing and work.mark not in (after, *marks)
         visible = work.posted or not self._target.post_manually
         return Send(work.mark, after, pages, overwrites, visible, work)
 
-    def _pages(self, student: str, *, penalty: bool) -> dict[str, bytes]:
-        """A page that named its student would undo anonymous grading."""
-        pages, name = {}, "you" if self._target.anonymous else student
-        for part in (each for each in self._parts if student in each.marks):
-            master, marks = part.master, part.marks[student]
-            graded = part.course.path("autograded", master.assignment, student) / master.file
-            shown = replace(marks, penalty=marks.penalty * penalty, weight=1.0)
-            text = feedback_page(master, name, outcome_in(graded, master), shown)
-            page = text.encode("utf-8", "replace")
+    def _pages(self, status: Status) -> dict[str, bytes]:
+        """A page that named its student would undo anonymous grading. Canvas has no weights."""
+        pages, name = {}, "you" if self._target.anonymous else status.student
+        shown = replace(status, marks={n: replace(m, weight=1.0) for n, m in status.marks.items()})
+        for master in self._everyone.masters:
+            page = page_for(self._course, master, shown, name=name).encode("utf-8", "replace")
             pages[f"{master.name}-feedback-{_hash(page, 8)}.html"] = page
         return pages
 
@@ -218,7 +220,7 @@ def _keep_together(push: Push, members: dict[str, Work]) -> None:
             push.held[student] = flag("canvas-group", others=some_of(sorted(sharing - {student})))
 
 
-def in_words(mark: Mark) -> str:
+def in_words(mark: CanvasMark) -> str:
     return "no mark" if mark is None else mark if isinstance(mark, str) else f"{mark:g}"
 
 

@@ -8,18 +8,21 @@ import re
 import secrets
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from readback.canvas.dues import take_dues
+from readback.canvas.dues import deductions, take_deductions, take_dues
 from readback.canvas.link import assignment_for, connect, students_by_user
-from readback.canvas.records import Attempt, Refusal, Work
+from readback.canvas.records import CanvasAttempt, Refusal, Work
 from readback.canvas.roster import enrol_from
 from readback.course.folder import Course
 from readback.files import replace_file
 from readback.flags import Flag, flag
+from readback.gradebook.arrangements import Arrangements
+from readback.gradebook.database import reading, writing
 from readback.masters.master import Master, masters_of
 from readback.monitor import UNWATCHED, Monitor
 from readback.submissions.files import Files, Refused, unpack_zips
@@ -69,10 +72,16 @@ def canvas_pull(course: Course, chapter: str | int, *, monitor: Monitor = UNWATC
         pulled, by_user = Pulled(assignment, target.name), canvas.works(target)
         if by_user.keys() - students_by_user(course).keys():
             pulled.enrolled = enrol_from(course, canvas).new
-        students, excluded = students_by_user(course), course.excluded
+        students = students_by_user(course)
         works = {students[user]: work for user, work in by_user.items() if user in students}
         dues = take_dues(course, assignment, works)
         pulled.deadline_before, pulled.deadline, pulled.own_deadlines = dues
+        with suppress(Refusal):  # Only those who may give marks can ask. A push asks again.
+            taken = deductions(assignment, works, canvas.late_deduction())
+            with writing(course) as db:
+                take_deductions(db, assignment, works, taken)
+        with reading(course) as db:
+            excluded = Arrangements(db, course).left_out
         run = _Run(course, canvas, masters, course.path("submitted", assignment, ".canvas"), pulled)
         for student in monitor.each(sorted(works.keys() - excluded), "pulling", assignment):
             run.pull(student, works[student])
@@ -80,7 +89,7 @@ def canvas_pull(course: Course, chapter: str | int, *, monitor: Monitor = UNWATC
     return pulled
 
 
-def unpulled(folder: Path, work: Work) -> list[Attempt]:
+def unpulled(folder: Path, work: Work) -> list[CanvasAttempt]:
     """The attempts that are later than the work in `folder`.
 
     Work with no time, such as a file that was emailed, dates from its import. Canvas's own zip
@@ -101,7 +110,7 @@ class _Run:
     pulled: Pulled
 
     def pull(self, student: str, work: Work) -> None:
-        pulled, flags = self.pulled, [flag("canvas-no-files")] * work.ends_without_files
+        pulled, flags = self.pulled, [flag("canvas-no-files")] if work.ends_without_files else []
         folder = self.course.path("submitted", pulled.assignment, student)
         if later := from_later_readback(folder):
             flags.append(later)
@@ -114,13 +123,14 @@ class _Run:
                 pulled.new[student] = len(attempts)
         elif work.attempts:
             pulled.unchanged.append(student)
-            flags += [flag("canvas-older")] * (time_handed_in(folder) != work.attempts[-1].time)
+            if time_handed_in(folder) != work.attempts[-1].time:
+                flags.append(flag("canvas-older"))
         elif not folder.exists():
             pulled.missing.append(student)
         if flags:
             pulled.flags[student] = flags
 
-    def _take(self, folder: Path, work: Work, attempt: Attempt) -> list[Flag]:
+    def _take(self, folder: Path, work: Work, attempt: CanvasAttempt) -> list[Flag]:
         """Work that Canvas does not give waits, and costs nothing."""
         handed: Files | Refused
         flags = []
@@ -142,7 +152,7 @@ class _Run:
         take_in(handed, receipt, folder, self.masters)
         return flags
 
-    def _files(self, attempt: Attempt) -> Files:
+    def _files(self, attempt: CanvasAttempt) -> Files:
         """Raises Refused, before downloading any, if they are too large."""
         files = Files(self.course.settings.submission_mb)
         for file in attempt.files:

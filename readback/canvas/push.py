@@ -3,22 +3,21 @@
 What is about to be sent is noted first. So after a kill, a mark in Canvas is still known as ours.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from nbgrader.api import Gradebook
-
-from lab._lesson.formats import Data
+from readback.canvas.dues import take_deductions
 from readback.canvas.link import assignment_for, connect
-from readback.canvas.plan import Push, Send, in_words, plan, sent_notes
-from readback.canvas.records import EXCUSED, Assignment, Refusal
+from readback.canvas.plan import Plan, Push, Send, in_words, plan, sent_before
+from readback.canvas.records import EXCUSED, Assignment, CanvasMark, Refusal
 from readback.course.folder import Course
 from readback.errors import Problem
 from readback.flags import NO_FLAG, Flag, flag
-from readback.gradebook import notes
-from readback.gradebook.recorder import Recorder
+from readback.gradebook.chapters import caught_up, delivery
+from readback.gradebook.database import writing
+from readback.gradebook.rows import insert
+from readback.gradebook.tables import DeliveryRow
 from readback.monitor import UNWATCHED, Monitor
-from readback.term.overview import note_returned
 
 if TYPE_CHECKING:
     from readback.canvas.client import Canvas
@@ -34,7 +33,7 @@ def canvas_preview(
     """What `canvas_push` would change. Nothing is written, here or in Canvas."""
     name = course.assignment(chapter)
     with course.lock(f"canvas push {name} --dry-run", monitor), connect(course, monitor) as canvas:
-        return plan(course, canvas, name, assignment_for(course, canvas, name), overwrite)
+        return plan(course, canvas, name, assignment_for(course, canvas, name), overwrite).push
 
 
 def canvas_push(
@@ -53,32 +52,29 @@ def canvas_push(
     name = course.assignment(chapter)
     with course.lock(f"canvas push {name}", monitor), connect(course, monitor) as canvas:
         target = assignment_for(course, canvas, name)
-        push = plan(course, canvas, name, target, overwrite)
-        if key not in (None, push.key):
+        caught_up(course, name)
+        planned = plan(course, canvas, name, target, overwrite)
+        if key not in (None, planned.push.key):
             raise Problem("Marks have changed since the preview, so nothing was sent. Look again.")
-        with Recorder(course) as recorder:
-            _send_all(canvas, recorder, target, push, monitor)
-        if not push.held:
-            note_returned(course, name)
-    return push
+        _send_all(course, canvas, target, planned, monitor)
+    return planned.push
 
 
 def _send_all(
-    canvas: "Canvas", recorder: Recorder, target: Assignment, push: Push, monitor: Monitor
+    course: Course, canvas: "Canvas", target: Assignment, planned: Plan, monitor: Monitor
 ) -> None:
-    def note(by_student: Mapping[str, Data]) -> None:
-        def write(gradebook: Gradebook) -> None:
-            abouts = {notes.About(push.assignment, student=s): n for s, n in by_student.items()}
-            notes.write(gradebook.db, "pushed", abouts)
-            gradebook.db.commit()
+    push, statuses = planned.push, planned.statuses
 
-        recorder.patiently(write)
+    def row(student: str, mark: CanvasMark, files: Collection[str], *, done: bool) -> DeliveryRow:
+        feedback = [*files] or sent_before(statuses[student], target)[1]
+        sent = {"to": target.id, "mark": mark, "feedback": feedback}
+        return delivery(statuses[student], "canvas", sent=sent, done=done)
 
-    sent = sent_notes(recorder, push.assignment, target)
-    held = {
-        s: sent.get(s, {"to": target.id, "marks": [None], "feedback": []}) for s in push.changes
-    }
-    note({s: {**n, "marks": [*{*n["marks"], push.changes[s].after}]} for s, n in held.items()})
+    with writing(course) as db:
+        take_deductions(db, push.assignment, planned.works, planned.deductions)
+        unnoted = (student for student in push.unchanged if not statuses[student].holds_the_same())
+        insert(db, [row(s, planned.works[s].mark, (), done=True) for s in unnoted])
+        insert(db, [row(s, send.after, (), done=False) for s, send in push.changes.items()])
     # Excuses go first, since a group's mark passes over those who are excused.
     order = sorted(push.changes.items(), key=lambda pair: pair[1].after != EXCUSED)
     for student, send in monitor.each(order, "pushing", push.assignment):
@@ -90,8 +86,8 @@ def _send_all(
             del push.changes[student]
             push.held[student] = why
         else:
-            feedback = [*send.feedback] or held[student]["feedback"]
-            note({student: {"to": target.id, "marks": [send.after], "feedback": feedback}})
+            with writing(course) as db:
+                insert(db, [row(student, send.after, send.feedback, done=True)])
     push.late = [student for student in push.late if student in push.changes]
 
 

@@ -1,5 +1,6 @@
 """What Canvas says of an assignment, a submission and a user, in our own terms."""
 
+import math
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from readback.text import printable
 
 Json = dict[str, Any]
 EXCUSED = "excused"
-Mark = float | str | None
+CanvasMark = float | str | None
 """Points before Canvas's own late deduction, or EXCUSED, or no mark."""
 ROLES = {"StudentEnrollment": STUDENT, "TeacherEnrollment": INSTRUCTOR, "TaEnrollment": ASSISTANT}
 
@@ -43,6 +44,27 @@ class Assignment:
 
 
 @dataclass(frozen=True)
+class LateDeduction:
+    """Canvas takes a `percent` of the points for each `interval` begun, down to `floor`."""
+
+    percent: float
+    interval: timedelta
+    floor: float
+
+    def percent_off(self, seconds_late: float) -> float:
+        return self.percent * math.ceil(seconds_late / self.interval.total_seconds())
+
+
+def deduction_from(data: Json) -> LateDeduction | None:
+    if not data["late_submission_deduction_enabled"]:
+        return None
+    hours = 1 if data["late_submission_interval"] == "hour" else 24
+    has_floor = data["late_submission_minimum_percent_enabled"]
+    floor = float(data["late_submission_minimum_percent"]) if has_floor else 0.0
+    return LateDeduction(float(data["late_submission_deduction"]), timedelta(hours=hours), floor)
+
+
+@dataclass(frozen=True)
 class Attachment:
     id: int
     name: str
@@ -51,7 +73,7 @@ class Attachment:
 
 
 @dataclass(frozen=True)
-class Attempt:
+class CanvasAttempt:
     number: int
     time: datetime
     files: tuple[Attachment, ...]
@@ -68,12 +90,13 @@ class Work:
     """
 
     user: str
-    attempts: tuple[Attempt, ...]
+    attempts: tuple[CanvasAttempt, ...]
     latest: int
     ends_without_files: bool
     due: datetime | None
     late: bool
-    mark: Mark
+    seconds_late: float
+    mark: CanvasMark
     by_hand: bool
     current: bool
     posted: bool
@@ -122,6 +145,7 @@ def work_from(data: Json) -> Work:
         bool(attempts and not attempts[-1].files),
         due,
         bool(data["late"] or (data["excused"] and attempts and data["seconds_late"])),
+        float(data["seconds_late"] or 0),
         EXCUSED if data["excused"] else None if score is None else round(float(score), 2),
         data["grader_id"] is not None,
         bool(data["grade_matches_current_submission"]),
@@ -130,14 +154,14 @@ def work_from(data: Json) -> Work:
     )
 
 
-def _attempt(data: Json) -> Attempt:
+def _attempt(data: Json) -> CanvasAttempt:
     """An attempt that is a web address has an attachment too: Canvas's picture of the page."""
     uploaded = data.get("attachments") if data["submission_type"] == "online_upload" else None
     files = (
         Attachment(int(each["id"]), each["display_name"], each["size"] or 0, each["url"] or "")
         for each in uploaded or ()
     )
-    return Attempt(data["attempt"] or 1, _moment(data["submitted_at"]), tuple(files))
+    return CanvasAttempt(data["attempt"] or 1, _moment(data["submitted_at"]), tuple(files))
 
 
 def _moment(text: str) -> datetime:

@@ -212,8 +212,8 @@ def report(chapter: str | None, no_names: bool, to: Path | None, show: bool) -> 
     course = here()
     path = to or usual_place(course, chapter, names=not no_names)
     with bars() as monitor:
-        api.report(course, chapter, to=path, names=not no_names, monitor=monitor)
-    click.echo(f"Wrote {path}")
+        done = api.report(course, chapter, to=path, names=not no_names, monitor=monitor)
+    tell([f"Wrote {path}", *done.warnings])
     if show:
         _open(path)
 
@@ -242,6 +242,32 @@ def export(
             here(), chapters, to=to, form=form, zeros=zeros, out_of=out_of, monitor=monitor
         )
     tell(messages.exported(done))
+
+
+@click.command()
+@click.option("--to", type=FILE, help="The zip to write.")
+@click.option("--restore", type=EXISTING_FILE, help="A back-up, or a copy of the gradebook.")
+def backup(to: Path | None, restore: Path | None) -> None:
+    """Write the whole course to one file, or bring it back from one.
+
+    Marking and handing in may go on meanwhile. Restore in the course's folder, or in an empty one.
+    Whatever a restore replaces is kept.
+
+    \b
+    Examples:
+      readback backup --to ~/my-course.zip
+      readback backup --restore ~/my-course.zip
+    """
+    from readback import api, messages
+
+    with bars() as monitor:
+        if to and not restore:
+            lines = messages.backed_up(api.back_up(here(), to, monitor=monitor))
+        elif restore and not to:
+            lines = messages.restored(api.restore_back_up(Path.cwd(), restore, monitor=monitor))
+        else:
+            raise click.UsageError("Give one of these: --to FILE or --restore FILE.")
+    tell(lines)
 
 
 @click.command()
@@ -276,4 +302,4 @@ def _open(path: Path) -> None:
         webbrowser.open(path.resolve().as_uri())
 
 
-COMMANDS = (init, build, roster, release, grade, return_, report, export, demo)
+COMMANDS = (init, build, roster, release, grade, return_, report, export, backup, demo)

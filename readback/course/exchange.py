@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -36,9 +37,19 @@ def run(action: Any, doing: str) -> None:
         raise Problem(f"{doing} failed: {error}. Run `readback doctor`.") from None
 
 
-def uncollected(course: Course, assignment: str) -> set[str]:
+def folder(course: Course) -> Path | None:
+    """The course's part of the exchange, if that is a folder."""
+    collect = step(course, "collect", "*") if AVAILABLE else None
+    name = course.directory.course_id
+    return Path(collect.root, name) if isinstance(collect, Exchange) and name else None
+
+
+def uncollected(course: Course, assignment: str, only: Collection[str] | None = None) -> set[str]:
     """Those with new work in the exchange. Only our own step can tell without collecting."""
-    collect = in_use(course) and step(course, "collect", assignment, update=True)
+    if not in_use(course):
+        return set()
+    collect = step(course, "collect", assignment, update=True)
+    collect.only = only
     try:
         return set(getattr(collect, "uncollected", set)())
     except ExchangeError as error:

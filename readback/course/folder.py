@@ -1,37 +1,33 @@
 """A course folder, as nbgrader's config describes it."""
 
 import glob
-import json
 import os
 import shutil
 import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
-from nbgrader.api import Base, Gradebook
+from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.dbutil import ALEMBIC_DIR
 from nbgrader.utils import find_all_files
-from sqlalchemy import create_engine, make_url
+from sqlalchemy import URL, make_url
 from traitlets import TraitError
 from traitlets.config.loader import Config
 
-from lab._lesson.formats import Format
 from lab._lesson.records import SUFFIX
 from readback.course.chapters import chapters_of
 from readback.course.config import CONFIG, load_config
 from readback.course.deadlines import zone_named
 from readback.course.lock import locked
-from readback.course.settings import Readback
-from readback.errors import Problem, refusing_newer
-from readback.files import replace_file
+from readback.course.settings import LIMITS, Readback
+from readback.errors import Problem
 from readback.monitor import UNWATCHED, Monitor
 from readback.naming import chapter_named
 
 STEPS = ("source", "release", "submitted", "autograded", "feedback")
-DROPPED = "dropped.json"
-FORMAT = Format("list of dropped students")
 LEFT_BEHIND = (f"*{SUFFIX}", "harness.py", "*known_answers*")
 """What writing or working through any master leaves beside it. These are never handed out."""
 
@@ -78,9 +74,14 @@ class Course:
         self.root = Path(self.directory.root)
         self.source = self.path("source", ".")
         self.returned = self.root / "returned"
+        self.copies = self.root / ".gradebook-copies"
         self.original: Course | None = None
-        self.idle: list[Gradebook] | None = None
-        """Make it a list, and gradebooks wait there between uses, with their queries compiled."""
+        self.patience = 60.0
+        """The seconds for which a locked gradebook is waited for."""
+        if (
+            self.directory.db_url == f"sqlite:///{self.root / 'gradebook.db'}"
+        ):  # nbgrader's default.
+            self.directory.db_url = sqlite_url(self.root / "gradebook.db")
 
     @property
     def private(self) -> list[Path | str]:
@@ -126,53 +127,39 @@ class Course:
 
     @property
     def database_file(self) -> Path | None:
-        url = make_url(self.directory.db_url)
-        return Path(url.database) if url.get_backend_name() == "sqlite" and url.database else None
+        return _file_in(self.directory.db_url)
 
     @property
-    def has_gradebook(self) -> bool:
-        """Whatever only reads asks this first, since opening a gradebook makes it."""
-        return self.database_file is None or self.database_file.exists()
+    def misplaced_gradebook(self) -> Path | None:
+        """Where nbgrader's default address leads, if the folder's name makes that elsewhere."""
+        file = _file_in(f"sqlite:///{self.root / 'gradebook.db'}")
+        return None if file is None or file.parent == self.root else file
 
     @property
-    def excluded(self) -> set[str]:
-        """Those left out of grading and feedback: the dropped, and `student_id_exclude`."""
-        return {*self.directory.student_id_exclude.split(","), *self.dropped}
+    def limits(self) -> list[object]:
+        """The settings that can change what graded code does."""
+        own = self.config.Autograde.get("exclude_overwriting", {})
+        kernel = self.settings.of_execute("kernel_name", "")
+        return [kernel, own, *(getattr(self.settings, name) for name in LIMITS)]
 
     @property
-    def dropped(self) -> set[str]:
-        """Those who have left the class. Their work and marks are kept, and shown nowhere."""
-        path = self.root / DROPPED
-        try:
-            with refusing_newer(path):
-                return {*map(str, FORMAT.read(json.loads(path.read_bytes()))["students"])}
-        except FileNotFoundError:
-            return set()
-        except (ValueError, KeyError, TypeError):
-            raise Problem(f"{path} is damaged. Delete it, and drop those students again.") from None
-
-    def set_dropped(self, students: set[str]) -> None:
-        listed = json.dumps(FORMAT.stamp({"students": sorted(students)}), indent=1)
-        replace_file(self.root / DROPPED, listed.encode())
+    def header_and_footer(self) -> list[Path]:
+        named = (self.config.IncludeHeaderFooter.get(each) for each in ("header", "footer"))
+        return [self.root / name for name in named if name]
 
     def gradebook(self) -> Gradebook:
+        """nbgrader's own view of it."""
         put_scripts_on_path()
-        course_id, file = self.directory.course_id or "default_course", self.database_file
-        if not self.has_gradebook and file:
-            _create_gradebook(file, shared=self.directory.groupshared)
-        try:
-            return Gradebook(self.directory.db_url, course_id)
-        except ImportError as error:
-            raise Problem(f"The gradebook's db_url needs a driver. Install {error.name}.") from None
+        return Gradebook(self.directory.db_url, self.directory.course_id or "default_course")
 
     @contextmanager
     def lock(self, act: str = "another run", monitor: Monitor = UNWATCHED) -> Iterator[None]:
         """`act` is what whoever has to wait is told that this run is doing."""
-        with self._sharing(), locked(self.root, act, self.settings.lock_seconds, monitor):
+        with self.sharing(), locked(self.root, act, self.settings.lock_seconds, monitor):
             yield
 
     @contextmanager
-    def _sharing(self) -> Iterator[None]:
+    def sharing(self) -> Iterator[None]:
         """With nbgrader's `groupshared`, the group may write whatever is made in this block."""
         if not self.directory.groupshared:
             yield
@@ -191,20 +178,17 @@ def _filling(pattern: Path) -> list[str]:
     return sorted(folder.removeprefix(before).removesuffix(after) for folder in folders)
 
 
-def _create_gradebook(file: Path, *, shared: bool) -> None:
-    """As nbgrader would, but without the seconds that it takes to start `alembic`.
+def sqlite_url(file: Path) -> str:
+    """For any name. In a plain address, a question mark or a percent sign has another meaning."""
+    if _file_in(plain := f"sqlite:///{file}") == file:
+        return plain
+    return URL.create(
+        "sqlite", database=file.absolute().as_uri(), query={"uri": "true"}
+    ).render_as_string()
 
-    It is made aside, so that a killed run leaves no half of one.
-    """
-    from alembic.runtime.migration import MigrationContext
-    from alembic.script import ScriptDirectory
 
-    partial = file.with_name(f"{file.name}.{os.getpid()}.partial")
-    engine = create_engine(f"sqlite:///{partial}")
-    with engine.begin() as connection:
-        Base.metadata.create_all(connection)
-        MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
-    engine.dispose()
-    if shared:  # SQLite never lets the group write, whatever the umask.
-        partial.chmod(partial.stat().st_mode | 0o060)
-    partial.unlink() if file.exists() else partial.rename(file)
+def _file_in(address: str) -> Path | None:
+    url = make_url(address)
+    if url.get_backend_name() != "sqlite" or not url.database:
+        return None
+    return Path(url2pathname(urlsplit(url.database).path) if "uri" in url.query else url.database)

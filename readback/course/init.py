@@ -10,7 +10,7 @@ from readback.files import replace_file
 
 PRIVATE = (
     *("/autograded/", "/exchange/", "/feedback/", "/returned/", "/submitted/", ".earlier/"),
-    *("/gradebook.db*", "/dropped.json", "/*.csv", "/*.xlsx", "/*.zip", "/report*.html"),
+    *("/gradebook.db*", "/*.csv", "/*.xlsx", "/*.zip", "/report*.html"),
     *("*.answers.jsonl", ".*.lock"),
 )
 

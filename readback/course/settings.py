@@ -10,6 +10,11 @@ from readback import limits
 
 LONGEST_CELL = 3600
 """The seconds that stand in for no time limit at all."""
+LIMITS = (
+    *("use_kernel", "seconds", "memory_mb", "kernel_seconds", "kernel_memory_mb"),
+    *("processes", "submission_mb", "readable"),
+)
+"""A result depends on these. A change of any other setting runs nobody's code again."""
 
 
 class Readback(Configurable):

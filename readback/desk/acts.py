@@ -1,13 +1,15 @@
 """What the term's forms do. A long act is a job, with a page of its own."""
 
 from collections.abc import Callable
+from datetime import date
 
 from readback import api, messages
 from readback.canvas import messages as canvas_messages
 from readback.desk.marking import question_of, seen_in
 from readback.desk.pages import job_of, live_facts
-from readback.desk.state import Job, Result
+from readback.desk.state import Job, Output
 from readback.desk.visit import Visit, link, number
+from readback.gradebook import database
 from readback.handins.policy import attempts_in
 from readback.report.page import usual_place
 from readback.term.export import usual_name
@@ -17,7 +19,7 @@ Reply = dict[str, object]
 SAVED: Reply = {"reload": "Saved."}
 
 
-def _start(visit: Visit, title: str, work: Callable[[api.Monitor], Result]) -> Reply:
+def _start(visit: Visit, title: str, work: Callable[[api.Monitor], Output]) -> Reply:
     chapter = visit["chapter"] and visit.chapter
     visit.desk.start(job := Job(f"{title} {chapter}".strip(), chapter), work)
     return {"go": link("job", job=job.id)}
@@ -26,15 +28,15 @@ def _start(visit: Visit, title: str, work: Callable[[api.Monitor], Result]) -> R
 def roster(visit: Visit) -> Reply:
     column, encoding = (visit[name].strip() or None for name in ("id_column", "encoding"))
     done = api.roster(visit.course, visit.upload("roster"), id_column=column, encoding=encoding)
-    return {"reload": visit.in_words("\n".join(messages.enrolled(done)))}
+    return {"reload": visit.in_words(*messages.enrolled(done))}
 
 
 def release(visit: Visit) -> Reply:
     due = visit["due"].strip() or None
     deadline_in(visit.course, due)  # So that a slip is shown beside its field.
 
-    def work(monitor: api.Monitor) -> Result:
-        return Result(
+    def work(monitor: api.Monitor) -> Output:
+        return Output(
             messages.released(api.release(visit.course, visit.chapter, due, monitor=monitor))
         )
 
@@ -44,7 +46,7 @@ def release(visit: Visit) -> Reply:
 def grade(visit: Visit) -> Reply:
     download, sheet = (visit.upload(n) if visit[n] else None for n in ("download", "worksheet"))
 
-    def work(monitor: api.Monitor) -> Result:
+    def work(monitor: api.Monitor) -> Output:
         done = (api.dry_run if visit["preview"] else api.grade)(
             visit.course,
             visit.chapter,
@@ -55,18 +57,18 @@ def grade(visit: Visit) -> Reply:
         )
         if isinstance(done, api.DryRun):
             form = {name: visit[name] for name in ("chapter", "force", "download", "worksheet")}
-            return Result(messages.would_change(done), confirm=form)
+            return Output(messages.would_change(done), confirm=form)
         known = {each.id for each in api.students(visit.course)}
         flagged = sorted(done.flags.keys() & known)
-        return Result(messages.graded(done), students=flagged, unfinished=bool(done.ungraded))
+        return Output(messages.graded(done), students=flagged, unfinished=bool(done.ungraded))
 
     return _start(visit, "Preview grading" if visit["preview"] else "Grade", work)
 
 
 def giveback(visit: Visit) -> Reply:
-    def work(monitor: api.Monitor) -> Result:
+    def work(monitor: api.Monitor) -> Output:
         done = api.return_feedback(visit.course, visit.chapter, monitor=monitor)
-        return Result(messages.returned(done), [each.path for each in done.bundles])
+        return Output(messages.returned(done), [each.path for each in done.bundles])
 
     return _start(visit, "Return", work)
 
@@ -80,17 +82,17 @@ def canvastoken(visit: Visit) -> Reply:
 
 
 def canvasroster(visit: Visit) -> Reply:
-    def work(monitor: api.Monitor) -> Result:
-        return Result(messages.enrolled(api.canvas_roster(visit.course, monitor=monitor), "Canvas"))
+    def work(monitor: api.Monitor) -> Output:
+        return Output(messages.enrolled(api.canvas_roster(visit.course, monitor=monitor), "Canvas"))
 
     return _start(visit, "Roster from Canvas", work)
 
 
 def pull(visit: Visit) -> Reply:
-    def work(monitor: api.Monitor) -> Result:
+    def work(monitor: api.Monitor) -> Output:
         done = api.canvas_pull(visit.course, visit.chapter, monitor=monitor)
         lines = canvas_messages.pulled(done, visit.course.settings.timezone)
-        return Result(lines, students=sorted(done.flags), unfinished=bool(done.failed))
+        return Output(lines, students=sorted(done.flags), unfinished=bool(done.failed))
 
     return _start(visit, "Pull", work)
 
@@ -99,13 +101,13 @@ def push(visit: Visit) -> Reply:
     """Only a preview's own form has the key, without which nothing is sent."""
     overwrite, key = visit.all("overwrite"), visit["key"]
 
-    def work(monitor: api.Monitor) -> Result:
+    def work(monitor: api.Monitor) -> Output:
         course, chapter = visit.course, visit.chapter
         if not key:
             plan = api.canvas_preview(course, chapter, overwrite=overwrite, monitor=monitor)
-            return Result(canvas_messages.would_push(plan), preview=plan)
+            return Output(canvas_messages.would_push(plan), preview=plan)
         done = api.canvas_push(course, chapter, overwrite=overwrite, key=key, monitor=monitor)
-        return Result(canvas_messages.pushed(done), unfinished=bool(done.held))
+        return Output(canvas_messages.pushed(done), unfinished=bool(done.held))
 
     return _start(visit, "Push" if key else "Preview pushing", work)
 
@@ -114,9 +116,9 @@ def report(visit: Visit) -> Reply:
     chapter, names = visit["chapter"] or None, not visit["no_names"]
     path = usual_place(visit.course, chapter, names=names)
 
-    def work(monitor: api.Monitor) -> Result:
+    def work(monitor: api.Monitor) -> Output:
         api.report(visit.course, chapter, to=path, names=names, monitor=monitor)
-        return Result([], [path])
+        return Output([], [path])
 
     return _start(visit, "Report", work)
 
@@ -125,12 +127,12 @@ def export(visit: Visit) -> Reply:
     form, zeros = visit["form"], bool(visit["zeros"])
     chapters, out_of = [visit.chapter] if visit["chapter"] else [], number(visit["out_of"])
 
-    def work(monitor: api.Monitor) -> Result:
+    def work(monitor: api.Monitor) -> Output:
         path = visit.course.root / usual_name(form)
         done = api.export(
             visit.course, chapters, to=path, form=form, zeros=zeros, out_of=out_of, monitor=monitor
         )
-        return Result(messages.exported(done), [path])
+        return Output(messages.exported(done), [path, *done.more])
 
     return _start(visit, "Export", work)
 
@@ -138,16 +140,37 @@ def export(visit: Visit) -> Reply:
 def sheetout(visit: Visit) -> Reply:
     path = visit.course.root / f"marks-{visit.chapter}.{'csv' if visit['csv'] else 'xlsx'}"
 
-    def work(_: api.Monitor) -> Result:
+    def work(_: api.Monitor) -> Output:
         done = api.export_marks(visit.course, visit.chapter, path, names=not visit["no_names"])
-        return Result(messages.marks_exported(done), [path])
+        return Output(messages.marks_exported(done), [path])
 
     return _start(visit, "Spreadsheet for", work)
 
 
 def sheetin(visit: Visit) -> Reply:
     done = api.import_marks(visit.course, visit.chapter, visit.upload("marks"), visit.who)
-    return {"reload": visit.in_words("\n".join(messages.marks_imported(done)))}
+    return {"reload": visit.in_words(*messages.marks_imported(done))}
+
+
+def backup(visit: Visit) -> Reply:
+    path = visit.desk.uploads.new(f"{visit.desk.root.name}-{date.today()}.zip")
+
+    def work(monitor: api.Monitor) -> Output:
+        done = api.back_up(visit.course, path, monitor=monitor)
+        return Output(messages.backed_up(done), [path])
+
+    return _start(visit, "Back up", work)
+
+
+def bringback(visit: Visit) -> Reply:
+    """Only while the gradebook is lost, so that a page left open cannot undo later marks."""
+    try:
+        database.check(visit.course)
+    except api.GradebookLost as lost:
+        if lost.copy is None:
+            raise
+        api.restore_back_up(visit.desk.root, lost.copy)
+    return {"reload": "The gradebook is back."}
 
 
 def progress(visit: Visit) -> Reply:
@@ -203,7 +226,7 @@ ACTS: dict[str, Callable[[Visit], Reply]] = {
     act.__name__: act
     for act in (
         *(roster, release, grade, giveback, report, export, sheetout, sheetin, progress),
-        *(weigh, extend, excuse, section, override, drop),
+        *(weigh, extend, excuse, section, override, drop, backup, bringback),
         *(canvastoken, canvasroster, pull, push),
         *(terms, tally),
     )

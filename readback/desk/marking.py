@@ -9,7 +9,7 @@ from readback.desk.visit import File, Visit, number
 from readback.grading.feedback import feedback_page
 from readback.grading.marks import Marks
 from readback.marking import likeness
-from readback.marking.questions import graded_file, marked_text, outcome_in
+from readback.term.pages import outcome_of
 
 Reply = dict[str, object]
 MAX_REUSED = 40
@@ -48,9 +48,7 @@ def whole(visit: Visit) -> File:
     """All of one student's work, for a task whose answer is in no one cell, without their id."""
     pile = api.pile(visit.course, question := question_of(visit))
     for answer in (each for each in pile.answers if each.key == visit["key"]):
-        outcome = outcome_in(
-            graded_file(visit.course, question, answer.held.student), question.master
-        )
+        outcome = outcome_of(visit.course, question.master, answer.held.student, answer.result)
         marks = Marks({n: s or 0 for n, s in outcome.scores.items()})
         marks.waiting = {name for name, score in outcome.scores.items() if score is None}
         page = feedback_page(question.master, "a student", outcome, marks)
@@ -87,10 +85,9 @@ def _card(visit: Visit, keys: Sequence[str] = (), clash: str = "") -> Reply:
     facts["taken"] = Counter(taken[each.key] for each in shown or waiting if each.key in taken)
     if shown:
         first = shown[0]
-        graded = graded_file(course, question, first.held.student)
-        outcome = outcome_in(graded, question.master) if first.pictures else None
-        facts["pictures"] = outcome.pictures.get(question.name, {}) if outcome else {}
-        facts["earlier"] = marked_text(course, first)
+        result = first.result if first.pictures else None
+        outcome = outcome_of(course, question.master, first.held.student, result)
+        facts["pictures"] = outcome.pictures.get(question.name, {})
         others = [each for each in pile.answers if each is not first]
         facts["copies"] = likeness.copies(first, others)
         comments = (part for each in pile.answers for part in each.held.comment.split("\n\n"))
@@ -129,7 +126,7 @@ def save(visit: Visit) -> Reply:
 
 def undo(visit: Visit) -> Reply:
     seen = seen_in(visit, question_of(visit))
-    api.undo_marks(visit.course, seen)
+    api.undo_marks(visit.course, seen, visit.who)
     return _card(visit, [each.key for each in seen])
 
 

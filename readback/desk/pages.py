@@ -7,6 +7,8 @@ from readback import api, messages
 from readback.desk.state import Job
 from readback.desk.visit import File, Visit
 from readback.files import zipped
+from readback.gradebook import copies
+from readback.gradebook.database import rival_copies
 from readback.student import services
 from readback.submissions.origin import ORIGIN
 from readback.submissions.submission import SECRET, TIMESTAMP
@@ -14,9 +16,14 @@ from readback.submissions.submission import SECRET, TIMESTAMP
 
 def home(visit: Visit) -> str:
     course, jobs = visit.course, [*visit.desk.jobs.values()]
-    stages, dropped = api.overview(course), course.dropped
-    people = [each for each in api.students(course) if each.id not in dropped]
-    return visit.render("home", stages=stages, people=people, job=jobs[-1] if jobs else None)
+    return visit.render(
+        "home",
+        stages=api.overview(course),
+        people=[each for each in api.students(course) if not each.dropped],
+        job=jobs[-1] if jobs else None,
+        warnings=rival_copies(course),
+        copied=next(map(copies.made_at, copies.recent(course)), None),
+    )
 
 
 def chapter(visit: Visit) -> str:
@@ -50,7 +57,7 @@ def live_facts(visit: Visit) -> dict[str, object]:
 
 
 def students(visit: Visit) -> str:
-    return visit.render("students", people=api.students(visit.course), dropped=visit.course.dropped)
+    return visit.render("students", people=api.students(visit.course))
 
 
 def student(visit: Visit) -> str:
@@ -103,7 +110,7 @@ def job(visit: Visit) -> str:
 def made(visit: Visit) -> File:
     result = job_of(visit).result
     for path in (each for each in (result.files if result else ()) if each.name == visit["file"]):
-        return File(path.name, path.read_bytes(), show=path.suffix == ".html" and not visit["save"])
+        return File(path.name, path, show=path.suffix == ".html" and not visit["save"])
     raise api.Problem("That step made no such file.")
 
 

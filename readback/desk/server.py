@@ -1,6 +1,7 @@
 """The desk's routes. All need the server's login, and only a POST or a PUT changes anything."""
 
 import asyncio
+import io
 import secrets
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -85,7 +86,9 @@ class PageHandler(DeskHandler):
             reply = await self._answer(PAGES, name, visit)
         except (api.Problem, OSError) as error:
             self.set_status(400)
-            reply = visit.render("problem", error=self._words(error))
+            reply = visit.render(
+                "problem", error=_words(visit, error), copy=getattr(error, "copy", None)
+            )
         policy = f"script-src 'nonce-{visit.nonce}'; connect-src 'self'; frame-src 'self'"
         if isinstance(reply, File):
             policy = "sandbox"
@@ -96,16 +99,21 @@ class PageHandler(DeskHandler):
                 )
         self.set_header("Content-Security-Policy", NOTHING_OUTSIDE + policy)
         self.set_header("Cache-Control", "no-store")
-        self.finish(reply.content if isinstance(reply, File) else reply.encode("utf-8", "replace"))
+        content = reply.content if isinstance(reply, File) else reply.encode("utf-8", "replace")
+        with content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as file:
+            while chunk := file.read(MB):
+                self.write(chunk)
+                await self.flush()
+        self.finish()
 
     @web.authenticated
     async def post(self, name: str) -> None:
-        form = b"".join(self.chunks).decode("utf-8", "replace")
+        visit = self._visit(b"".join(self.chunks).decode("utf-8", "replace"))
         try:
-            self.finish(await self._answer(ACTS, name, self._visit(form)))
+            self.finish(await self._answer(ACTS, name, visit))
         except (api.Problem, OSError) as error:
             self.set_status(409 if isinstance(error, api.Clash) else 400)
-            self.finish({"error": self._words(error)})
+            self.finish({"error": _words(visit, error)})
 
     async def _answer(
         self, routes: Mapping[str, Callable[[Visit], Any]], name: str, visit: Visit
@@ -120,10 +128,9 @@ class PageHandler(DeskHandler):
         login = "" if user.name.startswith("Anonymous") else user.username
         return Visit(self.desk, fields, login, self.xsrf_token.decode(), secrets.token_hex(12))
 
-    def _words(self, error: Exception) -> str:
-        return self.desk.uploads.named(
-            in_words(error) if isinstance(error, OSError) else str(error)
-        )
+
+def _words(visit: Visit, error: api.Problem | OSError) -> str:
+    return visit.in_words(in_words(error) if isinstance(error, OSError) else error.message)
 
 
 class UploadHandler(DeskHandler):

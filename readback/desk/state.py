@@ -13,13 +13,15 @@ from readback import api
 from readback.course.config import CONFIG
 from readback.desk.uploads import Uploads
 from readback.errors import in_words
+from readback.gradebook.database import keep_copy
 
 JOBS_KEPT = 20
 CLAIM_SECONDS = 600
+COPY_SECONDS = 60
 
 
 @dataclass(frozen=True)
-class Result:
+class Output:
     """What a job has to show. `students` link to their pages, and `confirm` is a form to repeat."""
 
     lines: list[str]
@@ -37,7 +39,7 @@ class Job:
     id: str = field(default_factory=lambda: secrets.token_hex(6))
     progress: api.Progress = field(default_factory=lambda: api.Progress("starting"))
     cancel: Event = field(default_factory=Event)
-    result: Result | None = None
+    result: Output | None = None
     error: str = ""
 
     @property
@@ -61,31 +63,24 @@ class Desk:
         self.jobs: dict[str, Job] = {}
         self._claims: dict[str, Claim] = {}
         self._course: tuple[object, api.Course] | None = None
-        Thread(target=self._read_ahead, daemon=True).start()
+        Thread(target=self._look_after, daemon=True).start()
 
     @property
     def course(self) -> api.Course:
-        """With the settings as they are now, and the gradebook too if a back-up replaced it."""
-        if not self._course or self._course[0] != self._looks(self._course[1]):
-            course = api.Course(self.root)
-            course.idle = []
-            self._course = self._looks(course), course
+        """With the settings as they are now."""
+        changed = (self.root / CONFIG).stat().st_mtime_ns
+        if not self._course or self._course[0] != changed:
+            self._course = changed, api.Course(self.root)
         return self._course[1]
 
-    def _looks(self, course: api.Course) -> object:
-        file = course.database_file
-        return (
-            self.root / CONFIG
-        ).stat().st_mtime_ns, file and file.exists() and file.stat().st_ino
-
-    def start(self, job: Job, work: Callable[[api.Monitor], Result]) -> None:
+    def start(self, job: Job, work: Callable[[api.Monitor], Output]) -> None:
         def run() -> None:
             try:
                 job.result = work(
                     api.Monitor(lambda now: setattr(job, "progress", now), job.cancel)
                 )
             except api.Problem as problem:
-                job.error = str(problem)
+                job.error = problem.message
             except OSError as error:
                 job.error = in_words(error)
             except Exception as error:
@@ -115,10 +110,11 @@ class Desk:
             for key in claim.keys
         }
 
-    def _read_ahead(self) -> None:
-        """So that the first answer of the day comes as quickly as the second."""
+    def _look_after(self) -> None:
+        """Read the masters before the first page needs them, and then keep the gradebook copied."""
         with suppress(api.Problem, OSError):  # The page that needs it will say what is wrong.
-            course = self.course
-            for stage in (each for each in api.overview(course) if each.to_mark):
-                for question in api.questions(course, stage.assignment):
-                    api.pile(course, question)
+            api.overview(self.course)
+        while True:
+            time.sleep(COPY_SECONDS)
+            with suppress(api.Problem, OSError):
+                keep_copy(self.course)

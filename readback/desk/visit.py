@@ -1,7 +1,6 @@
 """One request, as a page or an act sees it."""
 
 import math
-import re
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -14,35 +13,14 @@ from markupsafe import Markup
 from lab._ui.view import environment
 from readback import api
 from readback.course.deadlines import in_words
+from readback.desk.remedies import DESK
 from readback.desk.state import Desk
 from readback.desk.uploads import LIMITS_MB
 from readback.grading.prose import instructors, rendered
+from readback.remedies import worded
 from readback.text import printable
 
 HERE = Path(__file__).parent
-# Messages are written for the command. Here the same things have buttons.
-AT_THE_DESK = {
-    r"Run `readback grade[^`]*`( on a chapter)?": "Grade the chapter",
-    r"Work goes in .*": "If it came through an LMS, choose the download first.",
-    r"Then run `readback return[^`]*`": "Then return the feedback",
-    r"Then run `readback canvas push[^`]*`": "Then push to Canvas",
-    r"give it to `readback canvas token`.*": "paste it under “Canvas token” on the Students page.",
-    r"run `readback roster --drop[^`]*`": "drop them on their own page",
-    r" \(--zeros gives them 0\)": "",
-    r", at `readback desk`": "",
-    r"--restore takes": "their own page takes",
-    r"--due ": "The deadline ",
-    r"--id-column": "“Column of ids”",
-    r", or give --column name=HEADER": "",
-    r"--out-of": "“Out of”",
-    r"--encoding": "“Encoding”",
-    r"--force": "“Unchanged work too”",
-    r"--worksheet": "“Moodle's worksheet”",
-    r"Run `readback canvas pull[^`]*`": "Pull from Canvas",
-    r"`readback canvas roster`": "“Import from Canvas”",
-    r"give --overwrite .*": "tick it under the preview.",
-    r"--from": "“Download”",
-}
 
 
 @dataclass(frozen=True)
@@ -50,19 +28,13 @@ class File:
     """It is saved, unless it is a page of ours to `show`."""
 
     name: str
-    content: bytes
+    content: bytes | Path
     show: bool = False
 
 
 def link(page: str, **fields: object) -> str:
     query = urlencode({name: value for name, value in fields.items() if value})
-    return f"./{page}" + f"?{query}" * bool(query)
-
-
-def said(text: str) -> str:
-    for pattern, words in AT_THE_DESK.items():
-        text = re.sub(pattern, words, text)
-    return text
+    return f"./{page}?{query}" if query else f"./{page}"
 
 
 @cache
@@ -112,8 +84,8 @@ class Visit:
     def upload(self, name: str) -> Path:
         return self.desk.uploads.find(self[name])
 
-    def in_words(self, text: str) -> str:
-        return said(self.desk.uploads.named(text))
+    def in_words(self, *lines: str) -> str:
+        return self.desk.uploads.named("\n".join(worded(each, DESK) for each in lines))
 
     def render(self, template: str, **facts: Any) -> str:
         return TEMPLATES.get_template(f"{template}.html").render(visit=self, **facts)

@@ -1,1 +1,1 @@
-"""People, marks and lateness, in nbgrader's own gradebook."""
+"""The record of the term, kept in nbgrader's gradebook, and each student's status from it."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from readback.errors import Problem
 from readback.gradebook.people import Person, as_id, id_problem
+from readback.remedies import advice
 from readback.text import is_mark
 
 
@@ -40,11 +41,12 @@ def with_ids(people: Sequence[Person], known: Sequence[Person]) -> list[Person]:
         holder = by_id.get(person.id.casefold())
         same = by_lms.get(person.lms_user_id) or by_email.get(person.email.casefold())
         if holder and _is_another(person, holder, same):
-            raise Problem(
+            cause = (
                 f"The id {holder.id} belongs to {holder.name or holder.email or 'somebody else'}, "
                 f"but this file gives it to {person.name or person.email}. Ids must not change "
-                "hands: mend the file, or use --id-column. Nothing was imported."
+                "hands, so nothing was imported. Mend the file."
             )
+            raise Problem(advice(cause, "id-column"))
         matches.append(holder or same)
     _match_by_name(people, matches, sorted(set(known) - set(matches), key=lambda each: each.id))
 

@@ -4,15 +4,17 @@ import math
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from nbgrader.plugins import LateSubmissionPlugin
+from nbgrader.preprocessors import AssignLatePenalties
 
+from readback.course.config import importing_from
 from readback.course.deadlines import EXAMPLE, parse_moment, stored
+from readback.course.folder import Course
 from readback.course.settings import Readback
 from readback.errors import Problem
-from readback.gradebook import notes
 from readback.naming import chapter_named
 
 DAY = 24 * 60 * 60
@@ -31,7 +33,7 @@ class LatePolicy(LateSubmissionPlugin):
         self, student_id: str, score: float, total_seconds_late: float
     ) -> float | None:
         settings = self._settings
-        if total_seconds_late <= _grace(settings).total_seconds():
+        if total_seconds_late <= grace(settings).total_seconds():
             return None
         if not settings.late_percent_per_day:
             return super().late_submission_penalty(student_id, score, total_seconds_late)
@@ -39,21 +41,16 @@ class LatePolicy(LateSubmissionPlugin):
         return round(score * min(percent, settings.late_percent_most) / 100, 2)
 
 
-def _grace(settings: Readback) -> timedelta:
+def grace(settings: Readback) -> timedelta:
     return timedelta(minutes=settings.late_grace_minutes)
 
 
 @dataclass(frozen=True)
 class Due:
-    """When one student's work is due: the class's deadline, their extra time, and the grace."""
+    """When one student's work is due, with any extension, and the grace that follows."""
 
-    deadline: datetime
-    extra: timedelta | None
+    own_deadline: datetime
     grace: timedelta
-
-    @property
-    def own_deadline(self) -> datetime:
-        return self.deadline + (self.extra or timedelta())
 
     @property
     def on_time_until(self) -> datetime:
@@ -71,12 +68,25 @@ class Due:
         return (handed_in - self.own_deadline).total_seconds()
 
 
-def due_for(
-    settings: Readback, deadline: datetime, granted: Extension | None, held: timedelta | None
-) -> Due:
-    """An extension `granted` in the settings goes before one that is `held` in the gradebook."""
-    extra = held if granted is None else extra_time(granted, deadline)
-    return Due(deadline, extra, _grace(settings))
+def late_penalty(course: Course, student: str, score: float, seconds_late: float) -> float:
+    """By whichever late plugin the course has. It is never more than the score."""
+    plugin = _plugin(course)
+    try:
+        penalty = plugin.late_submission_penalty(student, score, seconds_late)
+        return float(min(max(penalty or 0, 0), max(score, 0)))
+    except Exception as error:
+        raise Problem(
+            f"The late plugin {type(plugin).__name__} failed for {student} with {error!r}. "
+            "Mend it, and run this again."
+        ) from None
+
+
+@lru_cache(maxsize=8)
+def _plugin(course: Course) -> Any:
+    with importing_from(course.root):
+        step = AssignLatePenalties(parent=course.directory)
+        step.init_plugin()
+    return step.plugin_inst
 
 
 def extensions_for(settings: Readback, assignment: str, known: list[str]) -> dict[str, Extension]:
@@ -104,25 +114,6 @@ def extensions_for(settings: Readback, assignment: str, known: list[str]) -> dic
                     f'Write "2 days", "36 hours" or {EXAMPLE}.'
                 ) from None
     return found
-
-
-def extensions_set(db: Any, assignment: str) -> dict[str, Extension]:
-    """Those that were set at the desk. A chapter's own goes before one for all."""
-    return {
-        about.student.casefold(): timedelta(seconds=note["seconds"])
-        if "seconds" in note
-        else datetime.fromisoformat(note["until"])
-        for chapter in (EVERY_CHAPTER, assignment)
-        for about, note in notes.read(db, "extension", assignment=chapter).items()
-    }
-
-
-def own_deadlines(db: Any, assignment: str) -> dict[str, datetime | None]:
-    """Those that came from Canvas, and stand in place of the class's. None is no deadline."""
-    return {
-        about.student: note["at"] and datetime.fromisoformat(note["at"])
-        for about, note in notes.read(db, "due", assignment=assignment).items()
-    }
 
 
 def parse_extension(text: str, zone: str) -> Extension:

@@ -1,16 +1,26 @@
 """Telling the gradebook about a master, and about changes to it, without losing a hand mark."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.api import Comment, Grade, Gradebook, MissingEntry
 from nbgrader.preprocessors import SaveCells
 from nbgrader.utils import is_grade, is_locked, is_solution, is_task
+from sqlalchemy import select
 
+from readback.course.folder import Course
+from readback.gradebook.connection import explained
+from readback.gradebook.database import check, writing
+from readback.gradebook.hand_marks import share
+from readback.gradebook.record import ChapterRecord
+from readback.gradebook.rows import add_assignment
+from readback.gradebook.tables import SOURCE_CELL
+from readback.masters.build import convert
 from readback.masters.edits import RefuseBroken
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING, Converted
 from readback.masters.leaks import RefuseLeaks
-from readback.masters.master import grade_id
+from readback.masters.master import Master, grade_id
 from readback.masters.replaying import ListCells
 
 _KINDS = {
@@ -23,6 +33,24 @@ Cells = dict[str, dict[str, NotebookNode]]
 NEXT_TO_NOTHING = "give it 0.001 points, which no total shows"
 
 
+def register(course: Course, masters: Sequence[Master]) -> None:
+    """Bring the gradebook's cells into line with an assignment's masters."""
+    for master in masters:
+        wanted = {name: c.metadata.nbgrader.get("checksum") for name, c in master.roles.items()}
+        with writing(course) as db:
+            add_assignment(db, course, master.assignment)
+            record = ChapterRecord(db, course, master.assignment, [master], only=())
+            notebook = record.notebooks.get(master.name)
+            cells = select(SOURCE_CELL.c.name, SOURCE_CELL.c.checksum).filter_by(
+                notebook_id=notebook
+            )
+            known: dict[str, str] = dict(db.execute(cells).all())
+        worth = {at.cell: column.worth for at, column in record.columns.items() if column.graded}
+        if not notebook or (known, worth) != (wanted, master.points):
+            with explained():
+                convert(course, master.path, master.blank, [SaveCellsKeepingMarks])
+
+
 class SaveCellsKeepingMarks(SaveCells):
     """nbgrader refuses to add or remove a cell once there are submissions. This allows it.
 
@@ -31,6 +59,8 @@ class SaveCellsKeepingMarks(SaveCells):
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> Converted:
         about = resources["nbgrader"]
+        if directory := getattr(self.parent, "coursedir", None):  # nbgrader's command, or a button.
+            check(Course(directory))
         gradebook: Any = Gradebook(about["db_url"])
         with gradebook:
             try:
@@ -74,17 +104,10 @@ def _keep_shares(db: Any, notebook: Any, cells: Cells) -> None:
                     f"cell {cell.name!r} has marks given by hand, which 0 points would erase. "
                     f"Clear them in the formgrader, or {NEXT_TO_NOTHING}"
                 )
-            grade.auto_score = _share(grade.auto_score, old, new)
-            grade.manual_score = _share(grade.manual_score, old, new)
+            grade.auto_score = share(grade.auto_score, old, new)
+            grade.manual_score = share(grade.manual_score, old, new)
             grade.needs_manual_grade |= grade.auto_score is None and grade.manual_score is None
         cell.max_score = new
-
-
-def _share(score: float | None, old: float, new: float) -> float | None:
-    """0 out of 0 says nothing, so it becomes no mark."""
-    if score is None or not old:
-        return min(score, new) if score else None
-    return min(round(score / old * new, 12), new)
 
 
 def _remove_old_cells(db: Any, notebook: Any, cells: Cells) -> None:

@@ -1,52 +1,74 @@
-"""Many of the gradebook's rows at once, where nbgrader would ask for one at a time."""
+"""Adding rows to the gradebook, many at a time, and copying all of them to another."""
 
-from collections import defaultdict
-from itertools import product
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from nbgrader import api
-from sqlalchemy import select
+from nbgrader.api import new_uuid
+from sqlalchemy import Connection, MetaData, func, inspect, select
 
-from readback.grading.marks import Marks
-
-
-def marks_in(db: Any, notebook: Any, which: Any) -> dict[str, Marks]:
-    """By the id of each submitted notebook that fits `which`. Plain rows are far quicker."""
-
-    def rows(table: Any, cells: list[Any]) -> list[tuple[str, Any]]:
-        query = select(table.__table__).join(api.SubmittedNotebook.__table__).where(which)
-        found = defaultdict(list)
-        for row in db.execute(query).all():
-            found[row.cell_id].append(row)
-        names = {cell.id: cell.name for cell in cells}
-        return [(name, row) for cell, name in names.items() for row in found[cell]]
-
-    everyone: dict[str, Marks] = defaultdict(Marks)
-    worth = worth_in(notebook)
-    for name, row in rows(api.Grade, [*notebook.grade_cells, *notebook.task_cells]):
-        everyone[row.notebook_id].add_grade(name, row, worth[name])
-    for name, row in rows(api.Comment, [*notebook.solution_cells, *notebook.task_cells]):
-        everyone[row.notebook_id].add_comment(name, row)
-    return everyone
+from readback.course.folder import Course
+from readback.gradebook import tables
+from readback.gradebook.tables import ASSIGNMENT, COURSE, NBGRADER, STUDENT, Numbered, Row
 
 
-def worth_in(notebook: Any) -> dict[str, float]:
-    return {cell.name: cell.max_score for cell in (*notebook.grade_cells, *notebook.task_cells)}
+def last_id(db: Connection, kind: type[Numbered]) -> int:
+    return db.scalar(select(func.max(kind.id))) or 0
 
 
-def rows_for(db: Any, table: Any, **columns: list[str]) -> dict[tuple[str, ...], Any]:
-    """A row for every combination of these values, made if it is missing.
+def insert(db: Connection, rows: Sequence[Row]) -> None:
+    """Rows of one table. Those that have no id yet get the next ones."""
+    unnumbered = [row for row in rows if isinstance(row, Numbered) and not row.id]
+    last = last_id(db, type(unnumbered[0])) if unnumbered else 0
+    for number, row in enumerate(unnumbered, last + 1):
+        row.id = number
+    if rows:
+        table: Any = rows[0].__table__
+        db.execute(table.insert(), [row.values() for row in rows])
 
-    The columns are those of the table's unique index, which keeps a large class linear.
-    """
-    query = db.query(table).filter(
-        *(getattr(table, c).in_(values) for c, values in columns.items())
-    )
-    rows = {tuple(getattr(row, column) for column in columns): row for row in query}
-    for key in product(*columns.values()):
-        if key not in rows:
-            rows[key] = table(**{"id": api.new_uuid(), **dict(zip(columns, key, strict=True))})
-            db.add(rows[key])
-    if table is not api.Grade and table is not api.Comment:
-        db.flush()
-    return rows
+
+def add_students(db: Connection, students: Iterable[str]) -> None:
+    """Those who are not in the gradebook yet."""
+    if new := sorted(set(students).difference(db.scalars(select(STUDENT.c.id)))):
+        db.execute(STUDENT.insert(), [{"id": each} for each in new])
+
+
+def add_assignment(db: Connection, course: Course, name: str) -> None:
+    """Unless it is in the gradebook already."""
+    if db.scalar(select(ASSIGNMENT.c.id).filter_by(name=name)):
+        return
+    course_id = course.directory.course_id or "default_course"
+    if not db.scalar(select(COURSE.c.id).filter_by(id=course_id)):
+        db.execute(COURSE.insert(), {"id": course_id})
+    db.execute(ASSIGNMENT.insert(), {"id": new_uuid(), "name": name, "course_id": course_id})
+
+
+def is_nbgraders(db: Connection) -> bool:
+    return inspect(db).has_table(ASSIGNMENT.name)
+
+
+def create_nbgraders(db: Connection) -> None:
+    """As nbgrader would, but without the seconds that it takes to start `alembic`."""
+    from alembic.runtime.migration import MigrationContext
+    from alembic.script import ScriptDirectory
+    from nbgrader.dbutil import ALEMBIC_DIR
+
+    NBGRADER.create_all(db)
+    MigrationContext.configure(db).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+
+
+def copy_all(source: Connection, target: Connection) -> None:
+    """Make `target` hold what `source` does, whatever kind of database each is."""
+    held, others = set(inspect(source).get_table_names()), MetaData()
+    others.reflect(source, only=[*held & {"readback_notes"}])
+    every = [*NBGRADER.sorted_tables, *tables.OURS, *others.sorted_tables]
+    present = set(inspect(target).get_table_names())
+    for table in (each for each in reversed(every) if each.name in present):
+        target.execute(table.delete())
+    if ASSIGNMENT.name not in present:
+        create_nbgraders(target)
+    if tables.RecordRow.__tablename__ in held - present:
+        tables.create(target)
+    others.create_all(target)
+    for table in (each for each in every if each.name in held):
+        if rows := [*map(dict, source.execute(table.select()).mappings())]:
+            target.execute(table.insert(), rows)

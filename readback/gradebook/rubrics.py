@@ -3,9 +3,7 @@
 import hashlib
 import re
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, replace
-
-from lab._lesson.formats import Data
+from dataclasses import dataclass, replace
 
 MAX_ITEMS = 9
 SCHEME = re.compile(r"^\W*(?:begin )?mark(?:ing)? scheme\b", re.IGNORECASE | re.MULTILINE)
@@ -43,13 +41,6 @@ class Rubric:
         """When a question's points change, its items keep their share, as its marks do."""
         scale = worth / self.worth if self.worth else 1
         return Rubric(worth, tuple(replace(i, points=i.points * scale) for i in self.items))
-
-    def stored(self) -> Data:
-        return asdict(self)
-
-
-def rubric_from(note: Data) -> Rubric:
-    return Rubric(note["worth"], tuple(Item(**item) for item in note["items"]))
 
 
 def rubric_in(guide: str, worth: float, *, code: bool = False) -> Rubric:

@@ -5,7 +5,6 @@ import json
 from typing import Any
 
 from readback.grading.grader import Graded
-from readback.grading.outcome import Outcome
 from readback.grading.own_steps import END
 from readback.grading.prose import picture
 from readback.masters.handout import fold
@@ -42,13 +41,6 @@ def graded_notebook(master: Master, graded: Graded) -> str:
     ours = {**master.blank.metadata.get("readback", {}), "outcome": outcome.stored()}
     metadata = {**master.blank.metadata, "readback": ours}
     return json.dumps({**master.blank, "cells": cells, "metadata": metadata})
-
-
-def with_outcome(notebook: bytes, outcome: Outcome) -> str:
-    """A graded notebook with its cells as they were."""
-    document = json.loads(notebook)
-    document["metadata"]["readback"]["outcome"] = outcome.stored()
-    return json.dumps(document)
 
 
 def _as_text(text: str) -> str:

@@ -1,6 +1,5 @@
 """From one submission to its outcome. `readback grade` and `nbgrader autograde` both use this."""
 
-import hashlib
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import PurePosixPath
@@ -12,7 +11,6 @@ from lab._ui.cards import check_text
 from lab.checking import CheckFault, Exercise, Result
 from lab.checking.evidence import ENDLESS, RAISED, UNRECOGNISED
 from readback.course.folder import Course
-from readback.course.settings import Readback
 from readback.errors import Problem, Trouble, in_words
 from readback.flags import NO_FLAG, Flag, flag
 from readback.grading.in_order import Files, Retrial
@@ -32,7 +30,6 @@ if TYPE_CHECKING:
     from readback.grading.own_tests import OwnTests
 
 _REACH = {"files": "read and change your files", "network": "use the network"}
-_CHANGE_NO_OUTCOME = {"workers", "lock_seconds", "canvas_course", "canvas_assignments"}
 TRIES = 2
 
 
@@ -59,8 +56,6 @@ class Grader:
         self._course, self._kernel = course, settings.of_execute("kernel_name", "")
         self._own_tests: dict[Master, OwnTests] = {}
         self._students_own = course.config.Autograde.get("exclude_overwriting", {})
-        names = sorted(set(Readback.class_trait_names(config=True)) - _CHANGE_NO_OUTCOME)
-        self._settings_key = repr([self._kernel, *(getattr(settings, name) for name in names)])
 
     def __enter__(self) -> Self:
         return self
@@ -78,13 +73,6 @@ class Grader:
                 "Grade on Linux 5.13 or newer, or unset c.Readback.require_confinement."
             )
         return flag("unconfined", reach=reach)
-
-    def basis(self, master: Master) -> str:
-        """All that an outcome depends on, apart from the work."""
-        return f"{master.fingerprint} {self._settings_key}"
-
-    def key(self, submission: Submission, master: Master) -> str:
-        return hashlib.sha256(f"{submission.digest} {self.basis(master)}".encode()).hexdigest()
 
     def grade(self, submission: Submission, master: Master) -> Graded:
         """Whatever is in the submission, this returns. An outcome with `trouble` is no mark."""
@@ -111,7 +99,7 @@ class Grader:
     def _grade(self, submission: Submission, master: Master, work: Work) -> Graded:
         answers = work.answers
         outcome = Outcome(
-            key=self.key(submission, master),
+            basis=master.basis,
             work=submission.digest,
             file=work.file,
             answers=dict(answers.given),

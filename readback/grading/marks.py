@@ -1,14 +1,10 @@
 """What a student has for one notebook."""
 
-import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
 
 from readback.flags import NO_FLAG, Flag
-
-FOR_EARLIER = "Written for an earlier answer: "
-"""Begins a copy of such a comment, in the automatic one. Once the two differ, it was rewritten."""
 
 
 @dataclass
@@ -27,11 +23,8 @@ class Marks:
     seconds_late: float = 0.0
     handed_in: datetime | None = None
     ungraded: Flag = NO_FLAG
-    due: datetime | None = None
     worth: dict[str, float] = field(default_factory=dict)
     stale_comments: set[str] = field(default_factory=set)
-    over_maximum: set[str] = field(default_factory=set)
-    by_hand_scores: dict[str, float] = field(default_factory=dict)
     ticks: dict[str, list[tuple[str, float]]] = field(default_factory=dict)
     reasons: dict[str, str] = field(default_factory=dict)
     excused: bool = False
@@ -51,20 +44,11 @@ class Marks:
         """The cells whose hand marks were given to an earlier answer."""
         return self.waiting & self.by_hand
 
-    def add_comment(self, name: str, comment: Any) -> None:
-        if comment.manual_comment:
-            self.comments[name] = comment.manual_comment
-            if comment.auto_comment == FOR_EARLIER + comment.manual_comment:
-                self.stale_comments.add(name)
-
-    def add_grade(self, name: str, grade: Any, worth: float = math.inf) -> None:
-        self.worth[name] = worth
-        given = grade.auto_score if grade.manual_score is None else grade.manual_score
-        self.scores[name] = 0.0 if given is None else given + (grade.extra_credit or 0)
-        if grade.needs_manual_grade:
-            self.waiting.add(name)
-        if grade.manual_score is not None:
-            self.by_hand.add(name)
-            self.by_hand_scores[name] = grade.manual_score
-            if grade.manual_score > worth:
-                self.over_maximum.add(name)
+    def told(self) -> list[object]:
+        """What a student's page says of these marks, in a form that compares."""
+        numbers = [{n: f"{v:.4f}" for n, v in each.items()} for each in (self.scores, self.worth)]
+        ticks = {n: [(words, f"{p:.4f}") for words, p in each] for n, each in self.ticks.items()}
+        tables: list[Mapping[str, object]] = [*numbers, ticks, self.comments, self.reasons]
+        by_cell = [sorted(each.items()) for each in tables]
+        cells = [sorted(each) for each in (self.waiting, self.by_hand, self.stale_comments)]
+        return [by_cell, cells, f"{self.penalty:.4f}"]

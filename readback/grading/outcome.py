@@ -9,13 +9,22 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lab._lesson.formats import Format
+from lab._lesson.formats import Data, Format
 from lab._lesson.records import Record, record_from
 from lab.checking import Comparison, Failure, Mistake, Result
 from readback.errors import refusing_newer
 from readback.flags import NO_FLAG, OUR_TROUBLE, Flag, flag_from, stored_flags, with_kinds
+from readback.masters.master import Master
+from readback.reading.notebook import read_notebook
+from readback.submissions.answers import answers_in
 
-FORMAT = Format("grading outcome", (with_kinds,))
+
+def _without_key(data: Data) -> Data:
+    """`key` was one hash of the work, the master, every setting and Readback's own code."""
+    return {name: value for name, value in data.items() if name != "key"}
+
+
+FORMAT = Format("grading outcome", (with_kinds, _without_key))
 
 
 @dataclass(frozen=True)
@@ -37,11 +46,11 @@ def for_student(result: Result, *, hidden: bool) -> Shown:
 class Outcome:
     """`scores` is by cell id, with None for a cell that a person must mark.
 
-    `work` identifies the files, and `key` those together with the master and the settings.
+    `work` identifies the files, and `basis` the master, its checks and the limits.
     `cells` has, for an instructor's own notebook, each cell as it ran without the hidden tests.
     """
 
-    key: str = ""
+    basis: str = ""
     work: str = ""
     file: str = ""
     scores: dict[str, float | None] = field(default_factory=dict)
@@ -79,6 +88,11 @@ def read_outcome(graded_notebook: Path) -> Outcome | None:
         return Outcome(**data)
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return None
+
+
+def answers_alone(graded: Path, master: Master) -> Outcome:
+    """Of a notebook that stock nbgrader graded, whose outputs may show hidden tests."""
+    return Outcome(answers=answers_in(read_notebook(graded.read_bytes()), master).given)
 
 
 def _shown(data: dict[str, Any]) -> Shown:

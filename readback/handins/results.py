@@ -1,56 +1,63 @@
-"""What a student is told of a hand-in before their instructor has returned it."""
+"""What a student is told of a hand-in, on their panel."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from readback.gradebook.recorder import Recorder
+from readback.errors import Problem
+from readback.gradebook.chapters import read_record
+from readback.gradebook.reconcile import reconcile
+from readback.gradebook.record import ChapterRecord
+from readback.gradebook.status import status
 from readback.grading.feedback import feedback_page
-from readback.grading.marks import Marks
-from readback.grading.outcome import Outcome, read_outcome
 from readback.handins.inbox import Inbox, Receipt
-from readback.handins.policy import Reception, Terms
-from readback.masters.master import recent_masters
-from readback.submissions.submission import time_handed_in
+from readback.handins.policy import HandInPolicy
+from readback.term.pages import outcome_of
 
 
 @dataclass(frozen=True)
-class Result:
+class HandInResult:
     """Work is `grading` while it is in the queue, and `ungraded` if it waits for the instructor.
 
-    There is a page for each notebook once it is `graded` or `returned`.
+    There is a page for each notebook once it is `graded` or `returned`. It is `changed` if the
+    pages that were returned no longer say what the record does.
     """
 
-    state: Literal["withheld", "grading", "ungraded", "graded", "returned"]
+    state: Literal["withheld", "grading", "ungraded", "graded", "returned", "changed"]
     pages: list[str] = field(default_factory=list)
 
 
-def result(now: Reception, inbox: Inbox, receipt: Receipt) -> Result:
+def result(policy: HandInPolicy, inbox: Inbox, receipt: Receipt) -> HandInResult:
     """Only automatic marks, so that no hand mark or comment is seen before it is returned."""
+    student, assignment = policy.student(receipt.student), receipt.assignment
     if returned := [page for page in inbox.feedback(receipt).values() if page]:
-        return Result("returned", [*dict.fromkeys(p.read_text("utf-8") for p in returned)])
-    student, assignment = now.student(receipt.student), receipt.assignment
-    due, shown = now.due(assignment, student), now.terms.get(assignment, Terms()).shown
+        pages = [*dict.fromkeys(each.read_text("utf-8") for each in returned)]
+        with suppress(Problem):  # While the record cannot be read, they still have their pages.
+            record = _record(policy, assignment, student)
+            if status(record, record.histories[student]).holds_the_same("exchange") is False:
+                return HandInResult("changed", pages)
+        return HandInResult("returned", pages)
+    due, shown = policy.arranged.due(assignment, student), policy.terms(assignment).shown
     if due and due.is_past:
         shown = "diagnoses"
     if shown == "receipt":
-        return Result("withheld")
+        return HandInResult("withheld")
     if inbox.is_waiting(receipt):
-        return Result("grading")
-    folder, pages = now.course.path("autograded", assignment, student), []
-    for master in recent_masters(now.course, assignment):
-        outcome = read_outcome(folder / master.file)
-        fits = outcome and outcome.scores.keys() == master.points.keys()
-        if not (outcome and fits) or outcome.trouble or time_handed_in(folder) != receipt.time:
-            return Result("ungraded")
-        marks = _automatic(outcome, due.seconds_late(receipt.time) if due else 0)
-        marks.penalty = Recorder(now.course).penalty(student, marks) or 0
+        return HandInResult("grading")
+    record, pages = _record(policy, assignment, student), []
+    automatic = status(record, record.histories[student], by_hand=False)
+    if automatic.outdated or not automatic.marks or automatic.handed_in != receipt.time:
+        return HandInResult("ungraded")
+    for name, master in record.masters.items():
+        outcome = outcome_of(policy.course, master, student, automatic.results[name])
         if shown == "marks":
             outcome = replace(outcome, checks={}, notes=[], flags=[], cells=[])
-        pages.append(feedback_page(master, student, outcome, marks, predictions=False))
-    return Result("graded" if pages else "ungraded", pages)
+        pages.append(
+            feedback_page(master, student, outcome, automatic.marks[name], predictions=False)
+        )
+    return HandInResult("graded" if pages else "ungraded", pages)
 
 
-def _automatic(outcome: Outcome, seconds_late: float) -> Marks:
-    scores = {name: score or 0.0 for name, score in outcome.scores.items()}
-    waiting = {name for name, score in outcome.scores.items() if score is None}
-    return Marks(scores, waiting, seconds_late=seconds_late)
+def _record(policy: HandInPolicy, assignment: str, student: str) -> ChapterRecord:
+    reconcile(record := read_record(policy.course, assignment, [student]))
+    return record

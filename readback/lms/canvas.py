@@ -8,13 +8,15 @@ from pathlib import Path
 import nbformat
 
 from readback.files import zipped
-from readback.gradebook.people import squash
+from readback.gradebook.people import Person, squash
 from readback.lms import folder
+from readback.lms.grades import Column, Grades
 from readback.lms.handins import DATE, HandIn, Placed
-from readback.lms.spreadsheets import Rows, Sheet
+from readback.lms.spreadsheets import Cell, Rows
 from readback.lms.tables import Table
 from readback.submissions.origin import Origin
 
+NAME = "Canvas"
 HOW_TO_RETURN = "On the assignment's page in Canvas, choose Re-Upload Submissions."
 FOR_NAMESAKES = "Import Canvas's gradebook as the roster"
 _CANVAS = re.compile(
@@ -116,20 +118,30 @@ def people_only(table: Table) -> Table:
     return replace(table, rows=[row for row in table.rows if is_person(row[1])])
 
 
-def grade_rows(sheet: Sheet) -> Rows:
+def importable(grades: Grades) -> list[Person]:
+    return grades.people
+
+
+def grade_cell(column: Column, student: str) -> Cell:
+    """Canvas takes its own late penalty from what it imports, so that is left for it to take."""
+    status, score = column.statuses[student], column.score(student)
+    if status.state == "excused":
+        return "EX"
+    return (
+        score + column.scale * status.penalty if score is not None and status.by_canvas else score
+    )
+
+
+def grade_rows(people: list[Person], columns: list[Column]) -> Rows:
     """Canvas needs these five columns first. It goes by ID, and failing that by login or name."""
-    people = sheet.for_import("Canvas", list(sheet.scores), excused="EX")
     return [
-        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *sheet.points],
-        ["    Points Possible", "", "", "", "", *sheet.points.values()],
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *(c.chapter for c in columns)],
+        ["    Points Possible", "", "", "", "", *(each.points for each in columns)],
         *(
             [
                 ", ".join(filter(None, [p.last_name, p.first_name])) or p.id,
-                p.lms_user_id,
-                "",
-                p.id,
-                sheet.sections.get(p.id, ""),
-                *sheet.row(p, excused="EX"),
+                *(p.lms_user_id, "", p.id, p.section),
+                *(grade_cell(each, p.id) for each in columns),
             ]
             for p in people
         ),

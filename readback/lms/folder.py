@@ -4,11 +4,12 @@ import re
 from pathlib import Path
 
 from readback.gradebook.people import as_id
+from readback.lms.grades import Grades
 from readback.lms.handins import DATE, HandIn, Placed
-from readback.lms.spreadsheets import Cell, Rows, Sheet
+from readback.lms.spreadsheets import Cell, Rows
 
 HOW_TO_RETURN = "They cannot fetch from the exchange, so send each their own page."
-UNGRADED, EXCUSED = "not graded yet", "excused"
+WORDS = {"ungraded": "not graded yet", "to mark": "not marked yet", "excused": "excused"}
 
 
 def placed(parts: list[str], assignment: str) -> Placed | None:
@@ -40,16 +41,30 @@ def feedback_files(name: str, pages: dict[str, Path]) -> dict[str, bytes]:
     return {f"{name}/{each}-feedback.html": path.read_bytes() for each, path in pages.items()}
 
 
-def grade_rows(sheet: Sheet) -> Rows:
-    """`out_of` is there only if somebody is excused, and `section` only if somebody has one."""
-    more = ["out_of"] * bool(sheet.excused) + ["section"] * bool(sheet.sections)
-    rows: Rows = [["id", "last_name", "first_name", "email", *sheet.points, "total", *more]]
-    for p, scores in sheet.scores.items():
-        cells = sheet.row(p, excused=EXCUSED, ungraded=UNGRADED)
-        total = UNGRADED if UNGRADED in cells else sum(filter(None, scores))
-        counted = sheet.points.keys() - sheet.excused.get(p.id, [])
-        facts: dict[str, Cell] = {"section": sheet.sections.get(p.id, "")}
-        facts["out_of"] = sum(sheet.points[chapter] for chapter in counted)
+def grade_rows(grades: Grades) -> Rows:
+    """The last three columns are there only if somebody is excused, has a section, or waits."""
+    waiting, excused = map(grades.chapters_by_student, ("to mark", "excused"))
+    wanted = {
+        "out_of": excused,
+        "section": any(p.section for p in grades.people),
+        "to_mark": waiting,
+    }
+    more, chapters = [name for name in wanted if wanted[name]], [c.chapter for c in grades.columns]
+    rows: Rows = [["id", "last_name", "first_name", "email", *chapters, "total", *more]]
+    for p in grades.people:
+        scores = [(column.score(p.id), column.statuses[p.id].state) for column in grades.columns]
+        cells: list[Cell] = [
+            WORDS.get(state) if score is None else score for score, state in scores
+        ]
+        lacking = (each for each in cells if each in (WORDS["ungraded"], WORDS["to mark"]))
+        total = next(lacking, sum(score or 0 for score, _ in scores))
+        facts: dict[str, Cell] = {
+            "out_of": sum(
+                c.points for c in grades.columns if c.chapter not in excused.get(p.id, ())
+            ),
+            "section": p.section,
+            "to_mark": " ".join(waiting.get(p.id, ())),
+        }
         rows.append(
             [p.id, p.last_name, p.first_name, p.email, *cells, total, *map(facts.get, more)]
         )

@@ -5,18 +5,22 @@ from collections.abc import Sequence
 from readback.flags import Flag, flag
 from readback.gradebook.identities import letters, spellings
 from readback.gradebook.people import Person, id_problem
-from readback.lms import canvas, moodle
+from readback.lms import canvas
 from readback.lms.handins import HandIn
 from readback.lms.languages import is_participant
 from readback.lms.systems import SYSTEMS
 from readback.lms.worksheets import REVEAL, Participant, Worksheet
 
-RENAME = "or unzip the download and put their files in a folder named by their id"
+RENAME = "You can unzip the download, and put their files in a folder named by their id"
 _FOR_GROUPS = "For a group's work, put a copy in a folder for each member, named by their id"
 
 
 class Unmatched(Exception):
-    """Nobody, or more than one student, fits a hand-in. The message gives the remedy."""
+    """Nobody, or more than one student, fits a hand-in. The message says what to do."""
+
+    def __init__(self, reason: str, remedy: str = "") -> None:
+        super().__init__(reason)
+        self.flag = flag("unmatched", reason=reason, **({"remedy": remedy} if remedy else {}))
 
 
 class Matcher:
@@ -46,7 +50,7 @@ class Matcher:
             if key in self._participants:
                 return self._listed(hand_in, self._participants[key])
             if is_participant(who):
-                raise Unmatched(f"Moodle hid who this is. {REVEAL}")
+                raise Unmatched(f"Moodle hid who this is. {REVEAL}", "worksheet")
         elif key in self.by_lms:
             return self.by_lms[key]
         elif canvas.is_anonymous(hand_in):
@@ -77,19 +81,23 @@ class Matcher:
         if person:
             return person.id
         if listed.email and self._by_email:
-            raise Unmatched(f"{listed.email} is not on the roster. Add them with `readback roster`")
+            raise Unmatched(f"{listed.email} is not on the roster", "enrol")
         if hidden and not listed.email and letters(listed.name) not in self._by_name:
-            raise Unmatched(f"the worksheet names nobody on the roster for this number. {REVEAL}")
+            raise Unmatched(
+                f"the worksheet names nobody on the roster for this number. {REVEAL}", "worksheet"
+            )
         return self._named(HandIn("moodle", listed.name or hand_in.who, hand_in.key))
 
     def _named(self, hand_in: HandIn) -> str:
         named = self._by_name.get(letters(hand_in.who), set())
-        how = moodle.FOR_NAMESAKES if hand_in.system == "moodle" else canvas.FOR_NAMESAKES
+        how, remedy = f"{canvas.FOR_NAMESAKES}. {RENAME}", ""
+        if hand_in.system == "moodle":
+            how, remedy = RENAME, "worksheet"
         if len(named) > 1:
-            raise Unmatched(f"{len(named)} students have this name. {how}, {RENAME}")
+            raise Unmatched(f"{len(named)} students have this name. {how}", remedy)
         for person in named:
             if hand_in.system == "canvas" and person.lms_user_id:
-                raise Unmatched(f"{person.id} has this name but another Canvas id. {how}, {RENAME}")
+                raise Unmatched(f"{person.id} has this name but another Canvas id. {how}")
             return person.id
         return self._newcomer(hand_in)
 
@@ -99,5 +107,5 @@ class Matcher:
         if made.casefold() in self._by_id:
             return self._by_id[made.casefold()].id
         if self._has_roster or id_problem(made):
-            raise Unmatched(f"nobody on the roster fits. Add them with `readback roster`, {RENAME}")
+            raise Unmatched(f"nobody on the roster fits. {RENAME}", "enrol")
         return made

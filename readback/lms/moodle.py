@@ -4,12 +4,14 @@ import re
 from pathlib import Path
 
 from readback.flags import flag
+from readback.gradebook.people import Person
 from readback.lms import folder
+from readback.lms.grades import Column, Grades
 from readback.lms.handins import HandIn, Placed
-from readback.lms.spreadsheets import Rows, Sheet
+from readback.lms.spreadsheets import Cell, Rows
 
+NAME = "Moodle"
 HOW_TO_RETURN = "In the Moodle assignment, choose Upload multiple feedback files in a zip."
-FOR_NAMESAKES = "Give Moodle's grading worksheet with --worksheet"
 OPTIONAL_ID = "idnumber"
 """A roster's column that some people may have left blank."""
 _MOODLE = re.compile(r"(?P<who>.*?)_(?P<key>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
@@ -34,18 +36,28 @@ def feedback_files(name: str, pages: dict[str, Path]) -> dict[str, bytes]:
     return folder.feedback_files(f"{name}_assignsubmission_file_", pages)
 
 
-def grade_rows(sheet: Sheet) -> Rows:
+def importable(grades: Grades) -> list[Person]:
     """Moodle cannot place a row whose identifying cell is blank, so there must be none."""
-    by_email = any(each.email for each in sheet.scores)
-    if without := [each.id for each in sheet.scores if by_email and not each.email]:
-        sheet.remarks.append(flag("no-email", students=", ".join(without)))
-    key = "Email address" if by_email else "Username"
-    sheet.remarks.append(flag("moodle-mapping", column=key))
-    people = sheet.for_import("Moodle", [p for p in sheet.scores if p.email or not by_email])
+    people = [each for each in grades.people if each.email] or grades.people
+    if without := [each.id for each in grades.people if not each.email and people[0].email]:
+        grades.remarks.append(flag("no-email", students=", ".join(without)))
+    grades.remarks.append(flag("moodle-mapping", column=_key(people)))
+    return people
+
+
+def _key(people: list[Person]) -> str:
+    return "Email address" if all(each.email for each in people) else "Username"
+
+
+def grade_cell(column: Column, student: str) -> Cell:
+    return column.score(student)
+
+
+def grade_rows(people: list[Person], columns: list[Column]) -> Rows:
     return [
-        [key, "First name", "Last name", *sheet.points],
+        [_key(people), "First name", "Last name", *(each.chapter for each in columns)],
         *(
-            [p.email if by_email else p.id, p.first_name, p.last_name, *sheet.scores[p]]
+            [p.email or p.id, p.first_name, p.last_name, *(c.score(p.id) for c in columns)]
             for p in people
         ),
     ]

@@ -5,7 +5,6 @@ from typing import Protocol
 
 from readback.lms import canvas, folder, moodle
 from readback.lms.handins import HandIn
-from readback.lms.spreadsheets import Rows, Sheet
 
 
 class System(Protocol):
@@ -19,9 +18,6 @@ class System(Protocol):
 
     def feedback_files(self, name: str, pages: dict[str, Path]) -> dict[str, bytes]:
         """One student's part of the zip of feedback."""
-
-    def grade_rows(self, sheet: Sheet) -> Rows:
-        """The grades, as the system imports them."""
 
 
 SYSTEMS: dict[str, System] = {"canvas": canvas, "moodle": moodle, "folder": folder}

@@ -13,6 +13,7 @@ from typing import Any
 from readback.errors import Problem
 from readback.flags import NO_FLAG, Flag, flag
 from readback.limits import MB
+from readback.remedies import advice
 from readback.text import decoded
 
 MAX_MB = 10
@@ -72,7 +73,7 @@ def _decode(path: Path, raw: bytes, encoding: str | None) -> tuple[str, Flag]:
     except LookupError:
         raise Problem(f"There is no encoding {encoding!r}. Try one such as cp1250.") from None
     if lossy:
-        raise Problem(f"{path} is not in one known encoding. Save it as UTF-8, or give --encoding.")
+        raise Problem(advice(f"{path} is not in one known encoding. Save it as UTF-8.", "encoding"))
     return text, flag("encoding-assumed") if assumed else NO_FLAG
 
 
@@ -135,10 +136,25 @@ def _check_size(path: Path, rows: list[Row]) -> None:
         raise Problem(f"{path} is over the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns.")
 
 
+class _Tidied(str):
+    typed: str
+
+
 def tidy(cell: str) -> str:
     """Without outer or invisible spaces, or the wrapping that keeps it text in a spreadsheet."""
     text = re.sub("[\u200b\u2060\ufeff]", "", unicodedata.normalize("NFC", cell))
-    text = re.sub(r"[^\S\r\n]+", " ", text).strip()
+    tidied = _Tidied(_unwrapped(re.sub(r"[^\S\r\n]+", " ", text).strip()))
+    tidied.typed = cell
+    return tidied
+
+
+def as_typed(cell: str) -> str:
+    """A cell of a table with its own spacing, such as the indentation of code."""
+    typed = cell.typed if isinstance(cell, _Tidied) else cell
+    return _unwrapped(re.sub(r"(_x000D_|\r)\n?", "\n", typed).rstrip()) if cell else ""
+
+
+def _unwrapped(text: str) -> str:
     if wrapped := re.fullmatch(r'="(.*)"', text):
         return wrapped[1].replace('""', '"')
-    return re.sub(r"^'(?=[=+@\d-])", "", text)
+    return re.sub(r"^'(?=\s*[=+@-]|[\d\t])", "", text)

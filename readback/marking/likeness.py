@@ -45,7 +45,7 @@ def group(first: Answer, others: Sequence[Answer]) -> list[list[Answer]]:
 
     def rest(answer: Answer) -> tuple[object, ...]:
         held = answer.held
-        return answer.pictures, held.score, held.comment, held.note.get("ticks"), held.waiting
+        return answer.pictures, held.score, held.comment, held.ticks, held.waiting, answer.refusal
 
     if first.question.is_task or first.state == "changed":
         return [[first]]

@@ -2,23 +2,27 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from dataclasses import asdict, dataclass, replace
 from itertools import count
+from typing import Any
 
-from nbgrader.api import Gradebook
+from sqlalchemy import Connection, select
 
 from readback.course.folder import Course
 from readback.errors import Problem
-from readback.gradebook import notes
-from readback.gradebook.handmarks import Column, Held, explaining
-from readback.gradebook.recorder import Recorder
+from readback.gradebook.chapters import updating, updating_within
+from readback.gradebook.database import writing
+from readback.gradebook.hand_marks import deciding, standing_acts
+from readback.gradebook.record import ChapterRecord
+from readback.gradebook.rows import insert
 from readback.gradebook.rubrics import MAX_ITEMS, Item, Rubric
-from readback.grading.marks import FOR_EARLIER
-from readback.marking.questions import Answer, Question, Seen, reader
+from readback.gradebook.tables import GRADE, SUBMISSION, SUBMITTED_NOTEBOOK, RubricRow
+from readback.marking.questions import Answer, Question, Seen, answer_in
+from readback.masters.master import recent_masters
+from readback.term.arrange import MAX_WORDS, one_line
 
 MAX_COMMENT = 10_000
-MAX_WORDS = 500
+RUBRICS: Any = RubricRow.__table__
 
 
 class Clash(Problem):
@@ -29,66 +33,83 @@ class Clash(Problem):
 class Mark:
     """The ticked items' points and `adjust`, kept between 0 and the question's worth.
 
-    With neither it is no mark, or takes back one that had a `reason`. `rubric` is the version that
-    the ticks were made on. A `comment` of None leaves the one that is there, and `only_comment`
-    leaves the mark.
+    With neither, the mark stays as it is. A `comment` of None leaves the one that is there.
+    `rubric` is the version that the marker saw.
     """
 
     ticks: Sequence[int] = ()
     adjust: float | None = None
     comment: str | None = None
     rubric: str = ""
-    reason: str = ""
-    only_comment: bool = False
 
 
 def mark(course: Course, marks: Iterable[tuple[Seen, Mark]], by: str) -> list[Seen]:
     """Give all these marks, or none. Returns the answers as they now stand, for `undo_marks`."""
-    given, now = dict(marks), datetime.now(UTC).isoformat()
+    given = dict(marks)
 
-    def marked(answer: Answer, rubric: Rubric) -> Held:
-        new, held = given[answer.seen], answer.held
-        _check(new, rubric)
-        comment = held.comment if new.comment is None else new.comment.strip()
-        remark = None if (held.remark or "").startswith(FOR_EARLIER) else held.remark
-        if new.only_comment:
-            return replace(held, comment=comment, remark=remark)
-        scored = bool(new.ticks) or new.adjust is not None
-        overridden = held.note.get("before") if held.note.get("reason") else None
-        if overridden and not scored:
-            return replace(_restored(held, rubric), comment=comment, remark=remark)
-        before = {name: getattr(held, name) for name in ("score", "waiting", "comment", "remark")}
-        before["note"] = {name: value for name, value in held.note.items() if name != "before"}
-        note = {
-            **{"ticks": sorted(set(new.ticks)), "adjust": new.adjust or 0, "reason": new.reason},
-            **{"by": by, "at": now, "answer": answer.text},
-            "before": overridden if overridden and new.reason else before,
-        }
-        score = rubric.score(new.ticks, new.adjust or 0) if scored else None
-        waiting = not scored and held.automatic is None
-        return replace(
-            held, score=score, waiting=waiting, comment=comment, remark=remark, note=note
-        )
+    def act(db: Connection, record: ChapterRecord, answer: Answer) -> None:
+        new, held, asked = given[answer.seen], answer.held, answer.question
+        _check(new, rubric := asked.rubric(record))
+        comment = held.comment if new.comment is None else new.comment.lstrip("\r\n").rstrip()
+        if not new.ticks and new.adjust is None:
+            _add(record, answer, "comment", by, comment=comment)
+        elif (
+            held.reason and not new.ticks and round(new.adjust or 0, 4) == round(held.score or 0, 4)
+        ):
+            _add(
+                record,
+                answer,
+                "override",
+                by,
+                points=held.score,
+                reason=held.reason,
+                comment=comment,
+            )
+        else:
+            if new.ticks and asked.place not in record.rubrics:
+                _keep(db, record, asked, rubric)
+            ticks, points = sorted(set(new.ticks)), new.adjust
+            points = points if ticks else rubric.score((), points or 0)
+            _add(record, answer, "mark", by, ticks=ticks, points=points, comment=comment)
 
-    return _change(course, list(given), marked)
+    return _act_on(course, [*given], act)
 
 
-def undo_marks(course: Course, marked: Sequence[Seen]) -> list[Seen]:
+def override(course: Course, seen: Seen, score: float | None, reason: str, by: str = "") -> None:
+    """Set any cell's mark, for a reason that the student is shown. None takes that back."""
+    if score is not None and not reason.strip():
+        raise Problem("Give a reason for the new mark. The student will see it.")
+
+    def act(_: Connection, record: ChapterRecord, answer: Answer) -> None:
+        _check(Mark(adjust=score), answer.question.rubric(record))
+        _add(record, answer, "override", by, points=score, reason=one_line(reason, MAX_WORDS))
+
+    _act_on(course, [seen], act)
+
+
+def undo_marks(course: Course, marked: Sequence[Seen], by: str = "") -> list[Seen]:
     """Put back what these answers had before their last mark, unless they have changed since."""
-    return _change(course, marked, lambda answer, rubric: _restored(answer.held, rubric))
+
+    def act(_: Connection, record: ChapterRecord, answer: Answer) -> None:
+        rows = record.histories[answer.held.student].marks.get(answer.question.place, [])
+        if not standing_acts(rows):
+            raise Problem("This answer has no mark to undo.")
+        _add(record, answer, "undo", by)
+
+    return _act_on(course, marked, act)
 
 
 def set_rubric(course: Course, asked: Question, items: Sequence[Item], version: str) -> int:
     """Replace the rubric that had this `version`. Returns how many marks changed with it."""
     if len(items) > MAX_ITEMS:
         raise Problem(f"A rubric has {MAX_ITEMS} items at the most, one for each number key.")
-
-    def change(gradebook: Gradebook) -> int:
-        (column := asked.column(gradebook)).lock()
-        old, everyone = asked.rubric(column), column.read()
+    with updating(course, asked.master.assignment, None) as update:
+        record, old = update.record, asked.rubric(update.record)
         if old.version != version:
             raise Clash("Somebody has changed this rubric meanwhile. Look at theirs first.")
-        fresh = count(max((each.id for each in (*old.items, *items)), default=0) + 1)
+        every = [history.marks.get(asked.place, []) for history in record.histories.values()]
+        ever = {tick for rows in every for row in rows for tick in row.ticks}
+        fresh = count(max([0, *ever, *(each.id for each in (*old.items, *items))]) + 1)
         new = Rubric(old.worth, tuple(replace(each, id=each.id or next(fresh)) for each in items))
         for each in new.items:
             if not 0 < len(each.words.strip()) <= MAX_WORDS or not abs(each.points) <= new.worth:
@@ -96,21 +117,31 @@ def set_rubric(course: Course, asked: Question, items: Sequence[Item], version: 
                     f"An item needs 1 to {MAX_WORDS} characters, and points from "
                     f"-{new.worth:g} to {new.worth:g}."
                 )
-        used = {tick for held in everyone for tick in held.note.get("ticks", ())}
+        marks = (
+            deciding([r for r in standing_acts(rows) if r.kind == "mark"])[0] for rows in every
+        )
+        used = {tick for given in marks if given for tick in given.ticks}
         for gone in old.ticked(used - {each.id for each in new.items}):
             raise Problem(f"“{gone.words}” is ticked on some answers. Give it 0 points instead.")
-        column.keep(new)
-        changed = [now for held in everyone if (now := _rescored(held, new)) != held]
-        _write(gradebook, recorder, asked, column, changed)
-        gradebook.db.commit()
-        return len(changed)
+        before = _scores(record, asked)
+        _keep(update.db, record, asked, new)
+        return sum(was != now for was, now in zip(before, _scores(record, asked), strict=True))
 
-    with Recorder(course) as recorder:
-        return recorder.patiently(change)
+
+def _scores(record: ChapterRecord, asked: Question) -> list[float | None]:
+    answers = (answer_in(record, history, asked) for history in record.histories.values())
+    return [each.held.score for each in answers if each]
+
+
+def _keep(db: Connection, record: ChapterRecord, asked: Question, rubric: Rubric) -> None:
+    where = {"assignment": record.assignment, "notebook": asked.master.name, "cell": asked.name}
+    db.execute(RUBRICS.delete().filter_by(**where))
+    insert(db, [RubricRow(worth=rubric.worth, items=[*map(asdict, rubric.items)], **where)])
+    record.rubrics[asked.place] = rubric
 
 
 def _check(new: Mark, rubric: Rubric) -> None:
-    if new.ticks and new.rubric != rubric.version:
+    if (new.ticks or new.rubric) and new.rubric != rubric.version:
         raise Clash("The rubric has changed. Look at it again.")
     if unknown := set(new.ticks) - {item.id for item in rubric.items}:
         raise Problem(f"The rubric has no item {min(unknown)}.")
@@ -118,54 +149,46 @@ def _check(new: Mark, rubric: Rubric) -> None:
     within = math.isfinite(points) and -1e-6 <= points <= rubric.worth + 1e-6
     if new.adjust and not within:
         raise Problem(f"That makes {points:g}. A mark is from 0 to {rubric.worth:g}.")
-    for text in (new.comment or "", new.reason):
-        if len(text) > MAX_COMMENT or "\0" in text:
-            raise Problem(f"A comment is plain text of {MAX_COMMENT:,} characters at the most.")
+    if len(new.comment or "") > MAX_COMMENT or "\0" in (new.comment or ""):
+        raise Problem(f"A comment is plain text of {MAX_COMMENT:,} characters at the most.")
 
 
-def _restored(held: Held, rubric: Rubric) -> Held:
-    if "before" not in held.note:
-        raise Problem("Only an answer's last mark can be undone. Mark it afresh instead.")
-    was = replace(held, **held.note["before"])
-    waiting = held.automatic is None if was.score is None else was.waiting or held.waiting
-    note = explaining(was.note, was.score, rubric.worth)
-    return _rescored(replace(was, note=note, waiting=waiting), rubric)
+def _add(record: ChapterRecord, answer: Answer, kind: str, by: str, **facts: Any) -> None:
+    history = record.histories[answer.held.student]
+    record.add_mark(history, answer.question.place, kind, by=by, **facts)
 
 
-def _rescored(held: Held, rubric: Rubric) -> Held:
-    if not held.note.get("ticks"):
-        return held
-    return replace(held, score=rubric.score(held.note["ticks"], held.note["adjust"]))
-
-
-def _change(
-    course: Course, answers: Sequence[Seen], changed: Callable[[Answer, Rubric], Held]
+def _act_on(
+    course: Course, seen: Sequence[Seen], act: Callable[[Connection, ChapterRecord, Answer], None]
 ) -> list[Seen]:
-    def change(gradebook: Gradebook) -> list[Seen]:
-        done = []
-        for asked in sorted({seen.question for seen in answers}, key=lambda each: each.id):
-            theirs = {seen.key for seen in answers if seen.question == asked}
-            (column := asked.column(gradebook)).lock()
-            rubric, answer = asked.rubric(column), reader(course, asked)
-            found = [*map(answer, column.read(theirs))]
-            if {each.seen for each in found} != {s for s in answers if s.question == asked}:
-                raise Clash("This was marked, or handed in again, while you were looking at it.")
-            new = [changed(each, rubric) for each in found]
-            if any(held.note.get("ticks") for held in new):
-                column.keep(rubric)
-            _write(gradebook, recorder, asked, column, new)
-            done += [answer(held).seen for held in column.read(theirs)]
-        gradebook.db.commit()
-        return done
+    done: list[Seen] = []
+    chapters = {
+        name: recent_masters(course, name) for name in {s.question.master.assignment for s in seen}
+    }
+    with writing(course) as db:
+        query = select(GRADE.c.id, SUBMISSION.c.student_id).where(
+            GRADE.c.id.in_(s.key for s in seen)
+        )
+        query = query.select_from(GRADE.join(SUBMITTED_NOTEBOOK).join(SUBMISSION))
+        whose: dict[str, str] = dict(db.execute(query).all())
+        for name, masters in chapters.items():
+            theirs = [
+                each for each in dict.fromkeys(seen) if each.question.master.assignment == name
+            ]
+            with updating_within(db, course, name, {*whose.values()}, masters) as update:
 
-    with Recorder(course) as recorder:
-        return recorder.patiently(change)
+                def now(each: Seen, record: ChapterRecord = update.record) -> Answer:
+                    history = record.histories.get(whose.get(each.key, ""))
+                    if not (history and (answer := answer_in(record, history, each.question))):
+                        raise Clash("That answer is no longer there.")
+                    return answer
 
-
-def _write(
-    gradebook: Gradebook, recorder: Recorder, asked: Question, column: Column, new: list[Held]
-) -> None:
-    for held in new:
-        column.write(held)
-    recorder.redo_penalties(gradebook.db, [held.book for held in new])
-    notes.write(gradebook.db, "returned", {notes.About(asked.master.assignment): None})
+                answers = [*map(now, theirs)]
+                if [each.seen for each in answers] != theirs:
+                    raise Clash(
+                        "This was marked, or handed in again, while you were looking at it."
+                    )
+                for answer in answers:
+                    act(db, update.record, answer)
+                done += [now(each).seen for each in theirs]
+    return done

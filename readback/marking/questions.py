@@ -1,25 +1,19 @@
 """The questions that a person marks, and the class's answers to one of them."""
 
 import hashlib
-import os
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
-from pathlib import Path
-
-from nbgrader.api import Gradebook
+from datetime import UTC, datetime
 
 from readback.course.folder import Course
 from readback.errors import Problem
-from readback.gradebook import notes
-from readback.gradebook.handmarks import Column, Held
-from readback.gradebook.recorder import Recorder
+from readback.flags import NO_FLAG, Flag, flag_from
+from readback.gradebook.chapters import read_record
+from readback.gradebook.hand_marks import Held
+from readback.gradebook.reconcile import reconcile
+from readback.gradebook.record import ChapterRecord, History, Place
 from readback.gradebook.rubrics import SCHEME, Rubric, rubric_in
-from readback.grading.outcome import Outcome, read_outcome
-from readback.masters.master import Master, grade_id, masters_of
-from readback.term.pages import answers_alone
-
-MISSING = "missing"
+from readback.gradebook.tables import ResultRow
+from readback.masters.master import Master, grade_id, recent_masters
 
 
 @dataclass(frozen=True)
@@ -32,7 +26,11 @@ class Question:
     @property
     def id(self) -> str:
         """The cell's id, after its notebook's name if the chapter has several."""
-        return f"{self.master.name}/" * bool(self.master.siblings) + self.name
+        return "/".join(self.place) if self.master.siblings else self.name
+
+    @property
+    def place(self) -> Place:
+        return Place(self.master.name, self.name)
 
     @property
     def by_hand(self) -> bool:
@@ -62,32 +60,41 @@ class Question:
     def model_answer(self) -> str:
         return "" if self.is_task else SCHEME.split(self.guide)[0]
 
-    def column(self, gradebook: Gradebook) -> Column:
-        return Column(gradebook.db, self.master.assignment, self.master.name, self.name)
-
-    def rubric(self, column: Column | None = None) -> Rubric:
+    def rubric(self, record: ChapterRecord) -> Rubric:
+        """The master's, until the first tick or edit puts one in the record."""
+        if kept := record.rubrics.get(self.place):
+            return kept
         shipped = rubric_in(self.guide, self.master.points[self.name], code=self.is_code)
-        return column.rubric(shipped) if column else shipped
+        column = record.columns.get(self.place)
+        return shipped.out_of(column.worth) if column else shipped
 
 
 @dataclass(frozen=True)
 class Seen:
     """An answer as a marker saw it."""
 
-    question: Question
+    question: Question = field(compare=False)
     key: str
     version: str
 
 
 @dataclass(frozen=True)
 class Answer:
-    """`pictures` stands for those in the answer, and is MISSING if the graded notebook is."""
+    """`pictures` stands for those in the answer. `result` is the one that it was found in."""
 
     question: Question
     held: Held
     text: str
     pictures: str = ""
     section: str = ""
+    handed_in: datetime | None = None
+    result: ResultRow | None = field(default=None, compare=False)
+
+    @property
+    def refusal(self) -> Flag:
+        """Why the hand-in was not read at all. Empty if it was."""
+        flags = self.result.flags if self.result else []
+        return next((flag_from(each) for each in flags if each["kind"] == "refused"), NO_FLAG)
 
     @property
     def key(self) -> str:
@@ -97,8 +104,9 @@ class Answer:
     def seen(self) -> Seen:
         """Its version changes with the answer, and with a mark or comment given by any route."""
         h = self.held
-        made = (h.note.get("at"), h.score, h.waiting, h.comment, self.text, self.pictures)
-        elsewhere = self.question.is_task and h.handed_in
+        at = h.at and h.at.replace(tzinfo=UTC).isoformat()
+        made = (at, h.score, h.waiting, h.comment, self.text, self.pictures)
+        elsewhere = self.question.is_task and self.handed_in
         digest = hashlib.sha256(ascii([made, elsewhere]).encode()).hexdigest()
         return Seen(self.question, h.key, digest[:8])
 
@@ -121,14 +129,9 @@ class Pile:
 
 def questions(course: Course, chapter: str | int, *, tests: bool = False) -> list[Question]:
     """Those that are marked by hand. With `tests`, the automatically graded cells too."""
-    assignment = course.assignment(chapter)
-    changed = [(path, path.stat().st_mtime_ns) for path in course.masters(assignment)]
-    return [each for each in _questions(course, assignment, *changed) if tests or each.by_hand]
-
-
-@lru_cache(maxsize=64)
-def _questions(course: Course, assignment: str, *_: object) -> list[Question]:
-    return [Question(each, name) for each in masters_of(course, assignment) for name in each.points]
+    masters = recent_masters(course, course.assignment(chapter))
+    every = [Question(master, name) for master in masters for name in master.points]
+    return [each for each in every if tests or each.by_hand]
 
 
 def question(course: Course, chapter: str | int, name: str) -> Question:
@@ -140,62 +143,29 @@ def question(course: Course, chapter: str | int, name: str) -> Question:
 
 def pile(course: Course, asked: Question) -> Pile:
     """The answers as they were last graded, with their marks. Nothing is written."""
-    if not course.has_gradebook:
-        return Pile(asked, asked.rubric())
-
-    def read(gradebook: Gradebook) -> Pile:
-        column, sections = asked.column(gradebook), notes.sections(gradebook.db)
-        out = course.excluded | notes.excused(gradebook.db, asked.master.assignment)
-        answer = reader(course, asked)
-        kept = (held for held in column.read() if held.student not in out)
-        answers = [answer(held, sections.get(held.student, "")) for held in kept]
-        return Pile(asked, asked.rubric(column), answers)
-
-    with Recorder(course) as recorder:
-        return recorder.patiently(read)
+    assignment = asked.master.assignment
+    reconcile(record := read_record(course, assignment, place=asked.place), new_work=False)
+    answers = (
+        answer_in(record, history, asked)
+        for student, history in record.histories.items()
+        if student not in record.arranged.left_out
+        and not record.arranged.get("excuse", assignment, student)
+    )
+    # In the order of the keys, which says nothing of who is who.
+    return Pile(asked, asked.rubric(record), sorted(filter(None, answers), key=lambda a: a.key))
 
 
-def reader(course: Course, asked: Question) -> Callable[..., Answer]:
-    """Adds a student's text to their mark. A file is read once until it changes."""
-    pattern = str(graded_file(course, asked, "\0"))
-
-    def answer(held: Held, section: str = "") -> Answer:
-        path = pattern.replace("\0", held.student)
-        try:
-            stat = os.stat(path)  # noqa: PTH116  (A Path costs several times as much.)
-        except FileNotFoundError:
-            return Answer(asked, held, "", MISSING, section)
-        theirs = _answers(asked.master, path, stat.st_mtime_ns, stat.st_ino)
-        return Answer(asked, held, *theirs.get(asked.name, ("", "")), section)
-
-    return answer
-
-
-@lru_cache(maxsize=30_000)
-def _answers(master: Master, path: str, *_: int) -> dict[str, tuple[str, str]]:
-    outcome = outcome_in(Path(path), master)
-    drawn = {name: repr(each).encode() for name, each in outcome.pictures.items() if each}
-    digests = {name: hashlib.sha256(each).hexdigest() for name, each in drawn.items()}
-    by_hand = master.points.keys() & master.stubs.keys()
-    return {name: (outcome.answers.get(name, ""), digests.get(name, "")) for name in by_hand}
-
-
-def graded_file(course: Course, asked: Question, student: str) -> Path:
-    return course.path("autograded", asked.master.assignment, student) / asked.master.file
-
-
-def outcome_in(graded: Path, master: Master) -> Outcome:
-    return read_outcome(graded) or (answers_alone(graded, master) if graded.exists() else Outcome())
-
-
-def marked_text(course: Course, answer: Answer) -> str | None:
-    """What an answer said when it got the mark that it has, if that is known to differ."""
-    if not answer.held.waiting or answer.held.score is None:
+def answer_in(record: ChapterRecord, history: History, asked: Question) -> Answer | None:
+    """None if nothing of this student's has been graded."""
+    place = asked.place
+    if place not in history.grades or not (results := history.sound_results(place.notebook)):
         return None
-    asked = answer.question
-    folder = graded_file(course, asked, answer.held.student).parent
-    shelf = (folder.parent / ".earlier" / folder.name).glob(f"[0-9]*/{asked.master.file}")
-    newest_first = sorted(shelf, key=lambda path: -int(path.parent.name))
-    shelved = (outcome_in(path, asked.master).answers.get(asked.name, "") for path in newest_first)
-    texts = [answer.held.note["answer"]] if answer.held.note else shelved
-    return next((text for text in texts if text != answer.text), None)
+    return Answer(
+        asked,
+        record.held(history, place, results),
+        results[-1].answers.get(asked.name, ""),
+        results[-1].pictures.get(asked.name, ""),
+        record.arranged.section(history.student),
+        history.submission.timestamp,
+        results[-1],
+    )

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from readback.course.folder import Course
@@ -10,30 +10,34 @@ from readback.errors import Problem
 from readback.files import replace_file
 from readback.gradebook.people import squash
 from readback.lms.spreadsheets import Cell, as_csv, as_xlsx
-from readback.lms.tables import read_table, tidy
+from readback.lms.tables import as_typed, read_table, tidy
 from readback.marking.marks import MAX_COMMENT, Mark, mark
 from readback.marking.questions import Answer, Pile, Seen, pile, questions
 from readback.submissions.intake import keep_earlier
-from readback.text import LEGACY, printable
+from readback.text import printable
 
 WIDTHS = {"question": 12, "student": 14, "state": 10, "answer": 80, "points": 7, "mark": 7}
 WIDTHS |= {"comment": 45, "key": 12}
 NEEDED = ("key", "mark", "comment")
 MAX_ANSWER = 30_000
 MAX_NAMED = 20
-VERSION = 1
-_KEY = re.compile(r"k(\d+)-(\w{32})-(\w{8})-(\w{8})-([\d.]*)")
-"""The format's version; whose answer it is; its version; and its comment and mark at export."""
+VERSION = 2
+_KEY = re.compile(r"k(\d+)-(\w{32})-(\w{8})-(\w{8})-([\d.]*)(?:-([\d.]+))?")
+"""The format's version; whose answer it is; its version; and its comment, mark and worth then."""
 
 
 @dataclass(frozen=True)
 class MarkSheet:
-    """`kept` is where a different file that was at `path` has gone."""
+    """`kept` is where a different file that was at `path` has gone.
+
+    `outdated` are the rows that were left as exported, though the gradebook now says otherwise.
+    """
 
     path: Path
     answers: int
     changed: int = 0
     kept: Path | None = None
+    outdated: list[int] = field(default_factory=list)
 
 
 def export_marks(
@@ -48,10 +52,15 @@ def export_marks(
         held, text = answer.held, answer.text
         score = None if held.score is None else round(held.score, 2)
         key = f"k{VERSION}-{held.key}-{answer.seen.version}-{_digest(held.comment)}-{_shown(score)}"
-        text = text[:MAX_ANSWER] + "\n[Cut short. The desk has the rest.]" * bool(text[MAX_ANSWER:])
-        text += "\n[A picture, which the desk shows.]" * bool(answer.pictures)
-        text += "[A task. The desk shows the whole notebook.]" * each.question.is_task
-        who = [each.question.id, held.student * names, answer.state]
+        key += f"-{each.rubric.worth:f}".rstrip("0").rstrip(".")
+        remarks = {
+            "[Cut short. The desk has the rest.]": text[MAX_ANSWER:],
+            "[A picture, which the desk shows.]": answer.pictures,
+            "[A task. The desk shows the whole notebook.]": each.question.is_task,
+            f"[{answer.refusal}]": answer.refusal,
+        }
+        text = "\n".join(filter(None, [text[:MAX_ANSWER], *(r for r in remarks if remarks[r])]))
+        who = [each.question.id, held.student if names else "", answer.state]
         rows.append([*who, text, each.rubric.worth, score, held.comment, key])
     table: list[list[Cell]] = [[*WIDTHS], *rows]
     content = as_csv(table) if path.suffix.lower() == ".csv" else as_xlsx(table, WIDTHS.values())
@@ -69,17 +78,20 @@ def import_marks(
     header = [*map(squash, table.header)]
     if wrong := [name for name in NEEDED if header.count(name) != 1]:
         raise Problem(f"{path} needs one column called {wrong[0]}, as `marks export` writes it.")
-    known, faults = _answers(course, chapter), []
+    known, faults, outdated = _answers(course, chapter), [], []
     changes: dict[Seen, tuple[int, Mark]] = {}
     for number, cells in table.rows:
         row = dict(zip(header, cells, strict=False))
+        row["comment"] = dict(zip(header, map(as_typed, cells), strict=False)).get("comment", "")
         try:
             if any(cells[len(header) :]):
                 raise ValueError("it has more cells than the header")
-            if change := _change(known, *(row.get(name, "") for name in NEEDED)):
+            if change := _change(known, *(row.get(name, "") for name in (*NEEDED, "points"))):
                 first, given = changes.setdefault(change[0], (number, change[1]))
                 if given != change[1]:
                     raise ValueError(f"row {first} marks the same answer otherwise")
+            elif _is_outdated(known, row.get("key", ""), row.get("mark", ""), row["comment"]):
+                outdated.append(number)
         except ValueError as error:
             faults.append(printable(f"row {number}: {error}"))
     if not any(key in known for _, cells in table.rows for c in cells for key in c.split("-")[1:2]):
@@ -89,7 +101,7 @@ def import_marks(
         raise Problem("\n".join([f"Nothing was imported from {path}.", *faults[:MAX_NAMED], *more]))
     if changes:
         mark(course, [(seen, given) for seen, (_, given) in changes.items()], by)
-    return MarkSheet(path, len(table.rows), len(changes))
+    return MarkSheet(path, len(table.rows), len(changes), outdated=outdated)
 
 
 def _answers(course: Course, chapter: str | int) -> dict[str, tuple[Pile, Answer]]:
@@ -100,7 +112,7 @@ def _answers(course: Course, chapter: str | int) -> dict[str, tuple[Pile, Answer
 
 
 def _change(
-    known: dict[str, tuple[Pile, Answer]], key: str, typed: str, comment: str
+    known: dict[str, tuple[Pile, Answer]], key: str, typed: str, comment: str, points: str
 ) -> tuple[Seen, Mark] | None:
     """None for a row that is as it was exported, or that says what the gradebook does."""
     if not (parts := _KEY.fullmatch(key)):
@@ -109,10 +121,7 @@ def _change(
         return None
     if int(parts[1]) > VERSION:
         raise ValueError("it is from a later Readback; upgrade this one")
-    typed = typed.replace("．", ".")  # Typed with full-width digits, which `float` takes.
-    if typed and not re.fullmatch(r"-?(\d+[.,]?\d*|[.,]\d+)([Ee][+-]?\d\d?)?", typed):
-        raise ValueError(f"the mark {typed[:30]!r} is not a number")
-    score = float(typed.replace(",", ".")) if typed else None
+    score = _number(typed)
     marked, commented = _shown(score) != parts[5], _digest(comment) != parts[4]
     if parts[2] not in known:
         if marked or commented:
@@ -120,22 +129,49 @@ def _change(
         return None
     each, answer = known[parts[2]]
     held = answer.held
-    # A spreadsheet that saves in Windows-1252 turns what that lacks into question marks.
-    as_saved = (held.comment, held.comment.encode(LEGACY, "replace").decode(LEGACY))
-    commented &= _digest(comment) not in map(_digest, as_saved)
+    commented &= not _says(comment, held.comment)
+    if parts[3] == answer.seen.version and _says(comment, held.comment):
+        commented = _indents(comment) != _indents(held.comment)
     marked &= _shown(score) != _shown(held.score) or held.waiting
     if not (marked or commented):
         return None
     if parts[3] != answer.seen.version:
         raise ValueError(f"{held.student}'s answer or mark changed after the export; export again")
+    if marked and _shown(_number(parts[6] or points)) not in ("", _shown(each.rubric.worth)):
+        raise ValueError(f"the question is now worth {each.rubric.worth:g}; export again")
     if marked and (score is None or not 0 <= score <= each.rubric.worth):
         raise ValueError(f"the mark {typed or 'is empty, and'} must be 0 to {each.rubric.worth:g}")
     if commented and len(comment) > MAX_COMMENT:
         raise ValueError(f"its comment is over the limit of {MAX_COMMENT:,} characters")
     if commented and "\0" in comment:
         raise ValueError("its comment has a NUL character in it")
-    given = Mark(adjust=score, comment=comment if commented else None, only_comment=not marked)
+    given = Mark(adjust=score if marked else None, comment=comment if commented else None)
     return answer.seen, given
+
+
+def _is_outdated(known: dict[str, tuple[Pile, Answer]], key: str, typed: str, comment: str) -> bool:
+    """Of a row that changes nothing: whether the gradebook says otherwise than it does."""
+    if not (parts := _KEY.fullmatch(key)) or parts[2] not in known:
+        return False
+    held = known[parts[2]][1].held
+    return _shown(_number(typed)) != _shown(held.score) or not _says(comment, held.comment)
+
+
+def _number(typed: str) -> float | None:
+    typed = typed.replace("．", ".")  # Typed with full-width digits, which `float` takes.
+    if typed and not re.fullmatch(r"-?(\d+[.,]?\d*|[.,]\d+)([Ee][+-]?\d\d?)?", typed):
+        raise ValueError(f"{typed[:30]!r} is not a number")
+    return float(typed.replace(",", ".")) if typed else None
+
+
+def _says(typed: str, held: str) -> bool:
+    """A spreadsheet that saves in Windows-1252 turns what that lacks into question marks."""
+    return _digest(typed) in map(_digest, (held, held.encode("cp1252", "replace").decode("cp1252")))
+
+
+def _indents(text: str) -> list[str]:
+    """Of the lines after the first, which a spreadsheet may have padded."""
+    return re.findall(r"\n([ \t]*)\S", text.strip())
 
 
 def _shown(score: float | None) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import json
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import combinations
@@ -10,11 +11,11 @@ from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearSolutions
-from nbgrader.utils import is_grade, is_solution, is_task
+from nbgrader.utils import find_all_files, is_grade, is_solution, is_task
 
 from lab.chapter import Chapter, versions_differ
+from lab.chapters import module_of
 from lab.checking import Exercise
-from readback import shipped
 from readback.course.chapters import chapter_in
 from readback.course.config import CONFIG
 from readback.course.folder import Course
@@ -28,7 +29,7 @@ from readback.reading.notebook import Cell, cell_from, chapter_mark, given_in
 from readback.reading.statements import parse_cell
 from readback.sandbox.policy import LAB
 
-_recent: dict[tuple[Path, str], tuple[object, list["Master"]]] = {}
+_recent: dict[Path, tuple[object, list["Master"]]] = {}
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Master:
         self.path, self.file, self.name = path, path.name, path.stem
         self.assignment = course.assignment_of(path)
         self.siblings = {each.name for each in course.masters(self.assignment)} - {path.name}
-        self.original, self._directory = read_master(path), course.directory
+        self.original, self._course = read_master(path), course
         self.blank = convert(course, path, self.original, BEFORE_SAVING)
         self.handout = convert(course, path, self.blank, AFTER_SAVING)
         self.support = {
@@ -124,7 +125,7 @@ class Master:
         A code solution counts only if it has a line that marks where the solution begins.
         """
         handed_out = {cell.source.strip() for cell in self.handout.cells}
-        begins = ClearSolutions(parent=self._directory).begin_solution_delimeter
+        begins = ClearSolutions(parent=self._course.directory).begin_solution_delimeter
         return {
             text: name
             for cell in self.original.cells
@@ -144,11 +145,23 @@ class Master:
         }
 
     @cached_property
-    def fingerprint(self) -> str:
-        """Changes when the master, its files, the checks or the grader do."""
-        parts = [self.path.read_bytes(), repr(list(self.support)).encode(), *self.support.values()]
-        parts += [cell.source.encode() for cell in self.blank.cells]  # With header and footer.
-        return hashlib.sha256(b"\0".join([*parts, _installed_code()])).hexdigest()
+    def basis(self) -> str:
+        """A hash of all that a result depends on, apart from the work.
+
+        That is the master with its files, its checks and the limits. Saving the master with other
+        outputs changes nothing, nor does a hidden file that some program leaves beside it.
+        """
+        cells = [
+            (cell.cell_type, cell.source, cell.metadata.get("nbgrader"), cell.metadata.get("tags"))
+            for cell in self.original.cells
+        ]
+        kernel = self.original.metadata.get("kernelspec", {}).get("name")
+        names = sorted(name for name in self.support if "/." not in f"/{name}")
+        about = json.dumps([cells, kernel, names, self._course.limits], sort_keys=True)
+        parts = [about.encode(), *(self.support[name] for name in names)]
+        parts += [path.read_bytes() for path in self._course.header_and_footer]
+        parts.append(_shipped_checks(self.mark.chapter) if self.mark else b"")
+        return hashlib.sha256(b"\0".join(parts)).hexdigest()
 
     def _test(self, name: str) -> Test:
         own = Test(name, self.points[name])
@@ -207,9 +220,10 @@ def _lesson_call(node: ast.stmt) -> tuple[str, list[str], dict[str, Any]]:
 
 
 @cache
-def _installed_code() -> bytes:
-    files = sorted(path for package in (LAB, shipped.PACKAGE) for path in package.rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()
+def _shipped_checks(chapter: str) -> bytes:
+    """The code of one of our chapters. A course's own is among the files beside its master."""
+    files = sorted((LAB / "chapters" / module_of(chapter)).rglob("*.py"))
+    return b"".join(path.read_bytes() for path in files if path.name != "pictures.py")
 
 
 def masters_of(course: Course, assignment: str) -> list[Master]:
@@ -225,9 +239,14 @@ def masters_of(course: Course, assignment: str) -> list[Master]:
 
 
 def recent_masters(course: Course, assignment: str) -> list[Master]:
-    """For a server: the same ones again, until a file beside them or the settings change."""
-    files = [*course.path("source", assignment).glob("[!.]*"), course.root / CONFIG]
-    looks = [(path, path.stat().st_mtime_ns) for path in files if path.is_file()]
-    if _recent.get(key := (course.root, assignment), [None])[0] != looks:
-        _recent[key] = looks, masters_of(course, assignment)
-    return _recent[key][1]
+    """The same ones again, until a file that they are made from or the settings change."""
+    folder = course.path("source", assignment)
+    files = [*course.masters(assignment), *course.header_and_footer, course.root / CONFIG]
+    files += map(Path, find_all_files(str(folder), [*course.directory.ignore, "*.ipynb"]))
+    looks = [
+        course.limits,
+        *((p, p.stat().st_ctime_ns, p.stat().st_mtime_ns) for p in files if p.is_file()),
+    ]
+    if (known := _recent.get(folder)) is None or known[0] != looks:
+        known = _recent[folder] = looks, masters_of(course, assignment)
+    return known[1]

@@ -18,12 +18,14 @@ def configure(c: Config, root: Path) -> None:
     An exchange that is set for the whole machine is used, unless the course's own holds work.
     """
     from readback.course.config import machine_config
-    from readback.course.folder import put_scripts_on_path
+    from readback.course.folder import put_scripts_on_path, sqlite_url
     from readback.gradebook.registering import STEPS
 
     put_scripts_on_path()
     root = root.resolve()
     c.CourseDirectory.root = str(root)
+    if not sqlite_url(root / "gradebook.db").endswith(str(root / "gradebook.db")):
+        c.CourseDirectory.db_url = sqlite_url(root / "gradebook.db")
     machine = Config() if any((root / "exchange").glob("*")) else machine_config()
     if "root" not in machine.Exchange:
         c.Exchange.root = str(root / "exchange")

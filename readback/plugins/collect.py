@@ -20,10 +20,13 @@ from nbgrader.exchange.default import ExchangeCollect
 
 from readback.course.folder import Course
 from readback.flags import Flag, flag
+from readback.gradebook.arrangements import Arrangements
+from readback.gradebook.database import reading
 from readback.gradebook.enrolling import enrolled
-from readback.gradebook.recorder import Recorder
+from readback.gradebook.registering import register
 from readback.masters.master import Master, masters_of
 from readback.naming import account_name
+from readback.plugins.refusing import refusing
 from readback.submissions.files import CLUTTER, MAX_FILES, Files, Refused, on_disk, read_folder
 from readback.submissions.intake import NotTakenIn, note_failed_copy, take_in
 from readback.submissions.origin import read_origin
@@ -62,9 +65,13 @@ class Collect(ExchangeCollect):
     @cached_property
     def _students(self) -> dict[str, str]:
         """Ids by the name of their Unix account, and by themselves in any case."""
-        with Recorder(self._course) as recorder:
-            ids = [each.id for each in recorder.patiently(enrolled)]
+        with reading(self._course) as db:
+            ids = [each.id for each in enrolled(db)]
         return {spelt(each): each for spelt in (account_name, str.casefold, str) for each in ids}
+
+    def start(self) -> None:
+        with refusing(self):
+            super().start()  # type: ignore[no-untyped-call]
 
     def init_src(self) -> None:
         """Chooses one hand-in for each student. A folder's name proves nothing, so all are read."""
@@ -79,8 +86,9 @@ class Collect(ExchangeCollect):
             wanted = self.only is None or student in self.only
             if wanted and directory.student_id in ("", "*", student):
                 everyone.setdefault(student, []).append(record)
-        with Recorder(self._course) as recorder:
-            self.src_records = [self._chosen(theirs, recorder) for theirs in everyone.values()]
+        with reading(self._course) as db:
+            arranged = Arrangements(db, self._course)
+        self.src_records = [self._chosen(theirs, arranged) for theirs in everyone.values()]
 
     def _records(self) -> Iterator[dict[str, Any]]:
         pattern = f"[!.]*+{self._course.directory.assignment_id}+*"
@@ -96,11 +104,11 @@ class Collect(ExchangeCollect):
             (Path(self.inbound_path, e["filename"]), e["username"], e["timestamp"]) for e in theirs
         ]
 
-    def _chosen(self, records: list[dict[str, Any]], recorder: Recorder) -> dict[str, Any]:
+    def _chosen(self, records: list[dict[str, Any]], arranged: Arrangements) -> dict[str, Any]:
         """The latest, or with `before_duedate` the latest that met the student's own deadline."""
         assignment, student = self._course.directory.assignment_id, records[0]["username"]
-        limit = recorder.on_time_until(assignment, student) if self.before_duedate else None
-        on_time = [each for each in records if limit and each["timestamp"] <= limit]
+        due = arranged.due(assignment, student) if self.before_duedate else None
+        on_time = [each for each in records if due and each["timestamp"] <= due.on_time_until]
         return max(on_time or records, key=itemgetter("timestamp"))
 
     def _record_of(self, folder: Path) -> dict[str, Any]:
@@ -126,9 +134,7 @@ class Collect(ExchangeCollect):
             masters = masters_of(course, assignment)
             # generate_assignment skips a handout that `readback build` has made, and so never
             # tells the gradebook about it.
-            with Recorder(course) as recorder:
-                for master in masters:
-                    recorder.register(master)
+            register(course, masters)
         self.log.info("Found %d submissions of %s", len(self.src_records), assignment)
         failed: dict[str, Flag] = {}
         for record in (each for each in self.src_records if each["username"].strip(".")):

@@ -9,36 +9,43 @@ from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters.exporter import Exporter
-from nbgrader.converters import NbGraderException
 from traitlets import default
 
 from readback.course.folder import Course
 from readback.errors import Problem
-from readback.gradebook.enrolling import enrolled
-from readback.gradebook.recorder import Entry, Recorder
-from readback.grading.feedback import feedback_page
+from readback.files import replace_file
+from readback.gradebook.chapters import catch_up, caught_up, updating
+from readback.gradebook.database import check
+from readback.gradebook.enrolling import students
+from readback.gradebook.registering import register
+from readback.gradebook.results import add_result, flag_if_worse
 from readback.grading.graded_notebook import graded_notebook
 from readback.grading.grader import Grader
-from readback.grading.outcome import read_outcome
-from readback.masters.master import Master, version_warning
-from readback.submissions.origin import ORIGIN
+from readback.masters.master import Master, recent_masters, version_warning
+from readback.plugins.refusing import refusing
+from readback.submissions.arrival import arrival_of
+from readback.submissions.intake import earlier_place
 from readback.submissions.spelling import respell
 from readback.submissions.submission import from_later_readback, read_submission, time_handed_in
-from readback.term.pages import answers_alone
-from readback.term.regrading import compare, set_aside, shelve
-from readback.term.standing import flags_of, standings
+from readback.term.pages import page_for
 
 
 class _ForCourse(Exporter):
     def __init__(self, *, parent: Any, **options: Any) -> None:
         super().__init__(parent=parent, **options)  # type: ignore[no-untyped-call]
         self._course = Course(parent.coursedir)
-        self._masters: dict[Path, Master] = {}
         self._converter = parent
+        with refusing(self):
+            check(self._course)
+            self._prepare()
+
+    def _prepare(self) -> None:
+        raise NotImplementedError
 
     def _to_convert(self, step: str) -> list[tuple[str, str]]:
         """The assignments and students that nbgrader has chosen. The dropped are taken out."""
-        course, chosen, dropped = self._course, self._converter.assignments, self._course.dropped
+        course, chosen = self._course, self._converter.assignments
+        dropped = {each.id for each in students(course) if each.dropped}
         folders, found = {Path(folder): folder for folder in chosen}, []
         for name in course.assignments():
             for student in course.students(step, name):
@@ -50,15 +57,10 @@ class _ForCourse(Exporter):
                         found.append((name, student))
         return found
 
-    def _master(self, path: Path) -> Master:
-        if path not in self._masters:
-            self._masters[path] = Master(self._course, path)
-        return self._masters[path]
-
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
         about = resources["nbgrader"]
-        path = self._course.path("source", about["assignment"]) / f"{about['notebook']}.ipynb"
-        text = self._export(Path(filename), self._master(path), about["student"])
+        masters = {each.name: each for each in recent_masters(self._course, about["assignment"])}
+        text = self._export(Path(filename), masters[about["notebook"]], about["student"])
         return text, {**resources, "output_extension": self.file_extension}
 
     def _export(self, file: Path, master: Master, student: str) -> str:
@@ -70,24 +72,17 @@ class Autograder(_ForCourse):
     def _file_extension_default(self) -> str:
         return ".ipynb"
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
+    def _prepare(self) -> None:
         course = self._course
         names = fnmatch.filter(course.assignments(), course.directory.assignment_id)
-        try:
-            with Grader(course) as grader, Recorder(course) as recorder:
-                warnings = [grader.confinement_warning()]
-                for master in (
-                    self._master(path) for name in names for path in course.masters(name)
-                ):
-                    recorder.register(master)
-                    warnings.append(version_warning(master))
-                self._respell(names, [each.id for each in recorder.patiently(enrolled)])
-            for name, student in self._to_convert("submitted"):
-                self._set_aside(name, student)
-        except Problem as problem:
-            self.log.error("%s", problem)
-            raise NbGraderException(str(problem)) from None
+        with Grader(course) as grader:
+            warnings = [grader.confinement_warning()]
+        for name in names:
+            register(course, masters := recent_masters(course, name))
+            warnings += map(version_warning, masters)
+        self._respell(names, [each.id for each in students(course)])
+        for name, student in self._to_convert("submitted"):
+            self._keep_earlier(name, student)
         for warning in filter(None, warnings):
             self.log.warning("%s", warning)
 
@@ -97,12 +92,15 @@ class Autograder(_ForCourse):
             directory.student_id = moved.get(directory.student_id, directory.student_id)
             self._converter.init_notebooks()
 
-    def _set_aside(self, name: str, student: str) -> None:
+    def _keep_earlier(self, name: str, student: str) -> None:
         """nbgrader deletes the earlier result before it asks for the new one."""
         handed, graded = (self._course.path(s, name, student) for s in ("submitted", "autograded"))
         if self._converter.force or time_handed_in(handed) != time_handed_in(graded):
-            for path in self._course.masters(name):
-                set_aside(graded / path.name)
+            status = catch_up(self._course, name, [student])[student]
+            for notebook, result in status.results.items():
+                path = graded / f"{notebook}.ipynb"
+                if status.attempt and result.work != status.attempt.digest and path.exists():
+                    replace_file(earlier_place(graded) / path.name, path.read_bytes())
 
     def _export(self, file: Path, master: Master, student: str) -> str:
         graded_before = self._course.path("autograded", master.assignment, student) / file.name
@@ -111,18 +109,21 @@ class Autograder(_ForCourse):
         if later := from_later_readback(file.parent):
             raise Problem(later)
         submission = read_submission(file.parent, student, self._course.settings.submission_mb)
-        with Grader(self._course) as grader, Recorder(self._course) as recorder:
+        with Grader(self._course) as grader:
             graded = grader.grade(submission, master)
-            if graded.outcome.trouble:  # nbgrader keeps no result, goes on, and exits with 1.
-                raise Problem(f"{student}: {graded.outcome.trouble}")
-            changed = compare(graded_before, graded.outcome, master)
-            imported = ORIGIN in submission.files
-            entry = Entry(student, submission.timestamp, graded.outcome, changed, imported)
-            (marks,) = recorder.record(master, [entry])
-        shelve(graded_before, graded.outcome)
-        for flag in flags_of(graded.outcome, marks, timed=bool(submission.timestamp or imported)):
+        with updating(self._course, master.assignment, [student]) as update:
+            history, outcome, notebook = update.record.histories[student], graded.outcome, ""
+            if not outcome.trouble:
+                flag_if_worse(outcome, next(reversed(history.sound_results(master.name)), None))
+                notebook = graded_notebook(master, graded)
+                replace_file(graded_before, notebook.encode())
+            work = arrival_of(submission)
+            add_result(update.record, history, master.name, work, outcome, notebook.encode())
+        if outcome.trouble:  # nbgrader keeps no result, goes on, and exits with 1.
+            raise Problem(f"{student}: {outcome.trouble}")
+        for flag in update.statuses[student].flags:
             self.log.warning("%s: %s", student, flag)
-        return graded_notebook(master, graded)
+        return notebook
 
 
 class Feedback(_ForCourse):
@@ -130,23 +131,13 @@ class Feedback(_ForCourse):
     def _file_extension_default(self) -> str:
         return ".html"
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
+    def _prepare(self) -> None:
         self._converter.force = True  # A page that is there already may have an old total.
-        only = self._course.directory.student_id
-        try:
-            self._standings = {
-                each.master.path: each
-                for name in {name for name, _ in self._to_convert("autograded")}
-                for each in standings(self._course, name, store=True, only=only)
-            }
-        except Problem as problem:
-            self.log.error("%s", problem)
-            raise NbGraderException(str(problem)) from None
-        self._masters = {path: each.master for path, each in self._standings.items()}
+        only, names = (
+            self._course.directory.student_id,
+            {n for n, _ in self._to_convert("autograded")},
+        )
+        self._statuses = {name: caught_up(self._course, name, only).students for name in names}
 
     def _export(self, file: Path, master: Master, student: str) -> str:
-        outcome = read_outcome(file) or answers_alone(file, master)
-        return feedback_page(
-            master, student, outcome, self._standings[master.path].shown_to(student)
-        )
+        return page_for(self._course, master, self._statuses[master.assignment][student])

@@ -1,19 +1,20 @@
 """nbgrader's step that releases feedback, made to reach a student who renamed their notebook."""
 
-from itertools import product
 from pathlib import Path
 
 from nbgrader.exchange.default import ExchangeReleaseFeedback
 from nbgrader.utils import notebook_hash
 
 from readback.course.folder import Course
-from readback.errors import Problem
 from readback.files import replace_file
+from readback.gradebook.arrangements import Arrangements
+from readback.gradebook.chapters import caught_up
+from readback.gradebook.database import reading
+from readback.gradebook.status import remarks_on
 from readback.grading.outcome import read_outcome
+from readback.plugins.refusing import refusing
 from readback.submissions.submission import SECRET, read_receipt
-from readback.term.overview import note_returned
-from readback.term.pages import refresh_feedback
-from readback.term.standing import remarks_on, standings
+from readback.term.feedback import fresh_pages, note_released
 
 
 class ReleaseFeedback(ExchangeReleaseFeedback):
@@ -22,26 +23,19 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
     def copy_files(self) -> None:
         assert self.coursedir
         course, assignment = Course(self.coursedir), self.coursedir.assignment_id
-        excluded = course.excluded
-        students = [
-            student
-            for student in course.students("feedback", assignment)
-            if student not in excluded and self.coursedir.student_id in ("", "*", student)
-        ]
-        # Marks may have changed since the pages were made. `readback return` has just made them.
-        if self.parent and "exporter_class" in course.config.GenerateFeedback:
-            try:
-                parts = standings(course, assignment, store=True, only=self.coursedir.student_id)
-            except Problem as problem:
-                self.fail(str(problem))  # type: ignore[no-untyped-call]
-            for standing, student in product(parts, students):
-                refresh_feedback(standing, student)
-            for remark in remarks_on(assignment, parts):
-                self.log.warning("%s", remark)
-            if self.coursedir.student_id in ("", "*"):
-                note_returned(course, assignment)
-        for student in students:
-            self._release(course, assignment, student)
+        only, written = self.coursedir.student_id, []
+        with refusing(self):
+            if self.parent:  # `readback return` has made the pages, and notes who gets them.
+                everyone = caught_up(course, assignment, only)
+                written = fresh_pages(course, everyone)
+                for remark in remarks_on(assignment, everyone.students.values()):
+                    self.log.warning("%s", remark)
+            with reading(course) as db:
+                left_out = Arrangements(db, course).left_out
+            for student in course.students("feedback", assignment):
+                if student not in left_out and only in ("", "*", student):
+                    self._release(course, assignment, student)
+            note_released(course, written)
 
     def _release(self, course: Course, assignment: str, student: str) -> None:
         folder = course.path("feedback", assignment, student)

@@ -3,7 +3,6 @@
 import math
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lab._lesson.records import Record
@@ -11,14 +10,13 @@ from lab.checking import Mistake
 from lab.checking.evidence import UNRECOGNISED
 from readback.course.deadlines import in_words
 from readback.flags import Flag
+from readback.gradebook.chapters import ClassStatus
 from readback.grading.marks import Marks
 from readback.grading.outcome import Outcome
 from readback.masters.master import Master
 from readback.monitor import UNWATCHED, Monitor
 from readback.report.beliefs import Tally, tally_records
-from readback.submissions.origin import read_origin
-from readback.submissions.submission import time_handed_in
-from readback.term.standing import Standing, flags_of, is_late, missing
+from readback.term.pages import outcome_of
 
 MAX_BINS = 15
 NOT_TRIED = Mistake("not-tried", "Not tried.", "")
@@ -32,7 +30,7 @@ class Slip:
 
 
 @dataclass
-class Facts:
+class ReportData:
     """Students are given by id. `deadline` and `late` are as the page shows them.
 
     `marks` has the seconds late and the penalty as numbers. `ungraded` have no marks yet.
@@ -86,29 +84,33 @@ class Facts:
         return means
 
 
-def gather(standing: Standing, class_list: Sequence[str], monitor: Monitor = UNWATCHED) -> Facts:
-    course, master = standing.course, standing.master
-    deadline = in_words(standing.deadline, course.settings.timezone) if standing.deadline else ""
-    accounted_for = [*standing.marks, *standing.waiting, *standing.excused]
-    absent = missing(course, master.assignment, class_list, accounted_for)
-    facts = Facts(master, deadline, standing.marks, absent)
-    facts.ungraded = standing.waiting
-    facts.flags = {student: [why] for student, why in standing.waiting.items()}
+def gather(everyone: ClassStatus, master: Master, monitor: Monitor = UNWATCHED) -> ReportData:
+    course, due = everyone.record.course, everyone.record.arranged.deadlines.get(master.assignment)
+    counted = {s: each for s, each in everyone.students.items() if each.total is not None}
+    facts = ReportData(
+        master,
+        in_words(due, course.settings.timezone) if due else "",
+        {student: each.marks[master.name] for student, each in counted.items()},
+        everyone.having("missing"),
+        ungraded={s: everyone.students[s].ungraded for s in everyone.having("ungraded")},
+    )
+    facts.flags = {student: [why] for student, why in facts.ungraded.items()}
     records: dict[str, list[Record]] = defaultdict(list)
     slips: dict[tuple[str, Mistake], list[str]] = defaultdict(list)
-    for student, marks in monitor.each(standing.marks.items(), "reading", master.name):
-        outcome = standing.outcome(student) or Outcome()
-        folder = course.path("submitted", master.assignment, student)
-        origin, time = read_origin(folder), time_handed_in(folder)
+    for student, status in monitor.each(counted.items(), "reading", master.name):
+        outcome = outcome_of(course, master, student, status.results[master.name])
         for record in outcome.records:
             records[record.question].append(record)
         for made in _mistakes(master, outcome):
             slips[made].append(student)
-        if flags := flags_of(outcome, marks, timed=bool(origin or time)):
-            facts.flags[student] = flags
-        if is_late(marks, origin):
-            cost = f", {marks.penalty:g} points off" * bool(marks.penalty)
-            facts.late[student] = f"{_length(marks.seconds_late)}{cost}" or "says Canvas"
+        if status.flags:
+            facts.flags[student] = status.flags
+        if status.is_late:
+            penalty, length = (
+                facts.marks[student].penalty,
+                _length(status.seconds_late) or "says Canvas",
+            )
+            facts.late[student] = f"{length}, {penalty:g} points off" if penalty else length
     asked = {name for test in master.tests for name in test.questions}
     questions = [q for q in master.chapter.questions if q.id in asked] if master.chapter else []
     tallies = (tally_records(question, records[question.id]) for question in questions)

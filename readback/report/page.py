@@ -7,21 +7,24 @@ from pathlib import Path
 from readback.course.folder import Course
 from readback.errors import Problem
 from readback.files import replace_file
-from readback.gradebook.enrolling import enrolled
-from readback.gradebook.recorder import Recorder
+from readback.flags import Flag, flag
+from readback.gradebook.chapters import chapters_with_work, class_status
+from readback.gradebook.database import rival_copies
+from readback.gradebook.enrolling import students
 from readback.grading.feedback import TEMPLATES, page_styles
 from readback.monitor import UNWATCHED, Monitor
-from readback.report.data import Facts, gather
-from readback.term.standing import graded_assignments, standings
+from readback.remedies import advice
+from readback.report.data import ReportData, gather
 
 
 @dataclass(frozen=True)
 class Report:
     """`chapters` has one entry for each notebook, and `people` each student's name by id."""
 
-    chapters: list[Facts]
+    chapters: list[ReportData]
     people: dict[str, str]
-    path: Path | None = None
+    path: Path | None
+    warnings: list[Flag]
 
 
 def report(
@@ -42,16 +45,15 @@ def report(
     )
     if path and (path.suffix.lower() not in (".html", ".htm") or path.is_dir()):
         raise Problem(f"{path} is not the name of a web page. End it with .html")
-    with course.lock("report", monitor):
-        graded = [name for name in graded_assignments(course) if assignment in ("", name)]
-        if not graded:
-            raise Problem(f"Nothing is graded yet. Run `readback grade {assignment or 'CHAPTER'}`.")
-        with Recorder(course) as recorder:
-            listed, dropped = recorder.patiently(enrolled), course.dropped
-        people = {each.id: each.name for each in listed if each.id not in dropped}
-        chapters = [
-            gather(each, [*people], monitor) for name in graded for each in standings(course, name)
-        ]
+    if not (graded := [name for name in chapters_with_work(course) if assignment in ("", name)]):
+        raise Problem(advice("Nothing is graded yet.", "grade", chapter=assignment or "CHAPTER"))
+    people = {each.id: each.name for each in students(course) if not each.dropped}
+    chapters, warnings = [], rival_copies(course)
+    for name in graded:
+        everyone = class_status(course, name)
+        chapters += [gather(everyone, master, monitor) for master in everyone.masters]
+        if not everyone.masters:
+            warnings.append(flag("no-master", chapter=name))
     if path:
         page = TEMPLATES.get_template("report.html").render(
             course=course.directory.course_id,
@@ -60,9 +62,10 @@ def report(
             chapters=chapters,
             people=people if names else {},
             names=names,
+            warnings=warnings,
         )
         replace_file(path, page.encode("utf-8", "replace"))
-    return Report(chapters, people, path)
+    return Report(chapters, people, path, warnings)
 
 
 def usual_place(course: Course, chapter: str | None, *, names: bool) -> Path:

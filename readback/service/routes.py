@@ -10,7 +10,7 @@ from typing import Any
 from readback.errors import Problem
 from readback.files import zipped
 from readback.handins.inbox import Receipt
-from readback.handins.policy import Reception, Terms
+from readback.handins.policy import HandInPolicy, Terms
 from readback.handins.results import result
 from readback.service.callers import Caller
 from readback.service.state import Service, log
@@ -22,7 +22,7 @@ Reply = dict[str, Any]
 @dataclass(frozen=True)
 class Call:
     service: Service
-    now: Reception
+    now: HandInPolicy
     caller: Caller
     chapter: str
     body: bytes
@@ -33,7 +33,7 @@ class Call:
 
     @property
     def terms(self) -> Terms:
-        return self.now.terms.get(self.chapter, Terms())
+        return self.now.terms(self.chapter)
 
     def receipts(self, chapter: str) -> list[Receipt]:
         """Also those from before they were on the roster, which are under their login."""
@@ -46,7 +46,7 @@ def _iso(moment: datetime) -> str:
 
 
 def _shown(call: Call, receipt: Receipt) -> Reply:
-    due = call.now.due(receipt.assignment, call.student)
+    due = call.now.arranged.due(receipt.assignment, call.student)
     return {
         "id": receipt.id,
         "time": _iso(receipt.time),
@@ -80,7 +80,7 @@ def handout(call: Call) -> bytes:
 
 
 def status(call: Call) -> Reply:
-    due, receipts = call.now.due(call.chapter, call.student), call.receipts(call.chapter)
+    due, receipts = call.now.arranged.due(call.chapter, call.student), call.receipts(call.chapter)
     reply: Reply = {
         "is_student": call.caller.is_student,
         "due": due and _iso(due.own_deadline),

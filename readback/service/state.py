@@ -11,12 +11,18 @@ from readback.course.folder import Course
 from readback.errors import Problem
 from readback.handins.inbox import Inbox
 from readback.handins.live import Ballot
-from readback.handins.policy import Reception, reception
+from readback.handins.policy import HandInPolicy
 from readback.plugins.collect import Collect
 
 FRESH_SECONDS = 2.0
 PATIENCE_SECONDS = 0.4
 log = logging.getLogger("readback.service")
+
+
+def _policy(course: Course) -> HandInPolicy:
+    policy = HandInPolicy(course)
+    course.patience = 1  # A student's panel must not hold up the threads that take hand-ins.
+    return policy
 
 
 class Service:
@@ -31,12 +37,12 @@ class Service:
             )
         self.inbox = Inbox(course)
         self.ballot = Ballot(self.inbox)
-        self._now, self._read_at = reception(course), time.monotonic()
+        self._now, self._read_at = _policy(course), time.monotonic()
         self._reader, self._lock = ThreadPoolExecutor(1), Lock()
         self._reading: Future[None] | None = None
 
     @property
-    def now(self) -> Reception:
+    def now(self) -> HandInPolicy:
         """While the gradebook is busy or the settings are broken, the last that could be read."""
         with self._lock:
             begun, idle = None, not self._reading or self._reading.done()
@@ -48,7 +54,7 @@ class Service:
 
     def _read(self) -> None:
         try:
-            self._now = reception(Course(self.root))
+            self._now = _policy(Course(self.root))
         except Exception as error:
             log.error("Hand-ins are taken on the terms that were last read. %s", error)
         self._read_at = time.monotonic()

@@ -73,10 +73,9 @@ def _pages() -> dict[str, bytes]:
 
 def _released(course: "Course") -> list[str]:
     """A folder in release/ is not enough, as `readback build` makes one for every chapter."""
-    if not course.has_gradebook:
-        return []
-    with course.gradebook() as gradebook:
-        known = {each.name for each in gradebook.assignments if each.notebooks}
+    from readback.gradebook.chapters import registered
+
+    known = registered(course)
     outbound = Path(course.config.Exchange.get("root", ""), course.directory.course_id, "outbound")
     if outbound.is_dir():  # The formgrader can generate a handout without releasing it.
         known &= {each.name for each in outbound.iterdir()}

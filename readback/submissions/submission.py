@@ -41,12 +41,19 @@ class Submission:
 
     @cached_property
     def digest(self) -> str:
-        """Changes with the work, and not with the time at which it was handed in."""
-        parts = [
-            (name, hashlib.sha256(content).hexdigest())
-            for name, content in sorted(self.files.items())
-            if name not in (TIMESTAMP, SECRET)
-        ]
+        """Changes with the work, and not with when or how it was handed in."""
+        return self._digest_without(TIMESTAMP, SECRET, origin.ORIGIN)
+
+    @property
+    def digest_with_origin(self) -> str:
+        return self._digest_without(TIMESTAMP, SECRET)
+
+    @cached_property
+    def _hashes(self) -> list[tuple[str, str]]:
+        return [(name, hashlib.sha256(self.files[name]).hexdigest()) for name in sorted(self.files)]
+
+    def _digest_without(self, *names: str) -> str:
+        parts = [each for each in self._hashes if each[0] not in names]
         return hashlib.sha256(json.dumps([parts, self.flags]).encode()).hexdigest()
 
 
@@ -102,6 +109,14 @@ def awaits_copy(folder: Path) -> bool:
         noted = FORMAT.read(json.loads(_start_of(folder / COLLECTED, 100_000)))["flags"]
         return any(_failed_copy(flag_from(each)) for each in noted)
     return False
+
+
+def own_notebooks(folder: Path) -> set[str]:
+    """The names of those at a submission's top, less the copies that collection added."""
+    names = {each.name for each in folder.glob("*.ipynb")}
+    with suppress(OSError, KeyError, ValueError, TypeError, RecursionError, NewerFormat):
+        names -= {*FORMAT.read(json.loads(_start_of(folder / COLLECTED, 100_000)))["added"]}
+    return names
 
 
 def from_later_readback(folder: Path) -> Flag:

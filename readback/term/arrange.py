@@ -1,95 +1,98 @@
-"""Extensions, excuses, weights, sections and overridden marks, which hold on every route."""
+"""Giving and withdrawing extensions, excuses, weights and sections."""
 
-from datetime import UTC, datetime, timedelta
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
 
-from nbgrader.api import Gradebook
+from sqlalchemy import Connection, select
 
-from lab._lesson.formats import Data
 from readback.course.deadlines import EXAMPLE
 from readback.course.folder import Course
 from readback.errors import Problem
-from readback.gradebook import notes
-from readback.gradebook.enrolling import enrolled
+from readback.gradebook.arrangements import Arrangements, arrange
+from readback.gradebook.chapters import catch_up, chapters_with_work
+from readback.gradebook.database import writing
 from readback.gradebook.lateness import EVERY_CHAPTER, parse_extension
-from readback.gradebook.notes import About, Kind
 from readback.gradebook.people import MAX_FIELD
-from readback.gradebook.recorder import Recorder
-from readback.marking.marks import MAX_WORDS, Mark, mark
-from readback.marking.questions import Seen
+from readback.gradebook.rows import add_assignment
+from readback.gradebook.tables import ASSIGNMENT, STUDENT, SUBMISSION, ArrangementRow
 
 MAX_WEIGHT = 100
+MAX_WORDS = 500
 
 
 def extend(course: Course, student: str, chapter: str | int, until: str, by: str = "") -> None:
     """`until` is "2 days" or a deadline of their own, and nothing withdraws the extension.
 
-    `chapter` may be "*", for all. This goes before an extension in nbgrader_config.py.
+    `chapter` may be "*", for all. This overrides an extension in nbgrader_config.py.
     """
-    assignment = EVERY_CHAPTER if chapter == EVERY_CHAPTER else course.assignment(chapter)
-    note: Data | None = None
-    if until := until.strip():
-        try:
-            granted = parse_extension(until, course.settings.timezone)
-        except ValueError as error:
-            how = f'Write "2 days", "36 hours" or {EXAMPLE}.'
-            raise Problem(f"{until[:60]!r} cannot be used, as {error}. {how}") from None
+    assignment = None if chapter == EVERY_CHAPTER else course.assignment(chapter)
+    row = ArrangementRow(
+        kind="extension", assignment=assignment, student=student, text=until.strip(), by=by
+    )
+    try:
+        granted = parse_extension(row.text, course.settings.timezone) if row.text else timedelta()
+    except ValueError as error:
+        how = f'Write "2 days", "36 hours" or {EXAMPLE}.'
+        raise Problem(f"{row.text[:60]!r} cannot be used, as {error}. {how}") from None
+    with _arranging(course, assignment, student) as db:
         if isinstance(granted, timedelta):
-            note = {"typed": until, "seconds": granted.total_seconds()}
+            row.amount = granted.total_seconds()
         else:
-            names = course.assignments() if assignment == EVERY_CHAPTER else [assignment]
-            with Recorder(course) as recorder:
-                deadlines = [*filter(None, map(recorder.deadline, names))]
+            every = Arrangements(db, course).deadlines.items()
+            deadlines = [due for name, due in every if due and assignment in (None, name)]
             if deadlines and granted <= min(deadlines):
-                raise Problem(f"{until} is not after the class's deadline, so it extends nothing.")
-            note = {"typed": until, "until": granted.isoformat()}
-    _set(course, "extension", About(assignment, student=student), note, by)
+                raise Problem(
+                    f"{row.text} is not after the class's deadline, so it extends nothing."
+                )
+            row.until = granted
+        arrange(db, "extension", [(assignment, student)], [row] if row.text else [])
+        if assignment:  # It takes the place of one that was granted through nbgrader.
+            within = select(ASSIGNMENT.c.id).filter_by(name=assignment).scalar_subquery()
+            theirs = SUBMISSION.update().filter_by(student_id=student, assignment_id=within)
+            db.execute(theirs.values(extension=None))
+    for name in {*chapters_with_work(course)} & {
+        *([assignment] if assignment else course.assignments())
+    }:
+        with suppress(Problem):  # This only shows the formgrader the new penalty.
+            catch_up(course, name, [student])
 
 
 def excuse(course: Course, student: str, chapter: str | int, reason: str, by: str = "") -> None:
     """The chapter no longer counts for or against this student. No reason takes the excuse back."""
-    note = {"reason": _short(reason, MAX_WORDS)} if reason.strip() else None
-    _set(course, "excuse", About(course.assignment(chapter), student=student), note, by)
+    assignment, text = course.assignment(chapter), one_line(reason, MAX_WORDS)
+    row = ArrangementRow(kind="excuse", assignment=assignment, student=student, text=text, by=by)
+    with _arranging(course, assignment, student) as db:
+        arrange(db, "excuse", [(assignment, student)], [row] if text else [])
 
 
 def weigh(course: Course, chapter: str | int, weight: float, by: str = "") -> None:
     """Exports multiply the chapter's marks and points by `weight`."""
     if not 0 <= weight <= MAX_WEIGHT:
         raise Problem(f"A weight is a number from 0 to {MAX_WEIGHT}.")
-    note = None if weight == 1 else {"weight": weight}
-    _set(course, "weight", About(course.assignment(chapter)), note, by)
+    assignment = course.assignment(chapter)
+    row = ArrangementRow(kind="weight", assignment=assignment, amount=weight, by=by)
+    with _arranging(course, assignment, None) as db:
+        arrange(db, "weight", [(assignment, None)], [] if weight == 1 else [row])
 
 
 def set_section(course: Course, student: str, section: str, by: str = "") -> None:
-    note = {"name": _short(section, MAX_FIELD)} if section.strip() else None
-    _set(course, "section", About(student=student), note, by)
+    row = ArrangementRow(kind="section", student=student, text=one_line(section, MAX_FIELD), by=by)
+    with _arranging(course, None, student) as db:
+        arrange(db, "section", [(None, student)], [row] if row.text else [])
 
 
-def override(course: Course, seen: Seen, score: float | None, reason: str, by: str = "") -> None:
-    """Set any cell's mark, for a reason that the student is shown. None takes that back."""
-    if score is not None and not reason.strip():
-        raise Problem("Give a reason for the new mark. The student will see it.")
-    mark(course, [(seen, Mark(adjust=score, reason=_short(reason, MAX_WORDS)))], by)
-
-
-def _short(text: str, most: int) -> str:
+def one_line(text: str, most: int) -> str:
     if len(text := " ".join(text.split())) > most:
         raise Problem(f"{text[:30]!r}… is longer than {most} characters.")
     return text
 
 
-def _set(course: Course, kind: Kind, about: About, note: Data | None, by: str) -> None:
-    def change(gradebook: Gradebook) -> None:
-        if kind != "weight" and about.student not in {each.id for each in enrolled(gradebook)}:
-            raise Problem(f"There is no student {about.student!r}. Give the id that exports show.")
-        had = notes.read(gradebook.db, kind, **about._asdict())
-        signed = note and {**note, "by": by, "at": datetime.now(UTC).isoformat()}
-        notes.write(gradebook.db, kind, {about: signed})
-        every = about.assignment == EVERY_CHAPTER
-        changed = course.assignments() if every else [about.assignment]
-        notes.write(gradebook.db, "returned", {About(name): None for name in changed})
-        if kind == "extension" and (note or had):
-            recorder.redo_extensions(gradebook.db, about.student, changed)
-        gradebook.db.commit()
-
-    with Recorder(course) as recorder:
-        recorder.patiently(change)
+@contextmanager
+def _arranging(course: Course, assignment: str | None, student: str | None) -> Iterator[Connection]:
+    with writing(course) as db:
+        if student is not None and not db.scalar(select(STUDENT.c.id).filter_by(id=student)):
+            raise Problem(f"There is no student {student!r}. Give the id that exports show.")
+        if assignment:
+            add_assignment(db, course, assignment)
+        yield db

@@ -1,18 +1,20 @@
-"""`readback grade --from`: a download into submitted/, each part under the right student."""
+"""Bringing work into submitted/: from the exchange, or from an LMS's download."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from readback.course import exchange
 from readback.course.deadlines import stored
 from readback.course.folder import Course
 from readback.errors import Problem
 from readback.flags import Flag, flag
-from readback.gradebook.enrolling import enrol, enrolled
+from readback.gradebook.chapters import catch_up, read_record
+from readback.gradebook.enrolling import enrol, students
 from readback.gradebook.people import Person
-from readback.gradebook.recorder import Recorder
+from readback.gradebook.tables import AttemptRow
 from readback.lms import canvas
 from readback.lms.downloads import by_person, opened
 from readback.lms.handins import HandIn
@@ -22,12 +24,32 @@ from readback.lms.worksheets import read_worksheet
 from readback.masters.master import Master
 from readback.monitor import UNWATCHED, Monitor
 from readback.naming import some_of
+from readback.remedies import advice
 from readback.submissions.files import Files, Refused
 from readback.submissions.finding import find_work
-from readback.submissions.intake import note_failed_copy, take_in
+from readback.submissions.intake import NotTakenIn, note_failed_copy, take_in
 from readback.submissions.origin import ORIGIN, Origin, read_origin
-from readback.submissions.submission import SECRET, TIMESTAMP, read_receipt, time_handed_in
+from readback.submissions.submission import (
+    SECRET,
+    TIMESTAMP,
+    Submission,
+    read_receipt,
+    time_handed_in,
+)
 from readback.term.summary import Summary
+
+
+def collect(
+    course: Course, masters: list[Master], summary: Summary, only: Collection[str] | None
+) -> None:
+    try:
+        if exchange.in_use(course):
+            step = exchange.step(course, "collect", summary.assignment, update=True)
+            step.masters, step.only = masters, only
+            exchange.run(step, "Collecting")
+    except NotTakenIn as failed:
+        for student, why in failed.reasons.items():
+            summary.hold(student, why)
 
 
 def import_download(
@@ -41,11 +63,12 @@ def import_download(
     """Whatever is left out is flagged in `summary`, under the download's name for it."""
     assignment, place = masters[0].assignment, path.resolve()
     if course.path("submitted", assignment).resolve().is_relative_to(place):
-        raise Problem(f"{path} holds the course's own submissions. Leave out --from.")
+        raise Problem(advice(f"{path} holds the course's own submissions.", "no-download"))
     if place.is_relative_to(course.returned.resolve()):
-        raise Problem(f"{path} is feedback to upload. Give --from the students' work.")
-    with Recorder(course) as recorder:
-        people = recorder.patiently(enrolled)
+        raise Problem(advice(f"{path} is feedback to upload.", "download"))
+    people = students(course)
+    catch_up(course, assignment, [each.id for each in people], masters)
+    seen = {s: each.attempts for s, each in read_record(course, assignment).histories.items()}
     matcher = Matcher(people, read_worksheet(worksheet) if worksheet else {})
     with opened(path) as entries:
         hand_ins, matched = by_person(entries, matcher.knows, assignment), []
@@ -55,18 +78,19 @@ def import_download(
             try:
                 matched.append((matcher.student(hand_in), hand_in))
             except Unmatched as reason:
-                summary.flag(hand_in.label, flag("unmatched", reason=str(reason)))
+                summary.flag(hand_in.label, reason.flag)
         times, by_name = Counter(student for student, _ in matched), []
         for student, hand_in in monitor.each(matched, "importing"):
             if times[student] > 1:
-                why = f"{times[student]} hand-ins fit {student}. Remove the others, {RENAME}"
+                why = f"{times[student]} hand-ins fit {student}. Remove the others. {RENAME}"
                 summary.flag(hand_in.label, flag("unmatched", reason=why))
             elif canvas.is_older(
                 hand_in, read_origin(course.path("submitted", assignment, student))
             ):
                 summary.flag(student, flag("older-download"))
             else:
-                _take(course, masters, student, hand_in, matcher.doubts(hand_in, student), summary)
+                doubts = matcher.doubts(hand_in, student)
+                _take(course, masters, student, hand_in, doubts, seen.get(student, []), summary)
                 if hand_in.system == "canvas" and hand_in.key not in matcher.by_lms:
                     by_name.append(Person(student, lms_user_id=hand_in.key))
     enrol(course, by_name)
@@ -96,6 +120,7 @@ def _take(
     student: str,
     hand_in: HandIn,
     doubts: list[Flag],
+    attempts: list[AttemptRow],
     summary: Summary,
 ) -> None:
     handed: Files | Refused
@@ -114,6 +139,12 @@ def _take(
     if held and canvas.has_upload(hand_in, held) and time_handed_in(place):
         origin, receipt = held, read_receipt(place)  # It was pulled, so its time is known.
     receipt[ORIGIN] = origin.stored()
+    if isinstance(handed, Files) and hand_in.system != "canvas" and place.exists():
+        work = Submission(student, handed.contents | receipt, handed.flags[:20])
+        known = [(each.digest, each.time) for each in attempts]
+        if (work.digest, work.timestamp) in known and work.digest != known[-1][0]:
+            summary.flag(student, flag("older-download"))  # Canvas's names tell that by themselves.
+            return
     try:
         take_in(handed, receipt, place, masters)
     except OSError as error:

@@ -6,17 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nbgrader.api import Base
 from nbgrader.coursedir import CourseDirectory
 
-from readback.course.folder import STEPS, Course
+from readback.course.folder import STEPS, Course, sqlite_url
 from readback.errors import Problem
-from readback.gradebook import notes
-from readback.gradebook.recorder import Recorder
+from readback.gradebook.chapters import ClassStatus, class_status
+from readback.gradebook.connection import transaction
+from readback.gradebook.database import reading
+from readback.gradebook.rows import copy_all
 from readback.grading.marks import Marks
 from readback.monitor import UNWATCHED, Monitor
 from readback.term.grade import grade
-from readback.term.standing import Standing, standings
+from readback.term.pages import outcome_of
 from readback.term.summary import Summary
 
 
@@ -65,7 +66,7 @@ def dry_run(
         with course.lock(f"grade {assignment} --dry-run", monitor):
             copy = _copy(course, assignment, Path(folder))
         try:
-            before = standings(copy, assignment)
+            before = class_status(copy, assignment)
             summary = grade(
                 copy,
                 assignment,
@@ -74,11 +75,12 @@ def dry_run(
                 worksheet=worksheet,
                 monitor=monitor,
             )
-            after = standings(copy, assignment)
+            after = class_status(copy, assignment)
         except Problem as problem:
             if type(problem) is not Problem:
                 raise
-            raise Problem(_with_real_paths(str(problem), copy, course)) from None
+            said = _with_real_paths(str(problem), copy, course)
+            raise (problem if said == str(problem) else Problem(said)) from None
         changes = {student: _change(student, before, after) for student in summary.totals}
     return DryRun({student: each for student, each in changes.items() if each}, summary)
 
@@ -89,10 +91,10 @@ def _copy(course: Course, assignment: str, folder: Path) -> Course:
     config.CourseDirectory.update(
         {f"{step}_directory": str(folder / step) for step in STEPS},
         directory_structure=CourseDirectory.directory_structure.default_value,
-        db_url=f"sqlite:///{folder / 'gradebook.db'}",
+        db_url=sqlite_url(folder / "gradebook.db"),
     )
     copy = Course(CourseDirectory(config=config))
-    copy.original = course
+    copy.original, copy.copies = course, folder / "copies"
     places = [("source", name, ".") for name in course.assignments()]
     for step in ("submitted", "autograded"):
         places += [(step, assignment, student) for student in course.students(step, assignment)]
@@ -103,17 +105,8 @@ def _copy(course: Course, assignment: str, folder: Path) -> Course:
             shutil.copytree(old, new, symlinks=links, copy_function=_copy_file)
         else:
             _copy_file(old, new)
-    if course.has_gradebook:
-        with Recorder(course) as recorder, copy.gradebook() as new_book:
-            for table in Base.metadata.sorted_tables:
-                new_book.db.execute(table.delete())
-                if rows := recorder.rows(table):
-                    new_book.db.execute(table.insert(), rows)
-            if recorder.patiently(lambda gradebook: notes.exist(gradebook.db)):
-                notes.TABLE.create(new_book.db.connection())
-                if rows := recorder.rows(notes.TABLE):
-                    new_book.db.execute(notes.TABLE.insert(), rows)
-            new_book.db.commit()
+    with reading(course) as db, transaction(copy.directory.db_url, write=True) as new_book:
+        copy_all(db, new_book)
     return copy
 
 
@@ -131,25 +124,25 @@ def _with_real_paths(text: str, copy: Course, course: Course) -> str:
     return text
 
 
-def _change(student: str, before: list[Standing], after: list[Standing]) -> Change | None:
-    olds = [each.marks.get(student) or each.earlier.get(student) for each in before]
-    news = [each.marks.get(student, Marks()) for each in after]
-    cells = []
-    for standing, old, new in zip(after, olds, news, strict=True):
-        for name in dict.fromkeys([*standing.master.points, *(old.scores if old else ())]):
+def _change(student: str, before: ClassStatus, after: ClassStatus) -> Change | None:
+    olds = before.students[student].marks if student in before.students else {}
+    status, cells = after.students[student], []
+    for master in after.masters:
+        old, new = olds.get(master.name), status.marks[master.name]
+        for name in dict.fromkeys([*master.points, *(old.scores if old else ())]):
             if (was := _score(old, name)) != (now := _score(new, name)):
-                outcome = standing.outcome(student)
-                failures = (
-                    [s.result.failure for s in outcome.checks.get(name, [])] if outcome else []
+                outcome = outcome_of(
+                    after.record.course, master, student, status.results[master.name]
                 )
+                failures = [each.result.failure for each in outcome.checks.get(name, [])]
                 why = next((each.mistake.title for each in failures if each), "")
-                cells.append(CellChange(standing.master.name, name, was, now, why))
-    held = [each for each in olds if each and each.scores.keys() - each.unmarked]
-    penalties = [round(sum(each.penalty for each in some), 2) for some in (held, news)]
+                cells.append(CellChange(master.name, name, was, now, why))
+    held = [each for each in olds.values() if each.scores.keys() - each.unmarked]
+    penalties = round(sum(each.penalty for each in held), 2), round(status.penalty, 2)
     if not cells and penalties[0] == penalties[1]:
         return None
     total = sum(each.total for each in held) if held else None
-    return Change(total, sum(each.total for each in news), cells, *penalties)
+    return Change(total, status.total or 0, cells, *penalties)
 
 
 def _score(marks: Marks | None, name: str) -> float | None:

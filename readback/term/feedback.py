@@ -8,20 +8,15 @@ from readback.course.folder import Course
 from readback.errors import Problem
 from readback.files import replace_file, zipped
 from readback.flags import Flag
+from readback.gradebook.chapters import ClassStatus, caught_up, note_delivered
+from readback.gradebook.database import rival_copies
+from readback.gradebook.status import Status, remarks_on
 from readback.lms.systems import SYSTEMS
 from readback.monitor import UNWATCHED, Monitor
+from readback.remedies import advice
 from readback.submissions.origin import read_origin
-from readback.submissions.submission import (
-    SECRET,
-    from_later_readback,
-    read_submission,
-)
-from readback.term.overview import note_returned
-from readback.term.pages import refresh_feedback
-from readback.term.standing import Standing, remarks_on, standings
-
-Pages = dict[str, Path]
-"""One student's feedback, by notebook."""
+from readback.submissions.submission import own_notebooks
+from readback.term.pages import write_pages
 
 
 @dataclass(frozen=True)
@@ -54,61 +49,71 @@ def return_feedback(
     """Write feedback afresh, with hand marks and comments, and send it back the way work came."""
     assignment = course.assignment(chapter)
     with course.lock(f"return {assignment}", monitor):
-        parts = standings(course, assignment, store=True)
-        pages, waiting = _fresh_pages(parts, monitor)
-        ungraded = {student: why for part in parts for student, why in part.waiting.items()}
-        if not pages:
-            raise Problem(f"Nothing is graded yet. Run `readback grade {assignment}` first.")
-        for folder in (course.path("submitted", assignment, student) for student in pages):
-            if later := from_later_readback(folder):
-                file = folder / str(later.facts["file"])
-                raise Problem(f"{file} is from a later Readback. Upgrade this one.")
-        through_exchange = exchange.in_use(course)
-        if through_exchange:
-            exchange.run(exchange.step(course, "release_feedback", assignment), "Returning")
-        names: dict[str, dict[str, str]] = {}
+        everyone = caught_up(course, assignment)
+        if not (written := fresh_pages(course, everyone, monitor)):
+            raise Problem(advice("Nothing is graded yet.", "grade", chapter=assignment))
         fetching = []
-        for student in (each for each in pages if each not in ungraded):
-            origin = read_origin(course.path("submitted", assignment, student))
-            if origin or not (through_exchange and _can_fetch(course, assignment, student)):
-                system = origin.system if origin else "folder"
-                name = origin.name if origin and system != "folder" else student
-                names.setdefault(system, {})[student] = PurePosixPath(name).name
-            else:
-                fetching.append(student)
-        bundles = []
-        for system, theirs in sorted(names.items()):
-            path = course.returned / f"{assignment}-{system.replace('folder', 'pages')}.zip"
-            files: dict[str, bytes] = {}
-            for student, name in theirs.items():
-                files |= SYSTEMS[system].feedback_files(name, pages[student])
-            replace_file(path, zipped(files))
-            bundles.append(Bundle(system, path, list(theirs)))
-        note_returned(course, assignment)
+        if exchange.in_use(course):
+            exchange.run(exchange.step(course, "release_feedback", assignment), "Returning")
+            fetching = note_released(course, written)
+        by_zip = [each for each in written if not (each.outdated or each.student in fetching)]
+        bundles = _bundles(course, everyone, by_zip)
+        note_delivered(course, "zip", by_zip)
+    statuses = everyone.students
     return Returned(
-        assignment, fetching, bundles, sorted(waiting), ungraded, remarks_on(assignment, parts)
+        assignment,
+        fetching,
+        bundles,
+        [each.student for each in written if each.state == "to mark"],
+        {student: statuses[student].ungraded for student in everyone.having("ungraded")},
+        [*rival_copies(course), *remarks_on(assignment, statuses.values())],
     )
 
 
-def _fresh_pages(parts: list[Standing], monitor: Monitor) -> tuple[dict[str, Pages], set[str]]:
-    """Each student's pages, and the students who wait for a hand mark."""
-    pages: dict[str, Pages] = {}
-    waiting = set()
-    for standing in parts:
-        course, master, assignment = standing.course, standing.master, standing.master.assignment
-        everyone, excluded = standing.marks | standing.earlier, course.excluded
-        for student, marks in monitor.each(everyone.items(), "returning", master.name):
-            page = course.path("feedback", assignment, student) / f"{master.name}.html"
-            refresh_feedback(standing, student)
-            if page.is_file() and student not in excluded:
-                pages.setdefault(student, {})[master.name] = page
-                waiting |= {student} if marks.unmarked and student in standing.marks else set()
-    return pages, waiting
+def fresh_pages(
+    course: Course, everyone: ClassStatus, monitor: Monitor = UNWATCHED
+) -> list[Status]:
+    """Write the pages in feedback/ again. Returns the statuses of those who have one."""
+    graded = [each for each in everyone.students.values() if each.marks and not each.left_out]
+    for status in monitor.each(graded, "returning", everyone.record.assignment):
+        write_pages(course, everyone.masters, status)
+    return [each for each in graded if _pages(course, everyone, each)]
 
 
-def _can_fetch(course: Course, assignment: str, student: str) -> bool:
+def note_released(course: Course, statuses: list[Status]) -> list[str]:
+    """Once their pages are in the exchange. Returns those who can fetch a mark from it."""
+    fetching = [each for each in statuses if _can_fetch(course, each)]
+    note_delivered(course, "exchange", fetching)
+    return [each.student for each in fetching if not each.outdated]
+
+
+def _can_fetch(course: Course, status: Status) -> bool:
     """nbgrader finds feedback by the submission's secret, for notebooks outside any subfolder."""
-    folder = course.path("submitted", assignment, student)
-    handed = read_submission(folder, student, course.settings.submission_mb).files
-    at_top = any(name.endswith(".ipynb") and "/" not in name for name in handed)
-    return at_top and bool(handed.get(SECRET))
+    if not (status.attempt and status.attempt.source == "exchange"):
+        return False
+    folder = course.path("submitted", status.assignment, status.student)
+    return not folder.exists() or bool(own_notebooks(folder))
+
+
+def _pages(course: Course, everyone: ClassStatus, status: Status) -> dict[str, Path]:
+    folder = course.path("feedback", status.assignment, status.student)
+    pages = {master.name: folder / f"{master.name}.html" for master in everyone.masters}
+    return {name: page for name, page in pages.items() if page.is_file()}
+
+
+def _bundles(course: Course, everyone: ClassStatus, statuses: list[Status]) -> list[Bundle]:
+    assignment, by_system = everyone.record.assignment, dict[str, dict[str, dict[str, bytes]]]()
+    for status in statuses:
+        origin = read_origin(course.path("submitted", assignment, status.student))
+        system = origin.system if origin else "folder"
+        name = PurePosixPath(origin.name if origin and system != "folder" else status.student).name
+        files = SYSTEMS[system].feedback_files(name, _pages(course, everyone, status))
+        by_system.setdefault(system, {})[status.student] = files
+    bundles = []
+    for system, theirs in sorted(by_system.items()):
+        path = course.returned / f"{assignment}-{system.replace('folder', 'pages')}.zip"
+        replace_file(
+            path, zipped({n: page for each in theirs.values() for n, page in each.items()})
+        )
+        bundles.append(Bundle(system, path, [*theirs]))
+    return bundles

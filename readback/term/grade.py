@@ -1,70 +1,59 @@
 """`readback grade`: a whole class, executed in parallel and recorded from one thread.
 
-Marks are committed before the graded notebook is written, and only that notebook marks a
-submission as done. So a run can be killed anywhere, and the next one finishes the job.
-Trouble with one student's work leaves that work waiting, and the run goes on.
+A graded notebook is written before its result is committed, and the next run takes in any that the
+record lacks. So a run can be killed anywhere. Trouble with one student's work leaves that work
+waiting, and the run goes on.
 """
 
 from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, suppress
-from dataclasses import dataclass, replace
-from datetime import datetime
+from contextlib import closing
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from readback.course import exchange
 from readback.course.folder import Course
 from readback.errors import Cancelled, Problem, in_words
 from readback.files import replace_file
-from readback.flags import OUR_TROUBLE, Flag, flag
+from readback.flags import NO_FLAG, Flag, flag
+from readback.gradebook import database
+from readback.gradebook.arrangements import Arrangements
+from readback.gradebook.chapters import catch_up, updating
 from readback.gradebook.enrolling import enrolled
 from readback.gradebook.people import MAX_FIELD
-from readback.gradebook.recorder import Entry, Recorder
-from readback.grading.graded_notebook import graded_notebook, with_outcome
-from readback.grading.grader import Graded, Grader
-from readback.grading.marks import Marks
-from readback.grading.outcome import Outcome, read_outcome
+from readback.gradebook.registering import register
+from readback.gradebook.results import add_result, flag_if_worse
+from readback.gradebook.rows import add_students
+from readback.gradebook.status import Status
+from readback.grading.graded_notebook import graded_notebook
+from readback.grading.grader import Grader
+from readback.grading.outcome import Outcome
 from readback.masters.master import Master, masters_of, version_warning
 from readback.monitor import UNWATCHED, Monitor
-from readback.submissions.intake import NotTakenIn
-from readback.submissions.origin import ORIGIN, read_origin
+from readback.remedies import advice
+from readback.submissions.arrival import Arrival, arrival_of
+from readback.submissions.intake import earlier_place
 from readback.submissions.spelling import respell, twins
-from readback.submissions.submission import (
-    SECRET,
-    TIMESTAMP,
-    from_later_readback,
-    read_receipt,
-    read_submission,
-    stamp,
-)
-from readback.term.collect import import_download
-from readback.term.pages import write_feedback
-from readback.term.regrading import compare, shelve
-from readback.term.settled import Settled
-from readback.term.standing import missing
+from readback.submissions.submission import read_submission
+from readback.term.collect import collect, import_download
+from readback.term.pages import is_up_to_date, write_pages
 from readback.term.summary import Summary
 from readback.text import printable
 
 BATCH = 50
-LONG_AGO = datetime(1970, 1, 1)
-"""The time on a result that is no mark. nbgrader redoes whatever is older than its submission."""
 Item = TypeVar("Item")
 
 
-@dataclass(frozen=True)
-class Done:
-    """One notebook of one student. `notebook` is None when the earlier result still holds.
+@dataclass
+class Ran:
+    """One student's work, and the `outcomes` and graded `notebooks` of those that were run."""
 
-    `looks` is how the work looked before it was read.
-    """
-
-    entry: Entry
-    notebook: str | None
-    secret: bytes | None
-    replaces_work: bool = False
-    looks: str = ""
+    before: Status
+    work: Arrival | None = None
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    notebooks: dict[str, bytes] = field(default_factory=dict)
+    unreadable: Flag = NO_FLAG
 
 
 def grade(
@@ -84,83 +73,63 @@ def grade(
     not all. Hand marks are kept.
     """
     if worksheet and not download:
-        raise Problem("--worksheet explains a download. Give that with --from.")
+        raise Problem(advice("A worksheet only explains a download.", "download"))
     assignment = course.assignment(chapter)
-    summary = Summary(assignment)
-    lock = course.lock(f"grade {assignment}", monitor)
-    with lock, Grader(course) as grader, Recorder(course) as recorder:
+    with course.lock(f"grade {assignment}", monitor), Grader(course) as grader:
         with ThreadPoolExecutor(1) as meanwhile:  # The first worker takes a moment to start.
             unconfined = meanwhile.submit(grader.confinement_warning)
             masters = masters_of(course, assignment)
+        summary = Summary(assignment, sum(sum(each.points.values()) for each in masters))
         summary.warnings += filter(None, [unconfined.result(), *map(version_warning, masters)])
-        for master in masters:
-            recorder.register(master)
-        extended = recorder.extensions(assignment)
-        if exchange.in_use(course):
-            _collect(course, masters, summary, only)
+        summary.warnings += database.rival_copies(course)
+        register(course, masters)
+        collect(course, masters, summary, only)
         if download:
             sheet = Path(worksheet).expanduser() if worksheet else None
             import_download(course, masters, Path(download).expanduser(), sheet, summary, monitor)
-        known = {each.id for each in recorder.patiently(enrolled)}
-        respell(course, assignment, known)
-        summary.warnings += twins(known - course.excluded)
-        students = _students(course, assignment, known, summary, only)
-        summary.missing = missing(
-            course, assignment, known - summary.ungraded.keys(), recorder.excused(assignment)
-        )
-        for nobody in sorted(extended.keys() - {each.casefold() for each in (*known, *students)}):
-            summary.warnings.append(flag("stray-extension", student=nobody))
-        summary.has_deadline = bool(recorder.deadline(assignment))
-        if not students and not summary.flags and only is None:
-            place = course.path("submitted", assignment, "<student>")
-            raise Problem(f"Nobody has handed in {assignment} yet. Work goes in {place}.")
-        for master in masters:
-            summary.expect(master)
-            settled = Settled(course, master, grader.basis(master))
-            run = _Run(course, master, grader, force, settled)
-            rest = run.pass_over_settled(students, recorder, summary) if only is None else students
-            with closing(_in_parallel(run.grade, rest, course.settings.workers)) as finished:
-                run.record_all(
-                    monitor.each(finished, "grading", master.name, len(rest)), recorder, summary
-                )
-            if only is None:
-                settled.save()
-        summary.totals = dict(sorted(summary.totals.items()))
+        statuses = catch_up(course, assignment, _class(course, summary, only), masters)
+        if (
+            only is None
+            and not summary.flags
+            and not any(s.attempt or s.outdated for s in statuses.values())
+        ):
+            place = str(course.path("submitted", assignment, "<student>"))
+            raise Problem(advice(f"Nobody has handed in {assignment} yet.", "hand-in", place=place))
+        run = _Run(course, masters, grader, force, summary, statuses)
+        run.grade_all(monitor)
+    for student, status in sorted(statuses.items()):
+        summary.add(status, fresh=student in run.graded)
     return summary
 
 
-def _collect(
-    course: Course, masters: list[Master], summary: Summary, only: Collection[str] | None
-) -> None:
-    try:
-        step = exchange.step(course, "collect", summary.assignment, update=True)
-        step.masters, step.only = masters, only
-        exchange.run(step, "Collecting")
-    except NotTakenIn as failed:
-        for student, why in failed.reasons.items():
-            summary.hold(student, why)
-
-
-def _students(
-    course: Course, assignment: str, known: set[str], summary: Summary, only: Collection[str] | None
-) -> list[str]:
-    """Those whose work is to be graded. Whoever is left out without being excluded is flagged."""
-    anybody = course.config.Autograde.get("create_student", True)
-    students, handed = [], set(course.students("submitted", assignment)) - course.excluded
-    for student in sorted(handed if only is None else handed.intersection(only)):
-        if student != printable(student) or len(student) > MAX_FIELD:
-            summary.flag(printable(student)[:MAX_FIELD], flag("bad-id"))
-        elif not anybody and student not in known:
-            summary.flag(student, flag("not-enrolled"))
-        elif later := from_later_readback(course.path("submitted", assignment, student)):
-            summary.hold(student, later)
-        else:
-            students.append(student)
-    return students
+def _class(course: Course, summary: Summary, only: Collection[str] | None) -> set[str]:
+    """Those to look at. Whoever has handed in is enrolled, or else flagged."""
+    assignment, anybody = summary.assignment, course.config.Autograde.get("create_student", True)
+    with database.writing(course) as db:
+        known, arranged = {each.id for each in enrolled(db)}, Arrangements(db, course)
+        respell(course, assignment, known)
+        summary.warnings += twins(known - arranged.left_out)
+        strangers = {*course.students("submitted", assignment), *summary.ungraded} - known
+        for student in sorted(strangers if only is None else strangers.intersection(only)):
+            if student in arranged.left_out:
+                continue
+            if student != printable(student) or len(student) > MAX_FIELD:
+                summary.flag(printable(student)[:MAX_FIELD], flag("bad-id"))
+            elif anybody:
+                known.add(student)
+            else:
+                summary.flag(student, flag("not-enrolled"))
+        add_students(db, known)
+    for nobody in sorted(
+        arranged.configured(assignment).keys() - {*map(str.casefold, known | strangers)}
+    ):
+        summary.warnings.append(flag("stray-extension", student=nobody))
+    summary.has_deadline = bool(arranged.deadlines.get(assignment))
+    return (known if only is None else known.intersection(only)) - arranged.left_out
 
 
 def _in_parallel(
-    work: Callable[[str], Item], students: Iterable[str], workers: int
+    work: Callable[[Status], Item], students: Iterable[Status], workers: int
 ) -> Generator[Item, None, None]:
     """Results in order. Only so many are under way, so memory does not grow with the class."""
     pool = ThreadPoolExecutor(workers)
@@ -176,111 +145,99 @@ def _in_parallel(
         pool.shutdown(cancel_futures=True)
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Run:
     course: Course
-    master: Master
+    masters: list[Master]
     grader: Grader
     force: bool
-    settled: Settled
+    summary: Summary
+    statuses: dict[str, Status]
+    graded: set[str] = field(default_factory=set)
 
-    def _folder(self, step: str, student: str) -> Path:
-        return self.course.path(step, self.master.assignment, student)
-
-    def pass_over_settled(
-        self, students: list[str], recorder: Recorder, summary: Summary
-    ) -> list[str]:
-        """Returns the others."""
-        everyone = recorder.settle(self.master) if self.settled and not self.force else {}
-        rest = []
-        for student in students:
-            if (marks := everyone.get(student)) and self.settled.holds(student, marks):
-                entry = Entry(student, marks.handed_in, Outcome())
-                origin = read_origin(self._folder("submitted", student))
-                summary.add(self.master, entry, marks, origin, fresh=False)
-            else:
-                rest.append(student)
-        return rest
-
-    def grade(self, student: str) -> Done:
-        looks = self.settled.work_of(student)
-        return replace(self._grade(student), looks=looks)
-
-    def _grade(self, student: str) -> Done:
-        limit = self.course.settings.submission_mb
-        try:
-            submission = read_submission(self._folder("submitted", student), student, limit)
-        except OSError as error:
-            outcome = Outcome(flags=[flag("trouble", reason=in_words(error))])
-            return Done(Entry(student, None, outcome), None, None)
-        earlier = read_outcome(path := self._folder("autograded", student) / self.master.file)
-        secret, imported = submission.files.get(SECRET), ORIGIN in submission.files
-        if earlier and not self.force and earlier.key == self.grader.key(submission, self.master):
-            return Done(
-                Entry(student, submission.timestamp, earlier, imported=imported), None, secret
-            )
-        graded = self.grader.grade(submission, self.master)
-        entry = Entry(student, submission.timestamp, graded.outcome, imported=imported)
-        if graded.outcome.trouble:
-            return Done(entry, None, secret)
-        other = not earlier or earlier.work != graded.outcome.work
-        entry = replace(entry, changed=compare(path, graded.outcome, self.master))
-        return Done(entry, graded_notebook(self.master, graded), secret, other)
-
-    def record_all(self, finished: Iterable[Done], recorder: Recorder, summary: Summary) -> None:
+    def grade_all(self, monitor: Monitor) -> None:
         """Many in one transaction. If the run is cancelled, what is finished is still recorded."""
-        batch: list[Done] = []
-        try:
-            for done in finished:
-                batch.append(done)
-                if len(batch) == BATCH:
-                    self._record(batch, recorder, summary)
-                    batch = []
-        except Cancelled:
-            self._record(batch, recorder, summary)
-            raise
-        self._record(batch, recorder, summary)
-
-    def _record(self, batch: list[Done], recorder: Recorder, summary: Summary) -> None:
-        for entry in (done.entry for done in batch if done.entry.outcome.trouble):
-            summary.hold(entry.student, entry.outcome.trouble)
-            recorder.add_student(entry.student)
-            with suppress(OSError):
-                self._hold(entry.student, entry.outcome.trouble)
-        batch = [done for done in batch if not done.entry.outcome.trouble]
-        everyone = recorder.record(self.master, [done.entry for done in batch])
-        for done, marks in zip(batch, everyone, strict=True):
+        to_run, batch = [], list[Ran]()
+        for status in self.statuses.values():
+            if self._to_run(status):
+                to_run.append(status)
+            elif status.marks and not all(
+                is_up_to_date(self.course, m, status) for m in self.masters
+            ):
+                self._write_pages(status, {})
+        with closing(_in_parallel(self._run, to_run, self.course.settings.workers)) as finished:
             try:
-                self._write(done, marks)
-            except OSError as error:
-                summary.hold(done.entry.student, flag("trouble", reason=in_words(error)))
-            else:
-                # What `pass_over_settled` takes for granted.
-                if not done.entry.outcome.flags and done.entry.timestamp == marks.handed_in:
-                    self.settled.add(done.entry.student, done.looks, marks)
-            origin = read_origin(self._folder("submitted", done.entry.student))
-            summary.add(self.master, done.entry, marks, origin, fresh=done.notebook is not None)
+                for ran in monitor.each(finished, "grading", self.summary.assignment, len(to_run)):
+                    batch.append(ran)
+                    if len(batch) == BATCH:
+                        self._record(batch)
+                        batch = []
+            except Cancelled:
+                self._record(batch)
+                raise
+        self._record(batch)
 
-    def _hold(self, student: str, why: Flag) -> None:
-        """Say that this work waits. An earlier result stays, to compare the next one with."""
-        path = self._folder("autograded", student) / self.master.file
-        if earlier := read_outcome(path):
-            others = [each for each in earlier.flags if each.kind not in OUR_TROUBLE]
-            outcome = replace(earlier, key="", flags=[why, *others])
-            notebook = with_outcome(path.read_bytes(), outcome)
-        else:
-            outcome = Outcome(flags=[why])
-            notebook = graded_notebook(self.master, Graded(outcome))
-        replace_file(path, notebook.encode())
-        receipt = read_receipt(self._folder("submitted", student)) | {TIMESTAMP: stamp(LONG_AGO)}
-        write_feedback(self.course, self.master, student, outcome, Marks(), receipt)
+    def _to_run(self, status: Status) -> list[Master]:
+        """A result from another grader is run once more, since its basis is only a guess."""
+        return [
+            master
+            for master in (self.masters if status.can_be_run else ())
+            if self.force
+            or master.name in status.outdated
+            or status.results[master.name].grader != "readback"
+        ]
 
-    def _write(self, done: Done, marks: Marks) -> None:
-        entry, master = done.entry, self.master
-        receipt = {TIMESTAMP: stamp(entry.timestamp), SECRET: done.secret or b""}
-        write_feedback(self.course, master, entry.student, entry.outcome, marks, receipt)
-        graded = self._folder("autograded", entry.student)
-        if done.replaces_work:
-            shelve(graded / master.file, entry.outcome)
-        if done.notebook is not None:
-            replace_file(graded / master.file, done.notebook.encode())
+    def _run(self, status: Status) -> Ran:
+        folder = self.course.path("submitted", status.assignment, status.student)
+        try:
+            submission = read_submission(folder, status.student, self.course.settings.submission_mb)
+        except OSError as error:
+            return Ran(status, unreadable=flag("trouble", reason=in_words(error)))
+        ran = Ran(status, arrival_of(submission))
+        for master in self._to_run(status):
+            graded = self.grader.grade(submission, master)
+            ran.outcomes[master.name] = graded.outcome
+            if not graded.outcome.trouble:
+                flag_if_worse(graded.outcome, status.results.get(master.name))
+                ran.notebooks[master.name] = graded_notebook(master, graded).encode()
+        return ran
+
+    def _record(self, batch: list[Ran]) -> None:
+        if not batch:
+            return
+        students = [ran.before.student for ran in batch]
+        with updating(self.course, self.summary.assignment, students, self.masters) as update:
+            for student, ran in zip(students, batch, strict=True):
+                if ran.work is None:
+                    self.summary.hold(student, ran.unreadable)
+                    continue
+                for name in ran.outcomes:
+                    file = self._write_notebook(ran, name)
+                    history = update.record.histories[student]
+                    add_result(update.record, history, name, ran.work, ran.outcomes[name], file)
+        self.statuses |= update.statuses
+        self.graded.update(students)
+        for student, ran in zip(students, batch, strict=True):
+            if ran.work:
+                self._write_pages(update.statuses[student], ran.outcomes)
+
+    def _write_notebook(self, ran: Ran, name: str) -> bytes:
+        """Returns what it wrote. One that was for other work is kept in .earlier/."""
+        content, earlier = ran.notebooks.get(name, b""), ran.before.results.get(name)
+        folder = self.course.path("autograded", self.summary.assignment, ran.before.student)
+        path = folder / f"{name}.ipynb"
+        try:
+            if content and earlier and earlier.work != ran.outcomes[name].work and path.exists():
+                replace_file(earlier_place(folder) / path.name, path.read_bytes())
+            if content:
+                replace_file(path, content)
+        except OSError as error:
+            ran.outcomes[name] = Outcome(flags=[flag("trouble", reason=in_words(error))])
+            return b""
+        return content
+
+    def _write_pages(self, status: Status, outcomes: dict[str, Outcome]) -> None:
+        try:
+            write_pages(self.course, self.masters, status, outcomes)
+        except OSError as error:
+            self.summary.flag(status.student, flag("no-page", reason=in_words(error)))

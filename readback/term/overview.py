@@ -1,120 +1,72 @@
-"""What needs doing in each chapter, found without opening anybody's work."""
+"""What needs doing in each chapter."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import partial
-from typing import Any
 
-from nbgrader.api import Gradebook
-from sqlalchemy import case, exists, func, select
-
-from readback.course import exchange
 from readback.course.folder import Course
 from readback.errors import Problem
-from readback.gradebook import notes
-from readback.gradebook.handmarks import (
-    ASSIGNMENT,
-    BOOK,
-    CELL,
-    GRADE,
-    GRADED,
-    HANDED,
-    NOTEBOOK,
-    TASK,
-)
-from readback.gradebook.recorder import Recorder
-from readback.marking.questions import questions
-from readback.submissions.submission import time_handed_in
+from readback.gradebook.arrangements import Arrangements
+from readback.gradebook.chapters import ClassStatus, chapters_with_work, class_status
+from readback.gradebook.database import reading
+from readback.gradebook.status import Status
 
 
 @dataclass
 class Stage:
-    """How far a chapter has got. `to_mark` has the answers that wait, by question."""
+    """How far a chapter has got. `to_mark` has the answers that wait, by question.
+
+    `problem` says why nothing can be told of it. A chapter that `has_master` no more still counts.
+    """
 
     assignment: str
     released: bool
     deadline: datetime | None = None
     weight: float = 1.0
+    has_master: bool = True
     graded: int = 0
     to_grade: int = 0
     to_mark: dict[str, int] = field(default_factory=dict)
-    returned: bool = False
+    to_return: int = 0
+    problem: str = ""
+
+    @property
+    def returned(self) -> bool:
+        """Whether every student with work holds feedback that says what the record does."""
+        return bool(self.graded) and not (self.to_grade or self.to_return)
+
+
+def statuses(course: Course, chapter: str | int) -> dict[str, Status]:
+    """Each student's status in a chapter, by id. Nothing is written."""
+    return class_status(course, course.assignment(chapter)).students
 
 
 def overview(course: Course, chapter: str | int | None = None) -> list[Stage]:
-    """Each chapter, or one. Work is new if its time is. `report` and `export` look inside it."""
-    names = [course.assignment(chapter)] if chapter else course.assignments()
-    stages = [Stage(name, course.path("release", name).is_dir()) for name in names]
-    with Recorder(course) as recorder:
-        for stage in stages:
-            name, fill = stage.assignment, partial(_fill, course, stage)
-            times, out = recorder.patiently(fill) if course.has_gradebook else ({}, course.excluded)
-            new = exchange.uncollected(course, name) if stage.released else set()
-            for student in course.students("submitted", name):
-                handed = time_handed_in(course.path("submitted", name, student))
-                if student not in times or handed not in (None, times[student]):
-                    new.add(student)
-            if times:
-                changed = recorder.patiently(partial(_cells_changed, course, name))
-                new.update(times if changed else ())
-            stage.to_grade, stage.graded = len(new - out), len(times.keys() - new - out)
+    """Each chapter, or one. Nothing is written."""
+    in_source, with_work = course.assignments(), chapters_with_work(course)
+    with reading(course) as db:
+        arranged = Arrangements(db, course)
+    stages = []
+    for name in [course.assignment(chapter)] if chapter else sorted({*in_source, *with_work}):
+        released, deadline = course.path("release", name).is_dir(), arranged.deadlines.get(name)
+        stages.append(Stage(name, released, deadline, arranged.weight(name), name in in_source))
+        if released or name in with_work or course.students("submitted", name):
+            try:
+                _count(stages[-1], class_status(course, name))
+            except Problem as problem:
+                stages[-1].problem = problem.message
     return stages
 
 
-def _fill(course: Course, stage: Stage, gradebook: Gradebook) -> tuple[dict[str, Any], set[str]]:
-    """Also gives the time of each graded hand-in, and those whose work does not count."""
-    db, name = gradebook.db, stage.assignment
-    ours, out = ASSIGNMENT.c.name == name, course.excluded | notes.excused(db, name)
-    stage.deadline = db.scalar(select(ASSIGNMENT.c.duedate).where(ours))
-    stage.weight = notes.weights(db).get(name, 1.0)
-    waiting = (
-        select(NOTEBOOK.c.name, CELL.c.name, func.count())
-        .select_from(ASSIGNMENT.join(NOTEBOOK).join(CELL).join(GRADE))
-        .join(BOOK, BOOK.c.id == GRADE.c.notebook_id)
-        .join(HANDED, HANDED.c.id == BOOK.c.assignment_id)
-        .where(ours, GRADE.c.needs_manual_grade, HANDED.c.student_id.not_in(out))
-        .group_by(NOTEBOOK.c.name, CELL.c.name)
+def _count(stage: Stage, everyone: ClassStatus) -> None:
+    counted = [each for each in everyone.students.values() if not each.left_out]
+    stage.graded = sum(each.total is not None for each in counted)
+    stage.to_grade = sum(bool(each.ungraded) for each in counted)
+    stage.to_return = sum(each.to_return for each in counted)
+    stage.to_mark = Counter(
+        "/".join(place) if len(everyone.masters) > 1 else place.cell
+        for each in counted
+        if not each.excused
+        for place, held in each.cells.items()
+        if held.key and held.waiting
     )
-    several = len(course.masters(name)) > 1
-    stage.to_mark = {f"{book}/" * several + cell: n for book, cell, n in db.execute(waiting)}
-    returned = notes.read(db, "returned", assignment=name).values()
-    stage.returned = any(note["marks"] == _tally(db, name) for note in returned)
-    times = select(HANDED.c.student_id, HANDED.c.timestamp).join(ASSIGNMENT).where(ours)
-    return dict(db.execute(times).all()), out
-
-
-def _cells_changed(course: Course, assignment: str, gradebook: Gradebook) -> bool:
-    """Whether the master's cells or points are no longer those that the class was graded on."""
-    points = func.coalesce(GRADED.c.max_score, TASK.c.max_score)
-    joined = ASSIGNMENT.join(NOTEBOOK).join(CELL).outerjoin(GRADED).outerjoin(TASK)
-    query = select(NOTEBOOK.c.name, CELL.c.name, points).select_from(joined)
-    graded = ASSIGNMENT.c.name == assignment, exists().where(GRADE.c.cell_id == CELL.c.id)
-    try:
-        cells = questions(course, assignment, tests=True)
-    except Problem:  # Grading says what is wrong with the master.
-        return True
-    held = {tuple(row) for row in gradebook.db.execute(query.where(*graded))}
-    return held != {(q.master.name, q.name, q.master.points[q.name]) for q in cells}
-
-
-def _tally(db: Any, assignment: str) -> list[float | str]:
-    """Changes with the marks, whichever program changes them, and with a new hand-in."""
-    score = func.coalesce(GRADE.c.manual_score, GRADE.c.auto_score, 0)
-    sums = map(func.sum, (score, GRADE.c.extra_credit, case((GRADE.c.needs_manual_grade, 1))))
-    query = select(func.count(), *sums).select_from(
-        ASSIGNMENT.join(NOTEBOOK).join(CELL).join(GRADE)
-    )
-    row = db.execute(query.where(ASSIGNMENT.c.name == assignment)).one()
-    latest = select(func.max(HANDED.c.timestamp)).join_from(HANDED, ASSIGNMENT)
-    latest = latest.where(ASSIGNMENT.c.name == assignment)
-    return [*(round(float(each or 0), 4) for each in row), str(db.scalar(latest))]
-
-
-def note_returned(course: Course, assignment: str) -> None:
-    def write(gradebook: Gradebook) -> None:
-        note = {"marks": _tally(gradebook.db, assignment)}
-        notes.write(gradebook.db, "returned", {notes.About(assignment): note})
-        gradebook.db.commit()
-
-    with Recorder(course) as recorder:
-        recorder.patiently(write)

@@ -4,14 +4,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
-from typing import Any
 
 from readback.course import exchange
 from readback.course.deadlines import EXAMPLE, in_zone, parse_moment, stored
 from readback.course.folder import Course
 from readback.errors import Problem
 from readback.flags import Flag, flag
-from readback.gradebook.recorder import Recorder
+from readback.gradebook.arrangements import Arrangements, set_deadline
+from readback.gradebook.database import writing
+from readback.gradebook.registering import register
 from readback.grading.adopting import try_out
 from readback.masters.build import convert, write_handout
 from readback.masters.edits import refuse_broken, unreported
@@ -19,6 +20,7 @@ from readback.masters.leaks import RefuseLeaks
 from readback.masters.master import Master, masters_of
 from readback.monitor import UNWATCHED, Monitor
 from readback.reading.statements import parse_cell
+from readback.remedies import advice
 
 NO_DEADLINE = "none"
 
@@ -56,20 +58,17 @@ def release(
     if left_out := [repr(name) for master in masters for name in unreported(master)]:
         flags.append(flag("unreported", questions=", ".join(left_out)))
 
-    def set_deadline(gradebook: Any) -> dict[str, datetime | None]:
-        if due is not None:
-            gradebook.update_or_create_assignment(assignment, duedate=moment and stored(moment))
-        return {each.name: each.duedate for each in gradebook.assignments}
-
-    with course.lock(f"release {assignment}", monitor), Recorder(course) as recorder:
-        for master in masters:
-            recorder.register(master)
+    with course.lock(f"release {assignment}", monitor):
+        register(course, masters)
         folder = write_handout(course, assignment)
         if through_exchange := exchange.is_set_up(course):
             exchange.run(
                 exchange.step(course, "release_assignment", assignment, force=True), "Releasing"
             )
-        deadlines = recorder.patiently(set_deadline)
+        with writing(course) as db:
+            if due is not None:
+                set_deadline(db, assignment, moment and stored(moment))
+            deadlines = Arrangements(db, course).deadlines
 
     now, deadline = stored(datetime.now(UTC)), deadlines[assignment]
     flags += [flag("deadline-passed")] if deadline and deadline < now else []
@@ -89,7 +88,8 @@ def deadline_in(course: Course, due: str | date | None) -> datetime | None:
             None if typed.lower() == NO_DEADLINE else parse_moment(typed, course.settings.timezone)
         )
     except ValueError as error:
-        raise Problem(f"--due {typed!r} cannot be used, as {error}. Example: {EXAMPLE}") from None
+        cause = f"The deadline {typed!r} cannot be used, as {error}."
+        raise Problem(advice(cause, "deadline", example=EXAMPLE)) from None
 
 
 def _given_away(masters: list[Master], others: list[Master]) -> list[str]:

@@ -6,8 +6,11 @@ from pathlib import Path
 
 from readback.course.folder import Course
 from readback.errors import Problem
+from readback.gradebook.arrangements import Arrangements, arrange
+from readback.gradebook.database import writing
 from readback.gradebook.enrolling import Enrolment, enrol, enrolled
-from readback.gradebook.recorder import Recorder
+from readback.gradebook.rows import add_students
+from readback.gradebook.tables import ArrangementRow
 from readback.lms.rosters import read_roster
 from readback.monitor import UNWATCHED, Monitor
 
@@ -37,16 +40,15 @@ def drop(
 
     Returns their ids. If any is unknown, nobody is dropped.
     """
-    with course.lock("roster --drop", monitor):
-        known = []
-        if course.has_gradebook:
-            with Recorder(course) as recorder:
-                known = [each.id for each in recorder.patiently(enrolled)]
+    with course.lock("roster --drop", monitor), writing(course) as db:
+        known = [each.id for each in enrolled(db)]
         spelt = {each.casefold() for each in known}
         folders = (s for name in course.assignments() for s in course.students("submitted", name))
         known += [each for each in folders if each.casefold() not in spelt]
         found = _among(known, students, "There is no student {}. Give the id that exports show.")
-        course.set_dropped(course.dropped | {*found})
+        add_students(db, found)
+        rows = [ArrangementRow(kind="drop", student=each) for each in found]
+        arrange(db, "drop", [(None, each) for each in found], rows)
     return found
 
 
@@ -54,10 +56,10 @@ def restore(
     course: Course, students: Sequence[str] | str, *, monitor: Monitor = UNWATCHED
 ) -> list[str]:
     """Take dropped students back, with their work and marks. Returns their ids."""
-    with course.lock("roster --restore", monitor):
-        dropped = course.dropped
+    with course.lock("roster --restore", monitor), writing(course) as db:
+        dropped = Arrangements(db, course).dropped
         found = _among(dropped, students, "{} has not been dropped.")
-        course.set_dropped(dropped - {*found})
+        arrange(db, "drop", [(None, each) for each in found], [])
     return found
 
 

@@ -41,7 +41,7 @@ class Submission:
 class School:
     def __init__(self):
         self.users, self.submissions, self.files, self.groups = {}, {}, {}, {}
-        self.late_percent = None
+        self.late_percent, self.late_floor = None, 0
         self.assignment = {
             "id": 31,
             "name": "Week 1: 01-no-memory",
@@ -112,7 +112,9 @@ class School:
         if not (self.late_percent and submission.late and submission.entered):
             return None
         percent = self.late_percent * math.ceil(submission.seconds_late / 86_400)
-        return round(min(self.assignment["points_possible"] * percent / 100, submission.entered), 2)
+        points = self.assignment["points_possible"]
+        most = max(submission.entered - points * self.late_floor / 100, 0)
+        return round(min(points * percent / 100, most), 2)
 
     def score(self, user):
         """What the student gets."""

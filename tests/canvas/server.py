@@ -177,7 +177,12 @@ class Canvas:
         self._need(self.may_grade)
         if (percent := self.school.late_percent) is None:
             raise error(404, "The specified resource does not exist.")
-        policy = {"late_submission_deduction_enabled": bool(percent)}
+        policy = {
+            "late_submission_deduction_enabled": bool(percent),
+            "late_submission_interval": "day",
+            "late_submission_minimum_percent_enabled": bool(self.school.late_floor),
+            "late_submission_minimum_percent": self.school.late_floor,
+        }
         return {"late_policy": {**policy, "late_submission_deduction": percent}}
 
     def groups(self, request):

@@ -104,9 +104,7 @@ def test_a_term_from_roster_to_export_with_two_markers(page, tmp_path):
         kim.press("a", "Enter")
         expect(kim.card).to_contain_text("Every answer here is marked")
         marked = {
-            a.key: (a.held.score, a.held.note.get("by"))
-            for a in answers(api.Course(root)).values()
-            if a.text
+            a.key: (a.held.score, a.held.by) for a in answers(api.Course(root)).values() if a.text
         }
         assert marked == dict.fromkeys(hers, (3, "Kim")) | dict.fromkeys(his, (2, "Sam"))
         assert not loads and not any(each.page.evaluate("window.hacked") for each in (kim, sam))
@@ -165,7 +163,7 @@ def test_groups_undo_the_rubric_clashes_and_a_job_that_is_cancelled(page, root, 
         kim.press("Enter", "2", "q", "Enter")
         assert sorted(scores(course).values()) == [1, 1, 1]
         by = answers(course)
-        assert by["ada"].held.note["ticks"] != by["cy"].held.note["ticks"]
+        assert by["ada"].held.ticks != by["cy"].held.ticks
         assert {by[each].held.comment for each in ("ada", "bo", "cy")} == {"No 1"}
 
         kim.page.get_by_text("Edit the rubric").click()

@@ -9,7 +9,6 @@ from nbformat.v4 import new_markdown_cell
 from readback import api
 from readback.gradebook.rubrics import rubric_in
 from readback.marking import likeness
-from readback.marking.questions import marked_text
 from tests.grading import test_own_course as own
 from tests.grading.test_kernel_route import nbgrader_cell
 from tests.support import notebooks, routes
@@ -53,7 +52,7 @@ def test_an_instructors_own_scheme_is_read(guide, items):
 
 def test_a_mark_is_in_the_gradebook_and_its_ticks_in_the_feedback(root, course):
     tick(course, "eve", 1, 3, comment="Say <b>who</b> sends it.")
-    assert answers(course)["eve"].held.note["by"] == "Kim"
+    assert answers(course)["eve"].held.by == "Kim"
     assert routes.in_gradebook(root)["eve"] == routes.in_export(root)["eve"] == 8.1
     api.grade(course, 1)
     page = feedback(root, "eve")
@@ -120,10 +119,10 @@ def test_undo_puts_back_what_was_there(root, course):
     tick(course, "ada", 1, 2, comment="Good.")
     api.undo_marks(course, tick(course, "ada", 3, by="Sam", comment=""))
     held = answers(course)["ada"].held
-    assert (held.score, held.comment, held.note["ticks"], held.note["by"]) == (
+    assert (held.score, held.comment, held.ticks, held.by) == (
         2,
         "Good.",
-        [1, 2],
+        (1, 2),
         "Kim",
     )
     mine = tick(course, "bo", 1)
@@ -149,7 +148,7 @@ def test_a_changed_answer_comes_back_with_what_it_said(root, course):
     api.grade(course, 1)
     for student in ("ada", "bo"):
         answer = answers(course)[student]
-        assert (answer.state, marked_text(course, answer)) == ("changed", LONG)
+        assert (answer.state, answer.held.earlier) == ("changed", LONG)
     tick(course, "ada", 1, 2)
     api.grade(course, 1)
     assert answers(course)["ada"].state == "marked" and "earlier answer" not in feedback(

@@ -44,7 +44,7 @@ def test_only_what_was_changed_is_imported_however_it_was_saved(root, course, sh
     save(sheet, rows, *how)
     assert [api.import_marks(course, 1, sheet, "Sam").changed for _ in range(2)] == [3, 0]
     now = answers(course)
-    assert scores(course) == {"ada": 2, "bo": 1.5, "di": 3} and now["bo"].held.note["by"] == "Sam"
+    assert scores(course) == {"ada": 2, "bo": 1.5, "di": 3} and now["bo"].held.by == "Sam"
     assert (now["ada"].held.comment, now["cy"].held.comment) == (COMMENT, "Café?")
     assert now["cy"].state == "to mark"
 

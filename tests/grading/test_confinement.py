@@ -19,7 +19,7 @@ from readback.sandbox.kernels import confined_kernel
 from readback.sandbox.policy import Policy
 from readback.sandbox.workers import Workers
 from tests.grading.faults import ENDLESS, FILE, RIGHT, inside, raw
-from tests.support.courses import configure, grade, needs_confinement, run, submit, totals
+from tests.support.courses import configure, grade, needs_confinement, printed, run, submit, totals
 from tests.support.notebooks import ROOT, handout
 
 IMPORTS = "import ctypes, os, resource, socket, subprocess, threading, time; "
@@ -203,7 +203,7 @@ def test_without_confinement_grading_works_with_limits_and_says_so(course, uncon
     submit(course, "right", handout(chat=RIGHT))
     submit(course, "loop", inside(*ENDLESS)(RIGHT))
     submit(course, "memory", inside("hog = b'x' * 900_000_000")(RIGHT))
-    assert "cannot confine student code" in str(grade(course))
+    assert "cannot confine student code" in printed(grade(course))
     assert totals(course) == {"right": 7, "loop": 0, "memory": 0}
     configure(course, "c.Readback.require_confinement = True")
     with pytest.raises(Problem, match="require_confinement"):

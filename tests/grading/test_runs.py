@@ -29,6 +29,7 @@ from tests.support.courses import (
     marks,
     nbgrader,
     needs_exchange,
+    printed,
     run,
     submit,
     totals,
@@ -75,7 +76,7 @@ def test_hand_marks_stay_and_reach_the_feedback(course):
     assert "Nice &lt;b&gt;one&lt;/b&gt;." in feedback(course, "a")
 
     submit(course, "a", handout(chat=RIGHT, explain="It remembers."))
-    assert "Your mark for explain stands" in str(grade(course))
+    assert "Your mark for explain stands" in printed(grade(course))
     assert totals(course) == {"a": 9.5}
 
 
@@ -104,7 +105,7 @@ def test_a_bad_timestamp_is_flagged_and_costs_nothing(course, content):
     stamp.unlink() if content is None else stamp.write_bytes(content)
     with Course(course).gradebook() as gradebook:
         gradebook.update_or_create_assignment(ONE, duedate="2020-01-01 12:00:00 UTC")
-    assert "a: timestamp.txt is missing or unreadable" in str(grade(course))
+    assert "a: timestamp.txt is missing or unreadable" in printed(grade(course))
     assert totals(course) == {"a": 7}
 
 
@@ -120,7 +121,7 @@ def test_a_broken_resubmission_counts_is_flagged_and_the_earlier_one_is_kept(cou
     hand_in(course, "2027-01-10 10:00:00 UTC", handout(chat=RIGHT))
     grade(course)
     hand_in(course, "2027-01-11 10:00:00 UTC", None)
-    assert "the one before it had 7" in str(grade(course))
+    assert "the one before it had 7" in printed(grade(course))
     assert totals(course) == {"a": 0}
     for step in ("submitted", "autograded"):
         kept = course / step / "a" / ".earlier" / ONE / "1" / FILE

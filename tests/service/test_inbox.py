@@ -11,7 +11,7 @@ from readback.files import zipped
 from readback.handins import inbox as inboxes
 from readback.handins.inbox import Inbox
 from readback.handins.live import Ballot
-from readback.handins.policy import reception
+from readback.handins.policy import HandInPolicy
 from readback.handins.results import result
 from readback.service.grading import Queue
 from tests.service.conftest import work
@@ -29,7 +29,7 @@ def take(course, student, archive, attempts=None):
 
 def told(course, receipt):
     course = api.Course(course.root)
-    found = result(reception(course), Inbox(course), receipt)
+    found = result(HandInPolicy(course), Inbox(course), receipt)
     return found.state, " ".join(found.pages)
 
 
@@ -126,7 +126,7 @@ def test_a_hubs_name_is_matched_to_the_roster_only_where_that_is_certain(release
     (roster := tmp_path / "class.csv").write_text("\n".join(rows))
     api.roster(released, roster)
     api.drop(released, "di")
-    now = reception(released)
+    now = HandInPolicy(released)
     logins = ("ab12", "Ann@example.org", "cy@b.example", "cy", "new")
     assert [*map(now.student, logins)] == ["AB12", "AB12", "cy@b.example", "cy", "new"]
     for login, words in (("di", "no longer in this class"), ("../x", "not on the roster")):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from readback import api
+from readback import api, messages
 from readback.course.folder import Course
 from readback.course.init import create
 from readback.sandbox import landlock
@@ -94,6 +94,11 @@ def submit(course, student, notebook, chapter=ONE, name=None):
 def grade(course, chapter=ONE, **options):
     """`readback grade`, in this process."""
     return api.grade(Course(course), chapter, **options)
+
+
+def printed(summary):
+    """What `readback grade` prints."""
+    return "\n".join(messages.graded(summary))
 
 
 def feedback(course, student, chapter=ONE):

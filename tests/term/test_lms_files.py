@@ -15,7 +15,6 @@ from readback.lms import canvas, moodle
 from readback.lms.downloads import Entry, by_person, opened
 from readback.lms.matching import Matcher, Unmatched
 from readback.lms.rosters import read_roster
-from readback.lms.spreadsheets import Sheet
 from readback.lms.worksheets import read_worksheet
 from tests.support.courses import totals
 from tests.support.notebooks import ONE
@@ -196,15 +195,3 @@ def test_no_file_name_gets_a_character_that_windows_cannot_write(tmp_path):
     names = {"ada/9.41\u202fPM.png": "", "ada/a\u202e\x07.txt": ""}
     with opened(download(tmp_path / "course", names)) as entries:
         assert [each.path.name for each in entries] == ["9.41\u202fPM.png", "a__.txt"]
-
-
-@pytest.mark.parametrize(("system", "excused"), [(canvas, ["EX", "EX"]), (moodle, None)])
-def test_an_export_has_no_blank_that_it_does_not_announce(system, excused):
-    ada, bo1, bo2 = CLASS[:3]
-    scores = {ada: [0.0, None], bo1: [None, None], bo2: [None, None]}
-    sheet = Sheet({"a": 10, "b": 4}, scores, [], excused={"bo2": ["a", "b"]}).scaled(20)
-    rows = [row[-2:] for row in system.grade_rows(sheet) if "Points" not in row[0]]
-    assert rows == [["a", "b"], [0, None], *filter(None, [excused])]
-    said = {each.kind: each.facts for each in sheet.remarks}
-    assert said["blanks-erase"]["students"] == "ada" and "bo1" in said["no-row"]["students"]
-    assert said["not-scaled"]["maxima"] == "a of 20, b of 20"

@@ -1,0 +1,27 @@
+"""The desk's words for each kind of remedy. Where the command has an option, it has a field."""
+
+DESK = {
+    "grade": "Grade the chapter.",
+    "grade-again": "Grade the chapter again.",
+    "force": "Then grade again with “Unchanged work too”.",
+    "hand-in": "If work came through an LMS, choose the download first.",
+    "mark-then-return": "Mark them, and then return the feedback.",
+    "mark-then-push": "Mark them, and then push to Canvas.",
+    "download": "Choose the students' work under “Download”.",
+    "no-download": "Choose no download.",
+    "worksheet": "Choose the grading worksheet under “Moodle's worksheet”.",
+    "deadline": "Write it as in {example}.",
+    "enrol": "Add them to the roster, on the Students page.",
+    "drop": "A student's own page can drop them.",
+    "take-back": "A student's own page takes them back.",
+    "id-column": "“Column of ids” chooses the column.",
+    "name-column": "",
+    "encoding": "“Encoding” names the file's encoding.",
+    "zeros": "“0 for missing work” gives them 0.",
+    "out-of": "If an item there has another maximum, export its chapter with “Out of”.",
+    "canvas-token": "Paste it under “Canvas token” on the Students page.",
+    "canvas-roster": "Choose “Import from Canvas” on the Students page.",
+    "canvas-pull": "Pull from Canvas.",
+    "overwrite": "It stays, unless you tick it under the preview.",
+    "restore": "The desk's first page can bring back the copy from {when}.",
+}
