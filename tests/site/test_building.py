@@ -1,5 +1,8 @@
 """What the site is made of, and what the build refuses. No browser, and nothing fetched."""
 
+import sys
+import zipfile
+
 import pytest
 
 from lab import chapters
@@ -7,8 +10,9 @@ from readback import api
 from readback.errors import Problem
 from readback.files import replace_file
 from readback.learner.cells import Talk, gather
-from readback.site import contents, editions, fetching
+from readback.site import contents, editions, fetching, python
 from readback.site.build import build
+from tests.support.courses import run
 from tests.support.notebooks import ONE, handout, save, solution
 from tests.support.site import hosting
 
@@ -82,6 +86,13 @@ def test_pyodide_comes_from_npms_registry_and_only_with_the_right_hash(tmp_path,
         for _ in range(2):
             assert fetching.fetch(said.append, cache).pyodide.read_bytes() == b"something else"
         assert len(host.sent) == 2
+
+
+def test_the_pages_wheel_has_every_module_that_the_harness_page_imports(tmp_path):
+    with zipfile.ZipFile(python.ours([]).write(tmp_path)) as wheel:
+        wheel.extractall(tmp_path)
+    code = "from readback.learner import cells; import readback.site.startup; print(cells.__file__)"
+    assert run([sys.executable, "-E", "-c", code], tmp_path).stdout.startswith(str(tmp_path))
 
 
 def test_a_cell_gathers_the_harness_and_talks_through_it(tmp_path):
