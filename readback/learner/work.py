@@ -38,10 +38,6 @@ def _master_cells(chapter: Chapter) -> list[Cell]:
     return []
 
 
-def given_code(chapter: Chapter) -> list[str]:
-    return given_in(_master_cells(chapter)).sources
-
-
 def code_of(cells: list[Cell], chapter: Chapter) -> Code:
     """Without the master, the notebook's own copy of the given code has to do."""
     given = given_in((not chapter.files and _master_cells(chapter)) or cells)

@@ -45,7 +45,8 @@ def test_a_whole_harness_passes_every_chapter_by_itself(tmp_path, workers, monke
         right = cases_of(chapter).RIGHT
         work(tmp_path, chapter, **{name: some[-style] for name, some in right.items()})
     gather(tmp_path, tmp_path / "harness.py")
-    monkeypatch.setattr("readback.check.given_code", lambda chapter: [])
+    # A check lends the master's given code, which would hide any that the harness lacks.
+    monkeypatch.setattr("readback.learner.work._master_cells", lambda chapter: [])
     cells = read_work(tmp_path / "harness.py").cells
     assert "lesson" not in runpy.run_path(str(tmp_path / "harness.py"))
     for chapter in chapters.ids():

@@ -8,13 +8,13 @@ import sys
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from readback.chat import saved
-from readback.check import check_file
-from readback.harness.gathering import gather
 
 import lab
-from readback import shipped, workfolder
+from readback import shipped
 from readback.errors import Problem
+from readback.learner import saved, workfolder
+from readback.learner.check import check_file
+from readback.learner.gathering import gather
 from tests.released.fixtures import ONE, SOLVER, recorded
 
 CHAPTERS = [key.split()[0] for key in recorded("gradebook") if key.endswith(SOLVER)]
