@@ -120,7 +120,7 @@ def record(address: str, name: str, model: str, file: Path) -> int:
         recorder = Recorder(name, relay, seen)
         run_master(recorder)
     saved = {
-        "format": recording.FORMAT,
+        "format": recording.RECORDING.version,
         "model": model,
         "name": name,
         "server": f"Ollama {version}",

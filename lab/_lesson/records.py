@@ -12,7 +12,6 @@ How = Literal["first", "after", "skipped", "revealed"]
 
 ANSWER = Format("answer", (lambda old: {**old, "how": "first"},))
 CHECK_STATE = Format("check's state")
-FORMAT = ANSWER.version
 ANSWERS_MIME = "application/vnd.readback.answers+json"
 CHECK_MIME = "application/vnd.readback.check+json"
 SUFFIX = ".answers.jsonl"

@@ -245,7 +245,7 @@ def results(chapter: str, show: str | None, attempts: str | None) -> None:
     "--hub", "root", type=click.Path(path_type=Path, resolve_path=True), help="A Hub's folder."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
-def doctor(root: Path | None, as_json: bool = False) -> None:
+def doctor(root: Path | None, as_json: bool) -> None:
     """Check the install, the course in this folder, and a Hub's permissions.
 
     With --hub, or as root outside a course folder on a machine with a Hub in /srv/readback, it

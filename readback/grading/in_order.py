@@ -55,7 +55,7 @@ class Retrial:
     """
 
     def __init__(
-        self, trial: Trial, workers: Workers, code: Code, files: Callable[[], Files] = Files
+        self, trial: Trial, workers: Workers, code: Code, files: Callable[[], Files]
     ) -> None:
         self._trial, self._workers, self._code, self._files = trial, workers, code, files
         self._fatal: dict[int, str] = {}

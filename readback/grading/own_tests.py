@@ -9,12 +9,8 @@ from contextlib import suppress
 
 from readback.errors import Trouble
 from readback.grading.grader import Graded
-from readback.grading.own_runs import FAILED as FAILED
-from readback.grading.own_runs import FAILED_HIDDEN as FAILED_HIDDEN
 from readback.grading.own_runs import MAX_RESTARTS, Run, report
-from readback.grading.own_steps import MAX_ADDED_CELLS as MAX_ADDED_CELLS
-from readback.grading.own_steps import Step as Step
-from readback.grading.own_steps import definitions, steps_of
+from readback.grading.own_steps import Step, definitions, steps_of
 from readback.grading.scenarios import STOPS
 from readback.masters.master import Master, grade_id
 from readback.reading.notebook import Notebook, cell_from
@@ -42,8 +38,8 @@ class OwnTests:
         master: Master,
         policy: Policy,
         students_own: Collection[str],
-        earlier: Sequence[Master] = (),
-        kernel: str = "",
+        earlier: Sequence[Master],
+        kernel: str,
     ) -> None:
         self._master, self._policy, self._students_own = master, policy, students_own
         self._earlier, self._kernel = earlier, kernel

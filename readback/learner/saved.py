@@ -13,7 +13,6 @@ from readback.limits import MB
 from readback.text import decode
 
 FORMAT = Format("saved chat", key="version")
-VERSION = FORMAT.version
 MAX_MB = 20
 
 

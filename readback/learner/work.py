@@ -11,16 +11,14 @@ from readback.reading.notebook import Cell, Notebook, given_in, read_notebook
 from readback.reading.selection import Code
 from readback.text import decode
 
-MAX_FILE_MB = SUBMISSION_MB
-
 
 def read_work(file: Path) -> Notebook:
     """A notebook, or a .py file as a notebook of one cell."""
     if not file.is_file():
         raise Problem(f"There is no file {file}. Name a notebook or a .py file.")
-    if file.stat().st_size > MAX_FILE_MB * MB:
+    if file.stat().st_size > SUBMISSION_MB * MB:
         raise Problem(
-            f"{file} is over the limit of {MAX_FILE_MB} MB. Clear its outputs and save it."
+            f"{file} is over the limit of {SUBMISSION_MB} MB. Clear its outputs and save it."
         )
     if file.suffix.lower() == ".py":
         return Notebook([Cell("code", decode(file.read_bytes()).replace("\r\n", "\n"))])

@@ -9,7 +9,7 @@ from readback.lms import canvas, moodle
 from readback.lms.handins import HandIn
 from readback.lms.languages import is_participant
 from readback.lms.systems import SYSTEMS
-from readback.lms.worksheets import REVEAL, Participant, Worksheet
+from readback.lms.worksheets import REVEAL, Participant
 
 RENAME = "or unzip the download and put their files in a folder named by their id"
 _FOR_GROUPS = "For a group's work, put a copy in a folder for each member, named by their id"
@@ -20,13 +20,11 @@ class Unmatched(Exception):
 
 
 class Matcher:
-    def __init__(self, people: Sequence[Person], worksheet: dict[str, str]) -> None:
+    def __init__(self, people: Sequence[Person], worksheet: dict[str, Participant]) -> None:
         self._by_id = {each.id.casefold(): each for each in people}
         self.by_lms = {each.lms_user_id: each.id for each in people if each.lms_user_id}
         self._by_email = {each.email.casefold(): each for each in people if each.email}
-        self._participants = {key: Participant(email=email) for key, email in worksheet.items()}
-        if isinstance(worksheet, Worksheet):
-            self._participants = worksheet.participants
+        self._participants = worksheet
         self._has_roster = any(each.name or each.email for each in people)
         self._by_name: dict[str, set[Person]] = {}
         for each in people:

@@ -32,16 +32,11 @@ class Participant:
     id: str = ""
 
 
-class Worksheet(dict[str, str]):
-    """Email addresses by participant number, which Moodle makes anew for each assignment."""
+def read_worksheet(path: Path) -> dict[str, Participant]:
+    """By participant number, which Moodle makes anew for each assignment.
 
-    def __init__(self, participants: dict[str, Participant]) -> None:
-        super().__init__({number: each.email for number, each in participants.items()})
-        self.participants = participants
-
-
-def read_worksheet(path: Path) -> Worksheet:
-    """In a language that is not known, the columns are taken to be in Moodle's own order."""
+    In a language that is not known, the columns are taken to be in Moodle's own order.
+    """
     known = {name for names in _COLUMNS.values() for name in names}
     table = read_table(
         path, lambda cells: 2 * len(known & {*in_english(cells)}) + (sum(map(bool, cells)) > 2)
@@ -71,4 +66,4 @@ def read_worksheet(path: Path) -> Worksheet:
         )
     if not any(each.name or each.email or each.id for each in found.values()):
         raise Problem(f"{path} does not say who anybody is. {REVEAL}.")
-    return Worksheet(found)
+    return found

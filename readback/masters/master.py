@@ -15,7 +15,7 @@ from nbgrader.utils import is_grade, is_solution, is_task
 from lab.chapter import Chapter, versions_differ
 from lab.checking import Exercise
 from readback import shipped
-from readback.course.chapters import chapter_in
+from readback.course.chapters import chapter_in, chapter_mark
 from readback.course.config import CONFIG
 from readback.course.folder import Course
 from readback.errors import Problem
@@ -24,7 +24,7 @@ from readback.masters.additions import with_added_questions
 from readback.masters.build import convert, read_master
 from readback.masters.cases import Case
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
-from readback.reading.notebook import Cell, cell_from, chapter_mark, given_in
+from readback.reading.notebook import Cell, cell_from, given_in
 from readback.reading.statements import parse_cell
 from readback.sandbox.policy import LAB
 

@@ -11,8 +11,8 @@ from nbgrader.utils import is_grade
 from lab.chapter import Chapter
 from lab.checking import Check, attempt, crashed, observe
 from lab.checking.observing import capture
-from readback.course.chapters import chapter_in
-from readback.reading.notebook import cell_from, chapter_mark, given_in
+from readback.course.chapters import chapter_in, chapter_mark
+from readback.reading.notebook import cell_from, given_in
 from readback.reading.selection import Code
 
 

@@ -19,13 +19,13 @@ def self_study(master: NotebookNode, handout: NotebookNode) -> NotebookNode:
             edition.cells.append(handed_out[cell.id])
         if written:
             title = "Write yours first, then compare it with a model answer"
-            edition.cells.append(folded(f"{cell.id}-answer", title, cell.source, cell))
+            edition.cells.append(_folded(f"{cell.id}-answer", title, cell.source, cell))
         elif ANSWER_TAG in cell.metadata.get("tags", []):
             first, _, rest = cell.source.partition("\n")
             titled = first.startswith("**") and first.endswith("**")
             text = _as_markdown(cell, rest if titled else cell.source)
             title = first.strip("*") if titled else "An answer"
-            edition.cells.append(folded(cell.id, title, text, cell))
+            edition.cells.append(_folded(cell.id, title, text, cell))
     return edition
 
 
@@ -33,9 +33,9 @@ def _as_markdown(cell: NotebookNode, text: str) -> str:
     return f"```python\n{text}\n```" if cell.cell_type == "code" else text
 
 
-def folded(cell_id: str, title: str, markdown: str, of: NotebookNode | None = None) -> NotebookNode:
+def _folded(cell_id: str, title: str, markdown: str, of: NotebookNode) -> NotebookNode:
     """`of` is the cell whose pictures the text shows."""
     cell: NotebookNode = nbformat.v4.new_markdown_cell(fold(title, markdown), id=cell_id)
-    if of and of.get("attachments"):
+    if of.get("attachments"):
         cell.attachments = of.attachments
     return cell

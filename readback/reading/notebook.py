@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lab._lesson.records import Record, damaged_in_cells, newer_in_cells, records_in_cells
-from readback.course.chapters import Mark as Mark
-from readback.course.chapters import chapter_mark as chapter_mark
+from readback.course.chapters import Mark, chapter_mark
 from readback.reading.pictures import pasted_in, plots_in
 from readback.text import decode
 

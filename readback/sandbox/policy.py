@@ -13,7 +13,6 @@ import lab
 from readback import limits, shipped
 
 LAB = Path(lab.__file__).resolve().parent
-MB = limits.MB
 _LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom")
 _DATA = ("/etc/localtime", "/usr/share/zoneinfo")
 _FOR_PROGRAMS = (

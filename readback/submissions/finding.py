@@ -18,8 +18,6 @@ from readback.submissions.answers import MAX_ANSWER, Answers, answers_in
 MAX_NOTEBOOKS = 20
 MAX_SIDE_FILES = 5
 _SIDE_FILE = re.compile(r"\.answers\b.*\.jsonl")
-OTHER_CHAPTER = "is the notebook of another chapter"
-"""Offered by an earlier release. The flag's kind, `other-chapter`, says the same."""
 
 
 @dataclass(frozen=True)

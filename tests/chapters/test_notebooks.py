@@ -11,10 +11,10 @@ from lab._lesson.questions import Choice
 from lab._lesson.records import ANSWERS_MIME
 from readback.authoring import testing
 from readback.authoring.shape import misfits
+from readback.course.chapters import chapter_mark
 from readback.grading.grader import Grader
 from readback.masters.build import rebuild
 from readback.masters.running import run_all
-from readback.reading.notebook import chapter_mark
 from tests.support import notebooks
 from tests.support.cases import COURSE, cases_of, prepared
 from tests.support.notebooks import ROOT, handout, master

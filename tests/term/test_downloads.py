@@ -11,6 +11,7 @@ import pytest
 from readback.gradebook.people import Person
 from readback.lms.downloads import Entry, by_person
 from readback.lms.matching import Matcher, Unmatched
+from readback.lms.worksheets import Participant
 from tests.support import notebooks
 from tests.support.courses import configure, totals
 from tests.support.notebooks import ONE
@@ -179,7 +180,9 @@ def person(who, key=""):
     ],
 )
 def test_whose_work_a_file_is(names, students):
-    matcher = Matcher([person("Ada Oak"), person("Bo Elm", "102")], {"11": "bo@x.example"})
+    matcher = Matcher(
+        [person("Ada Oak"), person("Bo Elm", "102")], {"11": Participant(email="bo@x.example")}
+    )
     entries = [Entry(PurePosixPath(name), 0, bytes) for name in names]
     found = map(matcher.student, by_person(entries, matcher.knows, ONE))
     if isinstance(students, str):

@@ -14,7 +14,6 @@ from lab._model.rendering import as_json, render_request
 from lab._model.scripted import Call, ModelError, RecordingModel, Request
 
 RECORDING = Format("recording")
-FORMAT = RECORDING.version
 FILE = Path(__file__).with_name("recording.json")
 
 
