@@ -1,32 +1,24 @@
 """Bytes as text, and text that is safe to show."""
 
-import json
-import re
+import logging
 import unicodedata
 from typing import NamedTuple
 
-LEGACY = "cp1252"
-# Accented letters in UTF-8, or the zero bytes of UTF-16. Windows-1252 text has neither.
-_UNICODE = rb"[\xc2-\xc5][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|(?:[\xc6-\xdf][\x80-\xbf]){2}|\0"
+LEGACY = "windows-1252"
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It warns of an empty file.
 
 
 class Decoded(NamedTuple):
-    """`assumed` is true when the file is not Unicode, and `lossy` when a byte had no meaning."""
-
     text: str
-    assumed: bool = False
-    lossy: bool = False
+    encoding: str
 
 
-def decoded(raw: bytes, encoding: str | None = None) -> Decoded:
-    """A file that any editor or spreadsheet may have saved. An unknown name is a LookupError."""
-    name = encoding or json.detect_encoding(raw)
-    try:
-        return Decoded(raw.decode(name).removeprefix("\ufeff"))
-    except UnicodeError:
-        assumed = not encoding and not re.search(_UNICODE, raw)
-    text = raw.decode(LEGACY if assumed else name, "replace")
-    return Decoded(text, assumed, "\ufffd" in text)
+def decoded(raw: bytes) -> Decoded:
+    """A file that any editor or spreadsheet may have saved, and the encoding it was read in."""
+    from bs4 import UnicodeDammit  # Slow to import, and most users of this module decode nothing.
+
+    found = UnicodeDammit(raw, user_encodings=["utf-8", LEGACY])
+    return Decoded(found.unicode_markup or "", found.original_encoding or "")
 
 
 def decode(raw: bytes) -> str:

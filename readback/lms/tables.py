@@ -13,7 +13,7 @@ from typing import Any
 from readback.errors import Problem
 from readback.flags import NO_FLAG, Flag, flag
 from readback.limits import MB
-from readback.text import decoded
+from readback.text import LEGACY, decoded
 
 MAX_MB = 10
 MAX_UNPACKED_MB = 100
@@ -67,13 +67,19 @@ def _headed(rows: list[Row], score: Callable[[list[str]], int]) -> Table:
 
 
 def _decode(path: Path, raw: bytes, encoding: str | None) -> tuple[str, Flag]:
-    try:
-        text, assumed, lossy = decoded(raw, encoding)
-    except LookupError:
-        raise Problem(f"There is no encoding {encoding!r}. Try one such as cp1250.") from None
-    if lossy:
+    if encoding:
+        try:
+            return raw.decode(encoding).removeprefix("\ufeff"), NO_FLAG
+        except LookupError:
+            raise Problem(f"There is no encoding {encoding!r}. Try one such as cp1250.") from None
+        except UnicodeError:
+            raise Problem(f"{path} is not in {encoding}. Give another --encoding.") from None
+    text, found = decoded(raw)
+    if found == LEGACY:
+        return text, flag("encoding-assumed")
+    if not found.startswith("utf"):  # Any other is a guess, which could misspell every name.
         raise Problem(f"{path} is not in one known encoding. Save it as UTF-8, or give --encoding.")
-    return text, flag("encoding-assumed") if assumed else NO_FLAG
+    return text, NO_FLAG
 
 
 def _start(text: str, delimiter: str) -> list[Row]:

@@ -31,7 +31,7 @@ IN_THE_PAGE = (
 
 
 def libraries(fetched: Fetched) -> list[slim.Wheel]:
-    """What any kernel needs to show a widget."""
+    """What any kernel needs to show a widget, and to read a saved file."""
     # The kernel insists on jedi, which would be a third of a first visit. `startup` does without.
     wheels = [slim.wheel("jedi", {}, version="0")]
     for name, path in fetched.wheels.items():

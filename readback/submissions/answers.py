@@ -77,7 +77,7 @@ def answer_in_order(
     ]
     words = set(re.findall(r"\w+", "\n".join(cells)))
     modules = [
-        f"# {path}\n{decode(content[: MAX_ANSWER + 1])}"
+        f"# {path}\n{decode(content)[: MAX_ANSWER + 1]}"
         for path, content in files.items()
         if path.endswith(".py") and PurePosixPath(path).stem in words
     ]

@@ -85,7 +85,7 @@ REFUSED = {
     "two columns": "id,ID\na,b\n",
     "several sheets": workbook(SHEET, SHEET),
     "not a sound .xlsx": workbook(SHEET)[:900],
-    "not in one known encoding": CLEAN.encode() + "cy,Çy,,\n".encode("cp1252"),
+    "not in one known encoding": "id,name\nst,Šťastný\n".encode("cp1250"),
     f"limit of {MAX_MB} MB": b"id\n" + b"a\n" * 6_000_000,
 }
 
@@ -103,6 +103,31 @@ def students(course):
 @pytest.mark.parametrize("variant", SAME)
 def test_a_file_saved_another_way_reads_the_same(tmp_path, variant):
     assert [astuple(p)[:4] for p in read_roster(saved(tmp_path, SAME[variant])).people] == PEOPLE
+
+
+@pytest.mark.parametrize(
+    ("content", "encoding", "assumed"),
+    [
+        (SAME["clean"], None, False),
+        (SAME["UTF-16 with tabs"], None, False),
+        (SAME["cp1252"], None, True),
+        (CLEAN.encode() + "cy,Çy,,\n".encode("cp1252"), None, True),
+        (SAME["cp1252"], "cp1252", False),
+        (SAME["byte-order mark"], "utf-8", False),
+        (CLEAN.encode("utf-16-le"), "utf-16-le", False),
+    ],
+)
+def test_an_encoding_that_was_only_assumed_gets_a_remark(tmp_path, content, encoding, assumed):
+    remarks = read_roster(saved(tmp_path, content), encoding=encoding).remarks
+    assert ("encoding-assumed" in [each.kind for each in remarks]) == assumed
+
+
+@pytest.mark.parametrize(
+    ("encoding", "cause"), [("utf-8", "is not in utf-8"), ("klingon", "no encoding 'klingon'")]
+)
+def test_a_wrong_encoding_is_refused_and_no_other_is_tried(tmp_path, encoding, cause):
+    with pytest.raises(Problem, match=cause):
+        read_roster(saved(tmp_path, SAME["cp1252"]), encoding=encoding)
 
 
 @pytest.mark.parametrize("cause", REFUSED)
