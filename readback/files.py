@@ -1,14 +1,15 @@
-"""Writing files so that an interrupted run never leaves half of one."""
+"""Writing files so that an interrupted run never leaves half of one, and no edit is lost."""
 
 import ctypes
 import errno
+import hashlib
 import io
 import json
 import os
 import shutil
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,30 @@ def replace_file(path: Path, content: bytes) -> bool:
         path.chmod(0o644)  # nbgrader makes its output read-only, and Windows then refuses.
     partial.replace(path)
     return True
+
+
+def sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+class FileUpdate:
+    """New content for a file of ours, which stays as it is if its user has edited it.
+
+    `last` is the `digest` of what was offered before. Store this update's for the next one.
+    `hashed` makes a digest, and may leave out whatever does not count as an edit.
+    """
+
+    def __init__(
+        self, path: Path, content: bytes, last: str | None, hashed: Callable[[bytes], str] = sha256
+    ) -> None:
+        self.path, self.content, self.digest = path, content, hashed(content)
+        self.held = path.read_bytes() if os.path.lexists(path) else None
+        self.edited = self.held is not None and hashed(self.held) not in (last, self.digest)
+        self.is_new = self.digest != last
+
+    def apply(self) -> bool:
+        """Returns whether the file was written."""
+        return not self.edited and replace_file(self.path, self.content)
 
 
 def replace_folder(folder: Path, staged: Path) -> None:

@@ -1,6 +1,5 @@
 """`readback hub kubernetes`: the files that a Zero to JupyterHub cluster needs."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -13,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from lab._lesson.formats import Format
 from readback import shipped, slim
 from readback.errors import Problem, refusing_newer
-from readback.files import replace_file
+from readback.files import FileUpdate, replace_file, sha256
 
 CHART, JUPYTERHUB = "4.4.0", "5.5.0"  # The images need the JupyterHub that the chart runs.
 EXAMPLE_REGISTRY = "registry.example.edu/teaching"
@@ -148,11 +147,7 @@ def _tag(folder: Path, files: dict[str, bytes]) -> str:
 
 def _hash(content: bytes) -> str:
     """A checkout on Windows changes line ends, which is no edit."""
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
-
-
-def _edited(path: Path, *ours: str) -> bool:
-    return path.exists() and _hash(path.read_bytes()) not in ours
+    return sha256(content.replace(b"\r\n", b"\n"))
 
 
 def _bring_up(
@@ -160,21 +155,23 @@ def _bring_up(
 ) -> None:
     """Write `files`, and remove ours that were `under` the same place and are not among them."""
     for name, content in files.items():
-        path, offered = folder / name, folder / f"{name}.new"
-        ours = done.cluster.written[name] = _hash(content)
         last = before.written.get(name, "")
-        if not _edited(path, ours, last):
-            done.wrote += [name] * replace_file(path, content)
-            continue
-        if _edited(offered, ours, last):
-            done.cluster.written[name] = last  # To be offered once that is out of the way.
-        elif ours != last:
-            replace_file(offered, content)
-        done.to_merge += [name] * offered.exists()
+        update = FileUpdate(folder / name, content, last, _hash)
+        done.cluster.written[name] = update.digest
+        if update.apply():
+            done.wrote.append(name)
+        elif update.edited:
+            offer = FileUpdate(folder / f"{name}.new", content, last, _hash)
+            if offer.edited:
+                done.cluster.written[name] = last  # To be offered once that is out of the way.
+            elif offer.is_new:
+                offer.apply()
+            if offer.path.exists():
+                done.to_merge.append(name)
     for path in sorted((folder / under).rglob("*")):
         name = path.relative_to(folder).as_posix()
         if name in before.written and name not in files:
-            if _edited(path, before.written[name]):
+            if _hash(path.read_bytes()) != before.written[name]:
                 done.left_over.append(name)
             else:
                 path.unlink()

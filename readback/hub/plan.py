@@ -1,6 +1,5 @@
 """What setting up a Hub would change, as a list to show first and carry out after."""
 
-import hashlib
 import json
 import os
 import pwd
@@ -17,7 +16,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from readback import shipped
 from readback.errors import Problem
-from readback.files import replace_file
+from readback.files import FileUpdate, replace_file
 from readback.hub import accounts
 from readback.hub.layout import RECORD, Hub
 from readback.lms.spreadsheets import as_csv
@@ -89,19 +88,19 @@ def _config_files(hub: Hub) -> Iterator[Change]:
         path = (hub.root / "config" if inside.parent.name else hub.private) / inside
         text = templates.get_template(template.relative_to(TEMPLATES).as_posix())
         content = text.render(hub=hub, bin=Path(sys.executable).parent, quote=_quote).encode()
-        held = path.read_bytes() if path.exists() else None
-        name, digest = inside.as_posix(), hashlib.sha256(content).hexdigest()
-        if held is None or hashlib.sha256(held).hexdigest() in (hub.written.get(name), digest):
-            hub.written[name] = digest
-            if held != content:
-                yield Change(f"Write {path}", partial(replace_file, path, content))
-        elif name == "student/nbgrader_config.py" and b"readback.student" not in held:
+        name = inside.as_posix()
+        update = FileUpdate(path, content, hub.written.get(name))
+        if not update.edited:
+            hub.written[name] = update.digest
+            if update.held != content:
+                yield Change(f"Write {path}", update.apply)
+        elif name == "student/nbgrader_config.py" and b"readback.student" not in path.read_bytes():
             raise Problem(
                 f"{path} has been edited, and students must now reach the course through its "
                 "service. End that file with the two lines `from readback.student import "
                 "configure` and `configure(c)`, and run this again. Nothing was changed."
             )
-        elif hub.written.get(name) != digest:
+        elif update.is_new:
             yield Change(f"{path} has been edited, so it is left as it is. Change it by hand.")
 
 

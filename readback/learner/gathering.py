@@ -1,6 +1,5 @@
 """Finding the learner's notebooks, and writing harness.py without losing their edits to it."""
 
-import hashlib
 import re
 import textwrap
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ from lab import chapters
 from lab._lesson.formats import Format
 from lab.chapter import Chapter
 from readback.errors import Problem, refusing_newer
-from readback.files import replace_file
+from readback.files import FileUpdate, sha256
 from readback.learner.module import Module
 from readback.learner.work import code_of, read_work
 from readback.reading.notebook import Notebook
@@ -18,7 +17,7 @@ from readback.reading.selection import Placed
 from readback.text import decode
 
 FORMAT = Format("harness")
-_SEAL = re.compile(r"# readback harness, format ([1-9]\d{0,5}), (\w+)\n")
+_HEADER = re.compile(r"\A# readback harness, format ([1-9]\d{0,5}), (\w+)\r?\n")
 _ABOUT = '''"""My solutions to the Readback course, gathered by `readback harness`.
 {missing}"""
 
@@ -68,8 +67,6 @@ def gather(folder: Path, target: Path) -> list[str]:
     notebooks = [(file, each) for file, each in _notebooks(folder, lines) if each.mark]
     if not notebooks:
         raise Problem(f"{folder} has no chapter in it. Name your work folder: readback harness DIR")
-    if target.exists() and not _is_as_we_left_it(target):
-        raise Problem(f"{target} has been edited, so it was left alone. Rename it, or use --to.")
     module = Module()
     missing: list[str] = []
     for chapter in map(chapters.load, chapters.ids()):
@@ -95,21 +92,24 @@ def gather(folder: Path, target: Path) -> list[str]:
 
     still = "\n".join(textwrap.wrap(f"Still missing: {', '.join(missing)}.", 96))
     body = _ABOUT.format(missing=f"\n{still}\n" if missing else "") + module.source()
-    replace_file(
-        target, f"# readback harness, format {FORMAT.version}, {_seal(body)}\n{body}".encode()
-    )
+    header = f"# readback harness, format {FORMAT.version}, {_seal(body.encode())}\n"
+    update = FileUpdate(target, (header + body).encode(), _seal_written_in(target), _seal)
+    if update.edited:
+        raise Problem(f"{target} has been edited, so it was left alone. Rename it, or use --to.")
+    update.apply()
     total = len(module.solved) + len(missing)
     return [*lines, f"Wrote {target}, with {len(module.solved)} of {total} parts."]
 
 
-def _seal(body: str) -> str:
-    return hashlib.sha256(body.encode()).hexdigest()[:16]
+def _seal(content: bytes) -> str:
+    """A hash of all below the header. Another encoding or other line ends are no edit."""
+    body = _HEADER.sub("", decode(content).replace("\r\n", "\n"))
+    return sha256(body.encode())[:16]
 
 
-def _is_as_we_left_it(target: Path) -> bool:
-    text = decode(target.read_bytes()).replace("\r\n", "\n")
-    seal = _SEAL.match(text)
-    if seal:
-        with refusing_newer(target):
-            FORMAT.read({"format": int(seal[1])})
-    return seal is not None and seal[2] == _seal(text[seal.end() :])
+def _seal_written_in(target: Path) -> str | None:
+    if not target.exists() or not (header := _HEADER.match(decode(target.read_bytes()))):
+        return None
+    with refusing_newer(target):
+        FORMAT.read({"format": int(header[1])})
+    return header[2]

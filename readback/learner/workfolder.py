@@ -1,8 +1,6 @@
 """`readback start`: a learner's own copy of the course, opened in JupyterLab."""
 
-import hashlib
 import json
-import os
 from pathlib import Path
 
 import nbformat
@@ -12,7 +10,7 @@ from lab._lesson.formats import Format
 from lab._lesson.overview import progress
 from readback import shipped
 from readback.errors import Problem, refusing_newer
-from readback.files import notebook_bytes, replace_file
+from readback.files import FileUpdate, notebook_bytes, replace_file, sha256
 from readback.learner.launching import become_jupyter
 from readback.reading.notebook import read_notebook
 
@@ -32,16 +30,18 @@ def prepare(folder: Path) -> list[str]:
     copied, remarks = _read_ledger(folder), []
     # The start page goes last, since it reports on the others.
     for original in sorted(edition.glob("*.ipynb"), key=lambda path: path.name == START):
-        copy, latest = folder / original.name, _fingerprint(original)
-        if not os.path.lexists(copy) or _fingerprint(copy) == copied.get(copy.name):
-            replace_file(
-                copy, _start_page(original, folder) if copy.name == START else original.read_bytes()
-            )
-            copied[copy.name] = latest
+        copy, last = folder / original.name, copied.get(original.name)
+        if copy.name == START:
+            update = FileUpdate(copy, _start_page(original, folder), last, _hash_of_sources)
+        else:  # A chapter's outputs count as work, since they hold answers.
+            update = FileUpdate(copy, original.read_bytes(), last)
+        if not update.edited:
+            update.apply()
+            copied[copy.name] = update.digest
             continue
         if copy.name == START:
             _redraw_edited(copy)
-        if copied.get(copy.name, latest) != latest:
+        if last and update.is_new:
             remarks.append(
                 f"{copy.name} has a newer edition. Yours is kept; rename it to get the new one too."
             )
@@ -50,17 +50,10 @@ def prepare(folder: Path) -> list[str]:
     return remarks
 
 
-def _fingerprint(path: Path) -> str:
-    """Changes with any work: a chapter's outputs count, as they hold answers.
-
-    On the start page they do not, and nor does the empty cell that Shift+Enter adds at its end.
-    """
-    if path.name != START:
-        return hashlib.sha256(path.read_bytes()).hexdigest()
-    sources = [
-        each.source for each in read_notebook(path.read_bytes()).cells if each.source.strip()
-    ]
-    return hashlib.sha256(json.dumps(sources).encode()).hexdigest()
+def _hash_of_sources(page: bytes) -> str:
+    """Outputs are no edit, and nor is the empty cell that Shift+Enter adds at the end."""
+    sources = [each.source for each in read_notebook(page).cells if each.source.strip()]
+    return sha256(json.dumps(sources).encode())
 
 
 def _read_ledger(folder: Path) -> dict[str, str]:

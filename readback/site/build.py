@@ -9,10 +9,10 @@ from pathlib import Path
 from lab._lesson.formats import Format
 from readback import slim
 from readback.errors import Problem
-from readback.files import replace_file
+from readback.files import replace_file, sha256
 from readback.site import editions, python
 from readback.site.contents import Contents
-from readback.site.fetching import Say, fetch, sha256
+from readback.site.fetching import Say, fetch
 from readback.site.lite import build_lite
 
 MANIFEST = "readback-site.json"

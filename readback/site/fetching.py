@@ -1,6 +1,5 @@
 """Pyodide and the wheels that run in it: fetched once, from where pip and npm would look."""
 
-import hashlib
 import os
 import re
 import subprocess
@@ -16,7 +15,7 @@ from jupyter_builder.constants import JPBLD_NPM_URL
 from platformdirs import user_cache_path
 
 from readback.errors import Problem
-from readback.files import replace_file
+from readback.files import replace_file, sha256
 
 PYODIDE = "314.0.8"
 """The version that the kernel in `wheels.txt` was made for."""
@@ -51,10 +50,6 @@ def npm_registry() -> str:
         text = file.read_text("utf-8-sig", "replace")
         named += re.findall(r"""(?m)^\s*registry\s*=\s*["']?([^\s"']+)""", text)[-1:]
     return os.path.expandvars(next(filter(None, named), JPBLD_NPM_URL)).rstrip("/")
-
-
-def sha256(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 def _pyodide(cache: Path, say: Say) -> Path:

@@ -12,7 +12,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from readback import slim
-from readback.site.fetching import PYODIDE, Fetched, sha256
+from readback.files import sha256
+from readback.site.fetching import PYODIDE, Fetched
 
 FOLDER = f"python/{PYODIDE}"
 KERNEL = "jupyterlite-pyodide-kernel"

@@ -1,6 +1,5 @@
 """nbgrader's steps for a student, over the network. They leave the same files as its own do."""
 
-import hashlib
 import io
 import tempfile
 import zipfile
@@ -13,7 +12,7 @@ from nbgrader.exchange import ExchangeError, abc, default
 from traitlets.config import Application
 
 from readback.errors import Problem
-from readback.files import replace_file, zipped
+from readback.files import replace_file, sha256, zipped
 from readback.limits import MB
 from readback.student import client, services
 
@@ -159,7 +158,7 @@ def _handed_in(handin: Info, place: Path) -> Info:
     folder, books = place / "feedback" / handin["timestamp"], []
     for name, returned in handin["feedback"].items():
         page = folder / f"{name}.html"
-        held = page.is_file() and hashlib.sha256(page.read_bytes()).hexdigest()
+        held = page.is_file() and sha256(page.read_bytes())
         books.append(
             {
                 "notebook_id": name,

@@ -8,7 +8,7 @@ import pytest
 from lab import chapters
 from readback import api
 from readback.errors import Problem
-from readback.files import replace_file
+from readback.files import replace_file, sha256
 from readback.learner.cells import Talk, gather
 from readback.site import contents, editions, fetching, python
 from readback.site.build import build
@@ -82,7 +82,7 @@ def test_pyodide_comes_from_npms_registry_and_only_with_the_right_hash(tmp_path,
             fetching.fetch(said.append, cache)
         assert host.address in said[0] and not list(cache.iterdir())
 
-        monkeypatch.setattr(fetching, "PYODIDE_SHA256", fetching.sha256(b"something else"))
+        monkeypatch.setattr(fetching, "PYODIDE_SHA256", sha256(b"something else"))
         for _ in range(2):
             assert fetching.fetch(said.append, cache).pyodide.read_bytes() == b"something else"
         assert len(host.sent) == 2
