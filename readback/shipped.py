@@ -7,6 +7,7 @@ from readback.errors import Problem
 
 PACKAGE = Path(__file__).resolve().parent
 INSTALLED = PACKAGE / "solutions"
+REFERENCE_PAGES = ("glossary.ipynb", "python-refresher.ipynb")
 
 
 def folder(name: str) -> Path:
@@ -18,6 +19,11 @@ def folder(name: str) -> Path:
             "In a class, fetch your chapters from Nbgrader → Assignment List in JupyterLab."
         )
     return found
+
+
+def reference_pages() -> dict[str, bytes]:
+    """The notebooks that every learner gets, in a class too."""
+    return {name: (folder("notebooks") / name).read_bytes() for name in REFERENCE_PAGES}
 
 
 def constraints() -> Path:

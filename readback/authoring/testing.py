@@ -9,7 +9,7 @@ from pathlib import PurePath
 import nbformat
 from nbformat import NotebookNode
 
-from lab._lesson.records import CHECK_MIME, payloads
+from lab._lesson.records import CHECK_MIME
 from lab.checking import CheckFault
 from readback.authoring import known
 from readback.authoring.shape import misfits
@@ -112,7 +112,7 @@ def run_master(course: Course, master: Master, more: dict[str, bytes] | None = N
 
 
 def card_states(run: Run) -> list[tuple[str, str]]:
-    cards = payloads([{"outputs": ran.outputs} for _, ran in run.cells], CHECK_MIME)
+    cards = (card for _, ran in run.cells for card in ran.payloads(CHECK_MIME))
     return [(card["check"], card["state"]) for card in cards]
 
 

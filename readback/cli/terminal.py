@@ -110,8 +110,6 @@ class Terminal:
             self._chat.total_tokens += _used(calls, "input") + _used(calls, "output")
             if printed.getvalue():
                 tell(printed.getvalue().removesuffix("\n"))
-        if problem := saved.list_problem(draft):
-            raise Problem(f"Your chat() made a list that no model would take: {problem}")
         self._chat.messages = draft
         tell("model> " + reply.replace("\n", "\n       "))
         stop = calls[-1].reply["stop_reason"] if calls and calls[-1].reply else "end_turn"

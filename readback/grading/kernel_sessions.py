@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from lab._lesson.records import payloads
 from readback.reading.statements import parse
 from readback.sandbox.kernels import Kernel, confined_kernel
 from readback.sandbox.policy import Policy
@@ -43,7 +42,7 @@ class InKernel:
         if request["do"] == "adopt":
             return {"error": self._kernel.run(_ADOPT.format(**request), seconds).error}
         ran = self._kernel.run(_OBSERVE.format(mime=TRACE, **request), seconds, as_written=True)
-        for seen in payloads([{"outputs": ran.outputs}], TRACE):
+        for seen in ran.payloads(TRACE):
             return dict(seen)
         raise Stopped(CRASHED)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from lab._lesson.records import CHECK_MIME, payloads
+from lab._lesson.records import CHECK_MIME
 from lab.checking import Failure, Mistake, Result
 from readback.flags import Flag, flag
 from readback.grading.grader import Graded, stream
@@ -127,9 +127,7 @@ def _score(ran: Ran | None, points: float) -> float:
     """As in nbgrader, a number as the cell's result is partial credit. Stderr costs nothing."""
     if ran is None or ran.error:
         return 0.0
-    if any(
-        card.get("state") != "passed" for card in payloads([{"outputs": ran.outputs}], CHECK_MIME)
-    ):
+    if any(card.get("state") != "passed" for card in ran.payloads(CHECK_MIME)):
         return 0.0
     results = [each["data"]["text/plain"] for each in ran.outputs if "execution_count" in each]
     try:

@@ -13,12 +13,12 @@ from lab._lesson.formats import Format
 from readback import shipped, slim
 from readback.errors import Problem, refusing_newer
 from readback.files import FileUpdate, replace_file, sha256
+from readback.hub.layout import COURSE_NAME
 
 CHART, JUPYTERHUB = "4.4.0", "5.5.0"  # The images need the JupyterHub that the chart runs.
 EXAMPLE_REGISTRY = "registry.example.edu/teaching"
 RECORD = ".readback-cluster.json"
 FORMAT = Format("record of a cluster's files")
-COURSE = r"[a-z][a-z0-9-]{0,23}[a-z0-9]"
 _WORD = r"[a-z0-9]+(?:[._-][a-z0-9]+|--[a-z0-9]+)*"
 REGISTRY = rf"{_WORD}(?::[0-9]{{1,5}})?(?:/{_WORD})*"
 
@@ -97,7 +97,7 @@ def _with_options(
 ) -> Cluster:
     known = {*before.courses, *add} or {"readback"}
     for course in known:
-        if not re.fullmatch(COURSE, course):
+        if not re.fullmatch(COURSE_NAME, course):
             raise Problem(
                 f"{course!r} cannot name a course. --course takes 2 to 25 lower-case letters, "
                 "digits and inner hyphens, and a letter comes first."
@@ -123,10 +123,7 @@ def _image_folders() -> Iterator[tuple[str, dict[str, bytes]]]:
     """Each image is built from a folder of its own, so the students' cannot take in a solution."""
     tested = shipped.constraints().read_text(encoding="utf-8")
     pins = re.sub(r"(?m)^jupyterhub==.*", f"jupyterhub=={JUPYTERHUB}", tested).partition("\n")[2]
-    pages = {
-        f"pages/{name}": (shipped.folder("notebooks") / name).read_bytes()
-        for name in ("glossary.ipynb", "python-refresher.ipynb")
-    }
+    pages = {f"pages/{name}": page for name, page in shipped.reference_pages().items()}
     students = {"jupyter/nbgrader_config.py": _render("nbgrader_config.py.txt"), **pages}
     for who, settings, wheel, files in (
         ("student", "student", slim.student_wheel(), students),

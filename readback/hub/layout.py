@@ -12,6 +12,7 @@ from readback.errors import Problem, refusing_newer
 from readback.gradebook.people import ASSISTANT, INSTRUCTOR, STUDENT, Person
 
 RECORD = "hub.json"
+COURSE_NAME = r"[a-z][a-z0-9-]{0,23}[a-z0-9]"
 FORMAT = Format("record of a Hub", (dict,))  # In version 1 nobody has a section.
 
 
@@ -96,7 +97,7 @@ def with_options(
     hub = deepcopy(before) or Hub(root, name or Hub.name)
     if name and name != hub.name:
         raise Problem(f"This Hub is called {hub.name}. For another course, give another --dir.")
-    if not re.fullmatch(r"[a-z][a-z0-9-]{0,23}[a-z0-9]", hub.name):
+    if not re.fullmatch(COURSE_NAME, hub.name):
         raise Problem("--name takes 2 to 25 lower-case letters, digits and inner hyphens.")
     try:
         hub.ip = str(ipaddress.ip_address(ip or hub.ip))

@@ -171,10 +171,9 @@ def _people(hub: Hub) -> Iterator[Change]:
 
 def _add(hub: Hub, account: str) -> None:
     accounts.create(hub, account, "-G", hub.group)
-    for page in shipped.folder("notebooks").glob("[a-z]*.ipynb"):
-        copy = hub.homes / account / page.name
-        if page.stem != "start" and not copy.exists():  # The glossary and the refresher.
-            accounts.run("tee", copy, account=account, typed=page.read_text(encoding="utf-8"))
+    for name, page in shipped.reference_pages().items():
+        if not (copy := hub.homes / account / name).exists():
+            accounts.run("tee", copy, account=account, typed=page.decode())
     accounts.give_password(hub, account)
 
 

@@ -95,12 +95,8 @@ def broken_promises(hub: Hub) -> dict[str, list[str]]:
 
 def _access_of(account: str, asked: list[Probe]) -> list[bool]:
     """access() goes by the real ids, so root can lend them to a student and take them back."""
-    entry, groups, uids, gids = (
-        pwd.getpwnam(account),
-        os.getgroups(),
-        os.getresuid(),
-        os.getresgid(),
-    )
+    entry = pwd.getpwnam(account)
+    groups, uids, gids = os.getgroups(), os.getresuid(), os.getresgid()
     try:
         os.setgroups(os.getgrouplist(account, entry.pw_gid))
         os.setresgid(entry.pw_gid, -1, -1)

@@ -7,7 +7,7 @@ from lab import Message, ScriptedModel, forgetful
 from lab._ui.cards import notice
 from lab._ui.view import View
 from readback.errors import Problem
-from readback.learner import gathering, saved
+from readback.learner import gathering
 from readback.learner.harness import Harness
 
 FILE = "harness.py"
@@ -47,8 +47,6 @@ class Talk:
         try:
             harness = Harness(self._file)
             reply = harness.chat(self.model, draft, text)
-            if problem := saved.list_problem(draft):
-                raise Problem(f"Your chat() made a list that no model would take: {problem}")
         except Problem as problem:
             return _warning(problem)
         self.messages = draft

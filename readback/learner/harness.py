@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lab import InvalidRequest, Message, Model, ModelError
 from readback.errors import Problem
+from readback.learner.saved import list_problem
 from readback.text import decode
 
 _REMEDY = "Mend it in your notebook, save that, and run `readback harness`."
@@ -67,6 +68,8 @@ class Harness:
         if not isinstance(reply, str):
             kind = "None" if reply is None else f"a {type(reply).__name__}"
             raise Problem(f"{self.title} returned {kind}, not the reply's text. {_REMEDY}")
+        if problem := list_problem(messages):
+            raise Problem(f"Your chat() made a list that no model would take: {problem}")
         return reply
 
     def _told(self, error: BaseException) -> str:

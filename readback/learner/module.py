@@ -41,9 +41,8 @@ class Module:
             if part.uses & clashing
         }:
             clashing |= more
-        for name in clashing & set(
-            names
-        ):  # An exercise keeps its name, and the earlier use yields.
+        # An exercise keeps its name, and the earlier use yields.
+        for name in clashing & set(names):
             self.sections = [
                 _renamed_text(text, {name: f"{name}_earlier"}) for text in self.sections
             ]
@@ -120,11 +119,8 @@ def _as_written(code: str, node: ast.stmt) -> str:
 
 class _WithoutMagics(ast.NodeTransformer):
     def visit_Expr(self, node: ast.Expr) -> ast.stmt:
-        return (
-            ast.copy_location(ast.Pass(), node)
-            if ast.unparse(node).startswith("get_ipython().")
-            else node
-        )
+        is_magic = ast.unparse(node).startswith("get_ipython().")
+        return ast.copy_location(ast.Pass(), node) if is_magic else node
 
 
 def _renamed_text(source: str, renames: Mapping[str, str]) -> str:

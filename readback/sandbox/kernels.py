@@ -18,6 +18,7 @@ from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 
+from lab._lesson.records import payloads
 from readback.errors import Problem, Trouble
 from readback.files import is_about_name
 from readback.limits import MB
@@ -79,6 +80,9 @@ class Ran:
             output |= {"execution_count": None} if kind == "execute_result" else {}
         if len(self.outputs) < MAX_OUTPUTS and sum(len(str(o)) for o in self.outputs) < 4 * MB:
             self.outputs.append({"output_type": kind, **output})
+
+    def payloads(self, mime: str) -> list[Any]:
+        return list(payloads([{"outputs": self.outputs}], mime))
 
     def _share(self, text: str) -> str:
         kept, self.room = text[: self.room], max(self.room - len(text), 0)

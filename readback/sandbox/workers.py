@@ -45,7 +45,7 @@ class Template:
                 stderr=subprocess.PIPE,
             )
         if self._word() != b"R":
-            said = self._close().decode(errors="replace").strip().rpartition("\n")[2]
+            said = self.close().decode(errors="replace").strip().rpartition("\n")[2]
             raise Trouble(f"a worker could not start ({said or 'it was killed'})")
         self.sound = True
 
@@ -76,15 +76,13 @@ class Template:
         if ending != b"E":
             raise killed() if ending else Trouble("a worker was killed")
 
-    def _close(self) -> bytes:
+    def close(self) -> bytes:
+        """Returns what the process wrote to stderr."""
         self._control.close()
         said = self._process.communicate()[1]
         with suppress(RecursionError):
             shutil.rmtree(self._scratch, ignore_errors=True)
         return said
-
-    def close(self) -> None:
-        self._close()
 
 
 class ShellTemplate(Template):

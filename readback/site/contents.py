@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from readback.course.folder import Course
 
 MAX_MB = 50
-PAGES = ("glossary.ipynb", "python-refresher.ipynb")
 
 
 @dataclass(frozen=True)
@@ -29,19 +28,20 @@ class Contents:
     @property
     def notebooks(self) -> list[str]:
         """Those to be worked through."""
-        return sorted(at for at in self.files if at.endswith(".ipynb") and at not in PAGES)
+        others = self.files.keys() - shipped.REFERENCE_PAGES
+        return sorted(at for at in others if at.endswith(".ipynb"))
 
 
 def self_study() -> Contents:
     chapters = shipped.folder("notebooks").glob("[0-9][0-9]-*.ipynb")
-    return Contents(_pages() | {path.name: path.read_bytes() for path in chapters})
+    return Contents(shipped.reference_pages() | {path.name: path.read_bytes() for path in chapters})
 
 
 def handouts(course: "Course") -> Contents:
     """Each is made afresh from its master, so nothing that was left in release/ can get out."""
     from readback.masters.build import handout_files
 
-    files = _pages()
+    files = shipped.reference_pages()
     if not (released := _released(course)):
         raise Problem("No chapter has been released yet. Release one: readback release 1")
     for name in released:
@@ -65,10 +65,6 @@ def title_of(path: str, notebook: bytes) -> str:
     cells = (each for each in json.loads(notebook)["cells"] if each["cell_type"] == "markdown")
     heading = re.search(r"(?m)^# (.+)", "\n".join("".join(each["source"]) for each in cells))
     return heading[1].strip() if heading else PurePosixPath(path).stem
-
-
-def _pages() -> dict[str, bytes]:
-    return {name: (shipped.folder("notebooks") / name).read_bytes() for name in PAGES}
 
 
 def _released(course: "Course") -> list[str]:
