@@ -71,7 +71,9 @@ def calls(model: Recording, *, last: int = 4) -> View:
         earlier = model.calls[number - 2] if number > 1 else None
         known = [*earlier.messages, earlier.reply] if earlier else []
         resent = _shared_start(known, call.messages)
-        bubbles = [_bubble(m, "sent again" * (at < resent)) for at, m in enumerate(call.messages)]
+        bubbles = [
+            _bubble(m, "sent again" if at < resent else "") for at, m in enumerate(call.messages)
+        ]
         if resent and resent == len(known):
             bubbles[resent - 1] = _bubble(call.messages[resent - 1], "sent back")
         shown.append((number, call, bubbles, _bubble(call.reply) if call.reply else None))

@@ -72,7 +72,7 @@ def wheel(name: str, files: Files, needs: Iterable[str] = (), version: str = "")
         ".dist-info/METADATA": "\n".join([*about, ""]).encode(),
         ".dist-info/WHEEL": "\n".join([*kind, "Tag: py3-none-any", ""]).encode(),
     }
-    placed = {stem * path.startswith(".") + path: raw for path, raw in described.items()}
+    placed = {(stem + at if at.startswith(".") else at): raw for at, raw in described.items()}
     record = f"{stem}.dist-info/RECORD"
     placed[record] = _record(placed, record)
     buffer = io.BytesIO()

@@ -33,7 +33,7 @@ def given(seen: Seen, name: str) -> Comparison | None:
     """What the learner's code was given, in enough detail to try it again."""
     if seen.case.on or seen.case.keep:
         steps = _as_python([each.case for each in (*seen.earlier, seen)], name)
-        cut = ["…"] * (len(steps) > MAX_STEPS_SHOWN)
+        cut = ["…"] if len(steps) > MAX_STEPS_SHOWN else []
         return shown("The steps, up to the one that went wrong", cut + steps[-MAX_STEPS_SHOWN:])
     lines: list[str] = []
     for (parameter, was), value in zip(seen.before.items(), seen.case.values, strict=True):
@@ -51,7 +51,8 @@ def _as_python(cases: Sequence[Case], name: str) -> list[str]:
         named = (f"{key}={_argument(value)}" for key, value in case.kwargs.items())
         arguments = ", ".join([*map(_argument, case.args), *named])
         called = ".".join(filter(None, [case.on or name, case.method]))
-        lines.append(f"{case.keep} = " * bool(case.keep) + f"{called}({arguments})")
+        call = f"{called}({arguments})"
+        lines.append(f"{case.keep} = {call}" if case.keep else call)
     return lines
 
 

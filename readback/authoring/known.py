@@ -129,7 +129,8 @@ def told(result: Result) -> str:
         for label, lines in ((each.got_label, each.got), (each.want_label, each.want))
         if label
     ]
-    sides += [f"{' '.join(failure.error.split())}."] * bool(failure.error)
+    if failure.error:
+        sides.append(f"{' '.join(failure.error.split())}.")
     said = f"the check {result.check!r} says “{failure.mistake.title}” ({failure.mistake.id})."
     return " ".join([said, *sides])
 

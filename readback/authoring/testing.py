@@ -153,7 +153,7 @@ def marks_lost(master: Master, grader: Grader) -> Iterator[str]:
     for test in master.tests:
         if not test.questions and (score := outcome.scores[test.name]) != test.points:
             shown = outcome.checks[test.name][0]
-            where = "in its hidden part, " * shown.hidden
+            where = "in its hidden part, " if shown.hidden else ""
             yield (
                 f"The master's own solution gets {score:g} of {test.points:g} in cell "
                 f"{test.name!r}: {where}{known.told(shown.result)}"

@@ -41,7 +41,7 @@ class Change:
         if self.problem or self.before is None:
             return f"{self.name}: {f'left as it is. {self.problem}' if self.problem else 'new.'}"
         more, fewer = (sum(line.startswith(sign) for line in self.diff) for sign in "+-")
-        kept = ", with your edits kept" * self.edited
+        kept = ", with your edits kept" if self.edited else ""
         conflicts = "".join(f"\n  A conflict in {cell}." for cell in self.conflicts)
         return f"{self.name}: {more} lines in and {fewer} out{kept}.{conflicts}"
 

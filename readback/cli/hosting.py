@@ -114,7 +114,8 @@ def setup(
             "New students can log in at once. For new staff or settings, or after an upgrade, "
             "restart the Hub."
         )
-    click.echo(f"To start it: readback hub start{f' --dir {root}' * (root != DEFAULT)}")
+    option = "" if root == DEFAULT else f" --dir {root}"
+    click.echo(f"To start it: readback hub start{option}")
 
 
 @hub.command()

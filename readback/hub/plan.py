@@ -59,7 +59,7 @@ def _folder(path: Path, mode: int, owner: str = "root", *, deep: bool = False) -
         try:
             if deep and (former := os.fstat(folder).st_uid) != entry.pw_uid:
                 # A hand-in that a student's account owns is theirs, and dated by its last change.
-                own = [f"--from={former}"] * (path.name == "inbound")
+                own = [f"--from={former}"] if path.name == "inbound" else []
                 accounts.run("chown", "-R", "-h", *own, f"{owner}:", path)
             os.fchown(folder, entry.pw_uid, entry.pw_gid)
             os.fchmod(folder, mode)
@@ -180,7 +180,8 @@ def _add(hub: Hub, account: str) -> None:
 def _class_list(hub: Hub) -> Iterator[Change]:
     people = [hub.people[account] for account in hub.students]
     columns = ["id", "first_name", "last_name", "email", "lms_user_id"]
-    columns += ["section"] * any(each.section for each in people)
+    if any(each.section for each in people):
+        columns.append("section")
     content = as_csv([columns, *map(attrgetter(*columns), people)])
     imported = hub.private / "students.csv"
 

@@ -84,7 +84,9 @@ def check_cells(
         cases = [Case(check) for check in exercise.checks]
         verdict = trial.run(exercise, code.pick(exercise), cases)
         results += verdict.results.values()
-        notes += [verdict.how(exercise)] * (verdict.stop is not None) + verdict.notes
+        if verdict.stop is not None:
+            notes.append(verdict.how(exercise))
+        notes += verdict.notes
     return Report(chapter, results, list(dict.fromkeys(notes)))
 
 

@@ -84,7 +84,7 @@ def read_roster(
         except ValueError as error:
             problems.append(printable(f"row {number}: {error}"))
     if problems:
-        more = f"; and {len(problems) - 5} more" * (len(problems) > 5)
+        more = f"; and {len(problems) - 5} more" if len(problems) > 5 else ""
         raise Problem(f"{path}, {'; '.join(problems[:5])}{more}. Nothing was imported.")
     if len(people) > MAX_ROWS:
         raise Problem(f"{path} is over the limit of {MAX_ROWS:,} people. Nothing was imported.")
@@ -101,7 +101,8 @@ def read_roster(
 def _columns(path: Path, table: Table, named: Mapping[str, str]) -> dict[str, int]:
     names = in_english(table.header)
     wanted = {field: spellings.split() for field, spellings in HEADERS.items()}
-    wanted["lms_user_id"] += ["id"] * canvas.is_gradebook(table.header)
+    if canvas.is_gradebook(table.header):
+        wanted["lms_user_id"].append("id")
     for field, header in named.items():
         if not (places := [at for at, h in enumerate(table.header) if squash(h) == squash(header)]):
             raise Problem(f"{path} has no column {header!r}. Check its header row.")

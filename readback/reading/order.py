@@ -37,8 +37,12 @@ def stops(code: Code, pick: Pick, exercise: Exercise) -> list[int]:
     if not (checked := code.checking(exercise)):
         return [end]
     first, last = checked[0], checked[-1]
-    between = any(first < cell <= last and not _is_lessons(s) for cell, s in code.statements)
-    return [last, *[first] * between, *[end] * any(cell > last for cell in pick.cells)]
+    places = [last]
+    if any(first < cell <= last and not _is_lessons(s) for cell, s in code.statements):
+        places.append(first)
+    if any(cell > last for cell in pick.cells):
+        places.append(end)
+    return places
 
 
 def may_differ(code: Code, pick: Pick, exercise: Exercise) -> bool:

@@ -34,7 +34,8 @@ class _Step(default.Exchange):
         pass
 
     def _place(self, course: str, chapter: str) -> Path:
-        return Path(self.assignment_dir, course * self.path_includes_course, chapter).absolute()
+        inside = Path(course, chapter) if self.path_includes_course else chapter
+        return Path(self.assignment_dir, inside).absolute()
 
     @contextmanager
     def _failing(self) -> Iterator[None]:
@@ -135,8 +136,9 @@ class List(default.ExchangeList, _Step):
         # The Assignment List shows the words of any error but an ExchangeError.
         failing = self._failing if isinstance(self.parent, Application) else nullcontext
         courses = [self.coursedir.course_id] if self.coursedir.course_id else [*services()]
+        passed_over = (client.NotFound, client.Unreachable) if len(courses) > 1 else ()
         for course in courses:
-            with failing(), suppress(*(client.NotFound, client.Unreachable) * (len(courses) > 1)):
+            with failing(), suppress(*passed_over):
                 yield course, client.call(course, "chapters")
 
 

@@ -58,7 +58,9 @@ def find_work(files: dict[str, bytes], master: Master) -> Work:
     asked = {name for test in master.tests for name in test.questions}
     complete = asked <= {record.question for record in records if record.answered}
     unread = [] if complete else _unread_records(files, usable)
-    too_many = [flag("limit", what="The hand-in", limit="notebooks")] * (len(names) > MAX_NOTEBOOKS)
+    too_many = []
+    if len(names) > MAX_NOTEBOOKS:
+        too_many.append(flag("limit", what="The hand-in", limit="notebooks"))
     if not usable:
         reasons = unusable or [flag("no-notebook", notebook=master.name)]
         return Work("", answers_in(Notebook(), master), records, reasons + too_many, unread)
@@ -102,9 +104,9 @@ def _unread_records(files: dict[str, bytes], usable: dict[str, Answers]) -> list
     names = [name for name in files if _SIDE_FILE.search(name)]
     damaged = [name for name, answers in usable.items() if answers.notebook.has_damaged_records]
     newer = [name for name, answers in usable.items() if answers.notebook.has_newer_records]
-    flags = [flag("limit", what="The hand-in", limit="answers files")] * (
-        len(names) > MAX_SIDE_FILES
-    )
+    flags = []
+    if len(names) > MAX_SIDE_FILES:
+        flags.append(flag("limit", what="The hand-in", limit="answers files"))
     for name in names[:MAX_SIDE_FILES]:
         if len(raw := files[name]) > MAX_FILE_BYTES:
             flags.append(flag("limit", what=name, limit="an answers file's size"))

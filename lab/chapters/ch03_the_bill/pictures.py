@@ -117,7 +117,7 @@ def lease_chat(system: str, texts: Sequence[str] = PAGES) -> ScriptedModel:
 
 def with_paste(system: str, tokens: int, turn: int) -> ScriptedModel:
     """The lease chat with this many tokens added to one turn's message."""
-    texts = [page + legalese(tokens) * (at == turn) for at, page in enumerate(PAGES, 1)]
+    texts = [page + legalese(tokens) if at == turn else page for at, page in enumerate(PAGES, 1)]
     return lease_chat(system, texts)
 
 

@@ -56,7 +56,7 @@ def probes(*prices: float) -> list[Case]:
     made = []
     for longer in ("usual", *PROBE):
         system, *lines = (
-            text + " and" * PADDING * (part == longer) for part, text in PROBE.items()
+            text + " and" * PADDING if part == longer else text for part, text in PROBE.items()
         )
         made.append(Case((system, messages_of(lines), *prices), about=(longer, prices), probe=True))
     return made

@@ -80,7 +80,7 @@ class Edit(Seen):
         old, now = self.before["messages"], pairs(self.after["messages"])
         if self.error or [pair and pair[0] for pair in now] != [each["role"] for each in old]:
             return []
-        blocks = [len(each["content"]) * isinstance(each["content"], list) for each in old]
+        blocks = [len(each["content"]) if isinstance(each["content"], list) else 0 for each in old]
         return [
             Line(text_of(was), pair[1], text_of(due), pair[0], count)
             for was, pair, due, count in zip(old, now, self.case.about, blocks, strict=True)

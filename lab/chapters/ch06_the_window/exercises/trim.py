@@ -129,7 +129,9 @@ def about_result(seen: Trial) -> Comparison | None:
     """What came back, beside the rule that it breaks."""
     if seen.error or seen.impossible:
         return None
-    returned = "It returned" + f" ({seen.size_of_last(seen.count)} tokens)" * bool(seen.count)
+    returned = "It returned"
+    if seen.count:
+        returned += f" ({seen.size_of_last(seen.count)} tokens)"
     lines = compare_messages(returned, seen.result, "It should be the end of this chat", seen.chat)
     if seen.over:
         return Comparison(returned, lines.got, "It should come to", (f"{seen.budget} at most",))

@@ -107,7 +107,7 @@ def any_visit(random: Random) -> Case:
     if status == 404 or random.random() < 0.7:
         request["chat_id"], earlier = "c7", [user("Hello."), *samples.transcript(random, 12)]
     return Visit(
-        "al", request, earlier, status, samples.text(random), "bo" * (status == 404)
+        "al", request, earlier, status, samples.text(random), "bo" if status == 404 else ""
     ).case()
 
 

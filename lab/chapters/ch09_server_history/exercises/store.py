@@ -158,7 +158,9 @@ def outcomes(make: Any, calls: list[str]) -> list[str]:
     """What each call led to on a new store. Ids differ from run to run, so chats have numbers."""
     store, ids, told = make(), list[Any](), []
     for at, (method, owner, *chat) in enumerate(map(str.split, calls)):
-        args = [ids[int(each)] for each in chat] + [user(f"Call {at}.")] * (method == "append")
+        args: list[object] = [ids[int(each)] for each in chat]
+        if method == "append":
+            args.append(user(f"Call {at}."))
         result, error = attempt(getattr(store, method), owner, *args).values()
         if error and "Exception" not in error["kinds"]:
             getattr(store, method)(owner, *args)  # It was stopped, which the card has to say.

@@ -56,7 +56,9 @@ class Visit:
         model = Script([self.reply if self.status else self.failure("no reply")] * 30)
         held = f"The chat was {self.owner or self.user}'s, and had {len(self.earlier)} messages."
         raises = "" if self.status else self.failure.__name__
-        situation = held * (not self.is_new) + f" The model raised `{raises}`." * bool(raises)
+        situation = "" if self.is_new else held
+        if raises:
+            situation += f" The model raised `{raises}`."
         arguments = store, model, self.user, self.request
         return Case(arguments, situation=situation.strip(), raises=raises, about=self)
 

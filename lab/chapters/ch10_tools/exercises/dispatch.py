@@ -52,7 +52,7 @@ class Dispatched(Seen):
     @property
     def why(self) -> str:
         if self.case.about is None:
-            return "unsound" * (isinstance(self.want, dict) and bool(self.want.get("is_error")))
+            return "unsound" if isinstance(self.want, dict) and self.want.get("is_error") else ""
         return str(self.case.about)
 
     @property
@@ -206,9 +206,9 @@ def expect(seen: Dispatched) -> Findings:
     if not (right and seen.is_block and seen.result["tool_use_id"] == key):
         log = seen.after["shop"]["log"]
         did = [f"the shop ran {tool} on {subject}: {said}" for tool, subject, said in log]
-        got = (did or ["the shop did nothing"]) + [f"it returned {seen.result!r}"] * (
-            not seen.error
-        )
+        got = [*did] or ["the shop did nothing"]
+        if not seen.error:
+            got.append(f"it returned {seen.result!r}")
         yield Comparison("What happened", tuple(got), "What should happen", due)
 
 

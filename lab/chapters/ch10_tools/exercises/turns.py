@@ -40,7 +40,7 @@ class Plan:
             (model, self.history, self.text, shop, self.customer),
             situation=f"This check's model {script}.",
             kwargs={"max_calls": self.max_calls} if self.max_calls else {},
-            raises="RuntimeError" * self.runs_out,
+            raises="RuntimeError" if self.runs_out else "",
             about=self,
         )
 

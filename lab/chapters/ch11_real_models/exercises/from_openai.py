@@ -67,7 +67,7 @@ def case(
     choice = {"index": 0, "message": message, "finish_reason": stop[0]}
     want = {
         "role": "assistant",
-        "content": [{"type": "text", "text": text}] * bool(text),
+        "content": [{"type": "text", "text": text}] if text else [],
         "stop_reason": stop[1],
         "usage": {"input": read, "cache_read": cached, "output": written},
     }

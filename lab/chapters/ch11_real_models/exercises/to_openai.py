@@ -26,7 +26,7 @@ TASK = Task("to_openai", stub=STUB, hints=HINTS, seen=Body)
 
 
 def case(system: str, chat: list[Message]) -> Case:
-    said: Trace = [("system", system)] * bool(system) + pairs(chat)
+    said: Trace = [("system", system), *pairs(chat)] if system else pairs(chat)
     return Case(
         (system, chat), {"messages": [{"role": who, "content": text} for who, text in said]}
     )
