@@ -11,7 +11,7 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import display
 
-from lab._ui.boxes import Row
+from lab._ui.boxes import HorizontalBox
 from lab._ui.cards import notice
 from lab._ui.outputs import Slot
 from lab._ui.view import View
@@ -28,7 +28,7 @@ def _show(parts: list[Any], picture: Callable[[Any], View], start: Any) -> Calla
         made: View = outcome["result"] or notice(crashed(outcome["error"]), warning=True)
         return replace(made, styles=(*made.styles, "widgets"))
 
-    display(Row(parts).add_class("rb-controls"))
+    display(HorizontalBox(parts).add_class("rb-controls"))
     first = picture(start)
     output.show(replace(first, styles=(*first.styles, "widgets")))
     return lambda value: output.update(drawn(value))

@@ -16,7 +16,7 @@ from lab._ui.view import View, view
 _STYLES = ("pictures",)
 
 
-class Recording(Protocol):
+class HasCalls(Protocol):
     calls: list[Call]
 
 
@@ -64,7 +64,7 @@ def transcript(
     )
 
 
-def calls(model: Recording, *, last: int = 4) -> View:
+def calls(model: HasCalls, *, last: int = 4) -> View:
     """What each of the model's latest calls received, and what it answered."""
     shown, lines = [], []
     for number, call in list(enumerate(model.calls, 1))[-last:]:
@@ -144,7 +144,7 @@ def bars(
     )
 
 
-def cost(model: Recording, *, scales: tuple[float, float] = (0, 0)) -> View:
+def cost(model: HasCalls, *, scales: tuple[float, float] = (0, 0)) -> View:
     """The input tokens of each call, beside their running total. `scales` fixes the two axes."""
     each, totals, bill = [], [], 0
     for number, call in enumerate((call for call in model.calls if call.reply), 1):

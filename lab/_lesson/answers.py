@@ -51,7 +51,7 @@ def counted(
     return earliest(possible, chapter)
 
 
-class Answers:
+class AnswerStore:
     """Answers from the side file, the saved notebook and this kernel, taken together.
 
     A file with a newer Readback's records in it is not written to. Those in the notebook are in

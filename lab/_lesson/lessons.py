@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from IPython.display import display
 
 from lab._lesson import replay, trust
-from lab._lesson.answers import NEWER, Answers
+from lab._lesson.answers import NEWER, AnswerStore
 from lab._lesson.questions import Question, taking_part
 from lab._lesson.records import ANSWERS_MIME, CHECK_MIME, CHECK_STATE, Record, bundle
 from lab._ui import cards, waiting
@@ -57,7 +57,7 @@ class Lesson:
     def __init__(self, chapter: Chapter, notebook: Path) -> None:
         self.chapter = chapter
         self._questions = dict(chapter.question_by_id)
-        self.answers = Answers(chapter.id, notebook, self._questions)
+        self.answers = AnswerStore(chapter.id, notebook, self._questions)
 
     def ask(self, question: str | Question) -> None:
         """Show a question, by id or one of your own; or the answer, once it is committed.

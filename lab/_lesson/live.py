@@ -38,7 +38,7 @@ NOT_RUN_YET = (
 
 
 @dataclass(frozen=True)
-class Cell:
+class PageCell:
     """A code cell as the page has it. `answered` and `widgets` are the ids in its outputs."""
 
     id: str
@@ -76,7 +76,7 @@ class Replayed:
         chapter = self.opened.chapter.id
         return is_shipped(chapter, source) or fingerprint(chapter, source) in self.opened.cells
 
-    def go_on(self, cells: list[Cell]) -> None:
+    def go_on(self, cells: list[PageCell]) -> None:
         for cell in cells[len(self.sources) :]:
             key = fingerprint(self.opened.chapter.id, cell.source)
             safe = self.may_run(cell.source) and key not in self.seen
@@ -118,7 +118,7 @@ def _outputs(
     if page["revealed"]:
         lesson.reveal()
     closed = lesson.answers.all().keys() | {each["question"] for each in page["answers"]}
-    cells = _in_view([Cell(**each) for each in page["cells"]], closed, lesson.answers.revealed)
+    cells = _in_view([PageCell(**each) for each in page["cells"]], closed, lesson.answers.revealed)
     if opened is None:
         with captured() as notice:
             display(cards.notice(NOT_RUN_YET, warning=True))
@@ -144,7 +144,7 @@ def _outputs(
     return outputs
 
 
-def _in_view(cells: list[Cell], closed: set[str], revealed: bool) -> list[Cell]:
+def _in_view(cells: list[PageCell], closed: set[str], revealed: bool) -> list[PageCell]:
     for at, cell in enumerate(cells):
         waiting_for = set(cell.questions) - closed - ({cell.id} if cell.answered else set())
         if waiting_for and not revealed:
@@ -152,13 +152,13 @@ def _in_view(cells: list[Cell], closed: set[str], revealed: bool) -> list[Cell]:
     return cells
 
 
-def _is_stale(cell: Cell, closed: set[str]) -> bool:
+def _is_stale(cell: PageCell, closed: set[str]) -> bool:
     """Whether a question's cell lacks its card, or has a widget that nothing listens to."""
     dead = not cell.is_alive and bool(cell.widgets or not closed)
     return dead or not closed <= set(cell.answered)
 
 
-def _is_stale_summary(cell: Cell, lesson: Lesson) -> bool:
+def _is_stale_summary(cell: PageCell, lesson: Lesson) -> bool:
     """Whether this is `lesson.predictions`, and was run before the latest commit."""
     if not cell.ran or "\nlesson.predictions(" not in cell.source:
         return False
@@ -175,13 +175,13 @@ def _remind(result: Any) -> None:
         display(cards.notice(advice, warning=True))
 
 
-def _wants_replay(cell: Cell, replayed: Replayed, at: int) -> bool:
+def _wants_replay(cell: PageCell, replayed: Replayed, at: int) -> bool:
     if replayed.is_control(at):
         return not cell.is_alive
     return cell.is_given and bool(replayed.outputs[at]) and not cell.drawn
 
 
-def _replayed(opened: trust.Opened, cells: list[Cell]) -> Replayed:
+def _replayed(opened: trust.Opened, cells: list[PageCell]) -> Replayed:
     """It starts afresh if a cell has changed, or a control that was used is wanted again."""
     earlier = _passes.get(opened.chapter.id)
     if (
@@ -197,7 +197,7 @@ def _replayed(opened: trust.Opened, cells: list[Cell]) -> Replayed:
     return earlier
 
 
-def _hand_over(cells: list[Cell], replayed: Replayed, closed: set[str]) -> None:
+def _hand_over(cells: list[PageCell], replayed: Replayed, closed: set[str]) -> None:
     """Give the learner's own cells the names that they expect, and overwrite none.
 
     A kernel that has run nothing yet gets back the shipped cells that were run before.

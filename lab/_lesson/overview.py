@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lab._lesson import own, trust
-from lab._lesson.answers import Answers, saved_cells
+from lab._lesson.answers import AnswerStore, saved_cells
 from lab._lesson.formats import NewerFormat
 from lab._lesson.records import CHECK_MIME, CHECK_STATE, payloads
 from lab._ui.view import View, view
@@ -17,7 +17,7 @@ UNWRITTEN = ("", "YOUR ANSWER HERE")
 
 
 @dataclass(frozen=True)
-class Standing:
+class ChapterProgress:
     chapter: Chapter
     committed: int
     passed: int
@@ -43,9 +43,9 @@ class Standing:
         )
 
 
-def standing(chapter: Chapter, notebook: Path) -> Standing:
+def standing(chapter: Chapter, notebook: Path) -> ChapterProgress:
     """Progress in one chapter, read from the answers file and the notebook as last saved."""
-    answers = Answers(chapter.id, notebook, chapter.question_by_id)
+    answers = AnswerStore(chapter.id, notebook, chapter.question_by_id)
     closed = [record for name, record in answers.all().items() if name in chapter.question_by_id]
     committed = sum(record.answered for record in closed)
     seen, has_newer, cells = {}, answers.has_newer, saved_cells(notebook)
@@ -63,7 +63,7 @@ def standing(chapter: Chapter, notebook: Path) -> Standing:
     tried = bool(closed) or any(written) or "passed" in states or "failed" in states
     passed, skipped = states.count("passed"), len(closed) - committed
     all_written = bool(cells) and all(written)
-    return Standing(chapter, committed, passed, tried, has_newer, skipped, all_written)
+    return ChapterProgress(chapter, committed, passed, tried, has_newer, skipped, all_written)
 
 
 def _written_answers(cells: Any) -> Iterator[str]:

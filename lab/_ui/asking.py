@@ -12,7 +12,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from lab._lesson.questions import Choice, Estimate, Option, Order, Question, parse_number
-from lab._ui.boxes import Column
+from lab._ui.boxes import VerticalBox
 from lab._ui.cards import prompt_card
 from lab._ui.view import View, view
 
@@ -138,7 +138,7 @@ def question_widget(
     if isinstance(form, NumberBox):
         form.on_enter(on_commit)
     heading = widgets.HTML(View(prompt.body, prompt.text, ("widgets",)).html)
-    box = Column([heading, *form.controls, widgets.HBox([*buttons, remark])])
+    box = VerticalBox([heading, *form.controls, widgets.HBox([*buttons, remark])])
     kind = next(kind for kind in (Choice, Order, Estimate) if isinstance(question, kind))
     return box.add_class("rb-question").add_class(f"rb-{kind.__name__.lower()}")
 

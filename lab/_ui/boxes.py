@@ -9,9 +9,9 @@ class _InWords:
         return "▶ To bring this back in Jupyter, choose Run → Run All Cells."
 
 
-class Row(_InWords, widgets.HBox):  # type: ignore[misc]
+class HorizontalBox(_InWords, widgets.HBox):  # type: ignore[misc]
     pass
 
 
-class Column(_InWords, widgets.VBox):  # type: ignore[misc]
+class VerticalBox(_InWords, widgets.VBox):  # type: ignore[misc]
     pass

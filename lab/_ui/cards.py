@@ -97,7 +97,7 @@ def answer_card(question: Question, record: Record, problem: str) -> View:
 
 
 @dataclass(frozen=True)
-class Row:
+class PredictionRow:
     """A line in a list of predictions. `review` is missing for a question that `lab` lacks."""
 
     prompt: str
@@ -111,16 +111,16 @@ class Row:
 
 def prediction_rows(
     asked: Sequence[str], questions: Mapping[str, Question], answers: Mapping[str, Record]
-) -> list[Row]:
+) -> list[PredictionRow]:
     rows = []
     for name in asked:
         question, record = questions.get(name), answers.get(name)
         review = question.review(record.answer) if question and record and record.answered else None
-        rows.append(Row(question.prompt if question else name, record, review))
+        rows.append(PredictionRow(question.prompt if question else name, record, review))
     return rows
 
 
-def unanswered_text(rows: Sequence[Row]) -> str:
+def unanswered_text(rows: Sequence[PredictionRow]) -> str:
     """The predictions that have earned nothing yet, by their place in the chapter and prompt."""
     lines = [
         f"{number}. {'(skipped) ' if row.record else ''}{row.prompt}"
@@ -131,7 +131,7 @@ def unanswered_text(rows: Sequence[Row]) -> str:
     return "\n".join([f"{count} Each earns its share, right or wrong. Still to commit:", *lines])
 
 
-def predictions_card(rows: Sequence[Row], text: str, problem: str = "") -> View:
+def predictions_card(rows: Sequence[PredictionRow], text: str, problem: str = "") -> View:
     records = [row.record for row in rows if row.record]
     return view(
         "predictions.html",

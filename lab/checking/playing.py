@@ -90,7 +90,7 @@ class Stage:
     def make(self, value: Any) -> Any:
         match value:
             case Script():
-                return self.once(value, lambda: Watched(value, self))
+                return self.once(value, lambda: WatchedModel(value, self))
             case Shared():
                 return self.once(value, lambda: fresh(value.start))
             case Live():
@@ -129,7 +129,7 @@ def _text_in(path: Path) -> str | None:
         return file.read(MAX_FILE).decode("utf-8-sig", errors="replace")
 
 
-class Watched(ScriptedModel):
+class WatchedModel(ScriptedModel):
     """Tells the stage of every request, even one that it refuses."""
 
     def __init__(self, script: Script, stage: Stage) -> None:

@@ -10,7 +10,7 @@ from lab.real._ollama_api import WindowGuard
 from lab.real._reasoning import parts_of
 from lab.real.access import Access
 from lab.real.errors import Reported
-from lab.real.model import Answer
+from lab.real.model import ProviderReply
 from lab.real.options import Options
 
 _STOP_REASONS = {"stop_sequence": "end_turn", "model_context_window_exceeded": "window_full"}
@@ -33,7 +33,7 @@ class Adapter:
         self._options = options
         self._guard = WindowGuard(self._client, access, options)
 
-    def send(self, request: Request) -> Answer:
+    def send(self, request: Request) -> ProviderReply:
         limit = self._guard.reply_limit(request)
         arguments: dict[str, Any] = {
             "model": self._options.name,
@@ -61,7 +61,7 @@ class Adapter:
             stop_reason = "window_full"
         usage = response.usage
         read, stored = usage.cache_read_input_tokens or 0, usage.cache_creation_input_tokens or 0
-        return Answer(
+        return ProviderReply(
             blocks,
             _STOP_REASONS.get(stop_reason, stop_reason),
             input=usage.input_tokens + stored + read,

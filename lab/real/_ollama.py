@@ -14,7 +14,7 @@ from lab.real._functions import STOP_REASONS, Wire
 from lab.real._ollama_api import chat_body
 from lab.real.access import Access
 from lab.real.errors import Reported
-from lab.real.model import Answer
+from lab.real.model import ProviderReply
 from lab.real.options import Options
 
 
@@ -38,7 +38,7 @@ class Adapter:
             raise Reported(failure)
         return _Response(**response.json())
 
-    def send(self, request: Request) -> Answer:
+    def send(self, request: Request) -> ProviderReply:
         options = self._options
         chosen: dict[str, Any] = {"num_predict": options.max_tokens, **options.sampling}
         if options.window:
@@ -49,7 +49,7 @@ class Adapter:
         stop_reason = STOP_REASONS.get(done, done)
         if stop_reason == "max_tokens" and (response.eval_count or 0) < options.max_tokens:
             stop_reason = "window_full"
-        return Answer(
+        return ProviderReply(
             [
                 {"type": "text", "text": response.message.content},
                 *(tool_request("", each.name, dict(each.arguments)) for each in asked),

@@ -13,7 +13,7 @@ from lab.real._ollama_api import WindowGuard
 from lab.real._reasoning import parts_of
 from lab.real.access import Access
 from lab.real.errors import Reported, mentions
-from lab.real.model import Answer
+from lab.real.model import ProviderReply
 from lab.real.options import Options
 
 _SENT_BACK = ("extra_content", "reasoning_content", "reasoning_details")
@@ -33,7 +33,7 @@ class Adapter:
         # OpenAI has renamed the limit. Ollama and others ignore the new name, and write on.
         self._limit_name = "max_completion_tokens" if access.is_default else "max_tokens"
 
-    def send(self, request: Request) -> Answer:
+    def send(self, request: Request) -> ProviderReply:
         limit = self._guard.reply_limit(request)
         response = self._create(request, limit)
         Reported.raise_from(response)
@@ -55,7 +55,7 @@ class Adapter:
         if stop_reason == "max_tokens" and limit < self._options.max_tokens:
             stop_reason = "window_full"
         details = usage.prompt_tokens_details if usage else None
-        return Answer(
+        return ProviderReply(
             blocks,
             "refusal" if message.refusal else stop_reason,
             input=usage.prompt_tokens if usage else None,

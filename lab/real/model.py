@@ -18,7 +18,7 @@ UNKNOWN = "unknown"
 
 
 @dataclass
-class Answer:
+class ProviderReply:
     """What an adapter read in a response. `input` includes the cached tokens.
 
     `stop_reason` is the provider's own word where we have none, and empty where it gave none.
@@ -36,7 +36,7 @@ class Answer:
 class Adapter(Protocol):
     """Speaks to one provider, through its SDK."""
 
-    def send(self, request: Request) -> Answer: ...
+    def send(self, request: Request) -> ProviderReply: ...
 
 
 class RealModel(RecordingModel):

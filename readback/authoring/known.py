@@ -23,7 +23,7 @@ NO_WANT = "A `Case` with no `want` accepts any result."
 SHIPPED = "tests/chapters/cases"
 
 
-class Answer(NamedTuple):
+class KnownAnswer(NamedTuple):
     """`mistake` is the id of the diagnosis that it must get. A right answer has none."""
 
     exercise: str
@@ -36,10 +36,10 @@ class Answer(NamedTuple):
         return f"{where if self.mistake else f'RIGHT[{self.exercise!r}]'}[{self.number}]"
 
 
-def known_answers(master: Master) -> list[Answer]:
+def known_answers(master: Master) -> list[KnownAnswer]:
     """Those beside the master; and Readback's own, for its exercises that have none there."""
     assert master.chapter
-    found: list[Answer] = []
+    found: list[KnownAnswer] = []
     files = [own := master.path.with_name(KNOWN)]
     with suppress(Problem):
         files.append(shipped.folder(SHIPPED) / f"{chapters.module_of(master.chapter.id)}.py")
@@ -54,7 +54,7 @@ def known_answers(master: Master) -> list[Answer]:
             raise Problem(f"{file}: {type(error).__name__}: {error}. Mend that file.") from None
         lacking = master.stubs.keys() - {each.exercise for each in found}
         found += [
-            Answer(name, mistake, number, str(source))
+            KnownAnswer(name, mistake, number, str(source))
             for name, mistake, some in listed
             for number, source in enumerate(some)
             if file == own or name in lacking
@@ -100,7 +100,7 @@ def solution_fails(workers: Sessions, master: Master, exercise: Exercise) -> Ite
         )
 
 
-def misjudged(workers: Sessions, master: Master, answer: Answer) -> Iterator[str]:
+def misjudged(workers: Sessions, master: Master, answer: KnownAnswer) -> Iterator[str]:
     exercise = next((each for each in master.exercises if each.name == answer.exercise), None)
     if exercise is None:
         yield f"{answer} is for an exercise that the master does not have. Mend or delete it."

@@ -23,14 +23,14 @@ from readback.masters.edits import holding, solutions_in_files
 from readback.masters.handout import ANSWER_TAG
 from readback.masters.leaks import RefuseLeaks, cell_name
 from readback.masters.master import Master, masters_of
-from readback.masters.running import Run, errors_in, run_all
+from readback.masters.running import RunAll, errors_in, run_all
 from readback.sandbox.allowance import for_checks
 from readback.sandbox.workers import Workers
 from readback.submissions.submission import Submission
 
 
 @dataclass(frozen=True)
-class Step:
+class Claim:
     """Something that should be true of a chapter. It is, if there is nothing to `mend`."""
 
     chapter: str
@@ -38,7 +38,7 @@ class Step:
     mend: list[str]
 
 
-def tested(course: Course, chapter: str | None = None) -> Iterator[Step]:
+def tested(course: Course, chapter: str | None = None) -> Iterator[Claim]:
     """Test one chapter, or all of the course's. Nothing in the course is changed."""
     names = [course.assignment(chapter)] if chapter else course.assignments()
     with Grader(course) as grader, Workers(for_checks(course)) as workers:
@@ -46,7 +46,7 @@ def tested(course: Course, chapter: str | None = None) -> Iterator[Step]:
             try:
                 masters = [master for master in masters_of(course, name) if master.chapter]
             except Problem as problem:
-                yield Step(name, "It loads.", [str(problem)])
+                yield Claim(name, "It loads.", [str(problem)])
                 continue
             if chapter and not masters:
                 raise Problem(
@@ -57,15 +57,15 @@ def tested(course: Course, chapter: str | None = None) -> Iterator[Step]:
                 yield from _steps(course, master, grader, workers)
 
 
-def _steps(course: Course, master: Master, grader: Grader, workers: Sessions) -> Iterator[Step]:
-    def step(claim: str, *finders: Callable[[], Iterable[str]]) -> Step:
+def _steps(course: Course, master: Master, grader: Grader, workers: Sessions) -> Iterator[Claim]:
+    def step(claim: str, *finders: Callable[[], Iterable[str]]) -> Claim:
         mend: list[str] = []
         try:
             for find in finders:
                 mend += find()
         except (Problem, CheckFault) as error:
             mend.append(str(error))
-        return Step(master.assignment, claim, list(dict.fromkeys(mend)))
+        return Claim(master.assignment, claim, list(dict.fromkeys(mend)))
 
     def each_answer() -> Iterator[str]:
         answers = known.known_answers(master)
@@ -101,7 +101,7 @@ def _steps(course: Course, master: Master, grader: Grader, workers: Sessions) ->
     yield step("Nothing leaks.", lambda: leaks(course, master))
 
 
-def run_master(course: Course, master: Master, more: dict[str, bytes] | None = None) -> Run:
+def run_master(course: Course, master: Master, more: dict[str, bytes] | None = None) -> RunAll:
     """With the code in its worked answers after everything else, and `more` files beside it."""
     cells = list(master.original.cells)
     for cell in (each for each in master.original.cells if each.cell_type == "markdown"):
@@ -111,12 +111,12 @@ def run_master(course: Course, master: Master, more: dict[str, bytes] | None = N
     return run_all(course, cells, master.support | (more or {}))
 
 
-def card_states(run: Run) -> list[tuple[str, str]]:
+def card_states(run: RunAll) -> list[tuple[str, str]]:
     cards = (card for _, ran in run.cells for card in ran.payloads(CHECK_MIME))
     return [(card["check"], card["state"]) for card in cards]
 
 
-def master_faults(course: Course, master: Master, run: Run) -> Iterator[str]:
+def master_faults(course: Course, master: Master, run: RunAll) -> Iterator[str]:
     for error in errors_in(run, master, solved=True):
         yield f"In the master, {error}."
     for cell, ran in run.cells:
@@ -132,7 +132,7 @@ def master_faults(course: Course, master: Master, run: Run) -> Iterator[str]:
             )
 
 
-def handout_faults(master: Master, run: Run) -> Iterator[str]:
+def handout_faults(master: Master, run: RunAll) -> Iterator[str]:
     for error in errors_in(run, master, solved=False):
         yield f"In the handout, {error}. Every cell must run with the stubs in place."
     for check, state in card_states(run):

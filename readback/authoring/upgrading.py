@@ -22,7 +22,7 @@ BACKUPS = "before-upgrade"
 
 
 @dataclass(frozen=True)
-class Change:
+class Upgrade:
     """What would become of one file. `before` is None for a new one, and `after` for a `problem`.
 
     `name` is the installed master's. `conflicts` names the cells that the instructor must settle.
@@ -46,7 +46,7 @@ class Change:
         return f"{self.name}: {more} lines in and {fewer} out{kept}.{conflicts}"
 
 
-def planned(course: Course) -> list[Change]:
+def planned(course: Course) -> list[Upgrade]:
     """Nothing is written. A master that the course has deleted stays deleted."""
     files = [path for name in course.assignments() for path in course.masters(name)]
     files += course.source.glob("*.ipynb")
@@ -55,7 +55,7 @@ def planned(course: Course) -> list[Change]:
         folder, _, file = name.rpartition("/")
         copies, base = [path for path in files if path.name == file], bases.taken(course.root, name)
         if base is None and not copies:
-            changes.append(Change(course.path("source", folder or ".") / file, name, None, new))
+            changes.append(Upgrade(course.path("source", folder or ".") / file, name, None, new))
         for path in copies:
             before = path.read_bytes()
             if MARK.search(before.decode(errors="replace")) or new not in (base, before):
@@ -63,7 +63,7 @@ def planned(course: Course) -> list[Change]:
     return changes
 
 
-def _change(path: Path, name: str, base: bytes | None, before: bytes, new: bytes) -> Change:
+def _change(path: Path, name: str, base: bytes | None, before: bytes, new: bytes) -> Upgrade:
     try:
         if base is None:
             raise Problem(f"{path} has the name of a master that is new in Readback. Rename yours.")
@@ -72,14 +72,14 @@ def _change(path: Path, name: str, base: bytes | None, before: bytes, new: bytes
         result = merged(old, yours, latest)
         nbformat.validate(result)
     except Problem as problem:
-        return Change(path, name, before, None, problem=str(problem))
+        return Upgrade(path, name, before, None, problem=str(problem))
     except Exception as error:  # nbdime has no error of its own.
         why = f"{path} cannot be merged with {bases.TAKEN}/{name} ({error!r:.150})."
         advice = "Move it away, take the new one with `readback init .`, and edit that."
-        return Change(path, name, before, None, problem=f"{why} {advice}")
+        return Upgrade(path, name, before, None, problem=f"{why} {advice}")
     diff = [*difflib.unified_diff([*_lines(yours)], [*_lines(result)], n=2, lineterm="")][2:]
     after = new if result == latest else notebook_bytes(result)
-    return Change(path, name, before, after, edited, conflicts_in(result), diff)
+    return Upgrade(path, name, before, after, edited, conflicts_in(result), diff)
 
 
 def _read(raw: bytes) -> NotebookNode:
@@ -95,7 +95,7 @@ def _lines(notebook: NotebookNode) -> Iterator[str]:
         yield from cell.source.split("\n")
 
 
-def apply(course: Course, changes: list[Change]) -> Path | None:
+def apply(course: Course, changes: list[Upgrade]) -> Path | None:
     """Returns the folder that has each changed file as it was, if any was changed."""
     due, backup = [change for change in changes if change.after is not None], None
     with course.lock("upgrade"):

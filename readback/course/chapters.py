@@ -16,17 +16,17 @@ _LESSON = re.compile(
 )
 
 
-class Mark(NamedTuple):
+class ChapterMark(NamedTuple):
     """Which chapter a notebook is, and the version of its questions and checks."""
 
     chapter: str
     version: int | None
 
 
-def chapter_mark(sources: Iterable[str]) -> Mark | None:
+def chapter_mark(sources: Iterable[str]) -> ChapterMark | None:
     """From the line `lesson = lab.lesson("01-no-memory", version=1)`, which outlives metadata."""
     found = next(filter(None, map(_LESSON.search, sources)), None)
-    return Mark(found[1], int(found[2]) if found[2] else None) if found else None
+    return ChapterMark(found[1], int(found[2]) if found[2] else None) if found else None
 
 
 def chapter_in(folder: Path, chapter: str) -> Chapter:

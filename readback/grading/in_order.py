@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from lab.chapter import Chapter
 from lab.checking import Exercise, Result
 from readback.errors import Trouble
-from readback.grading.scenarios import LIMITS, STOPS, UNDEFINED, Session, Trial, error_in
+from readback.grading.scenarios import LIMITS, STOPS, UNDEFINED, AnySession, Trial, error_in
 from readback.limits import MB
 from readback.masters.cases import Case
 from readback.reading.order import may_differ, stops
@@ -119,10 +119,10 @@ class _InOrder(Trial):
         self._cells = {n: source for n, source in own.items() if len(source) <= MAX_CELL}
         self._cells = {**dict(enumerate(lost, -len(lost))), **self._cells}
 
-    def _session(self) -> AbstractContextManager[Session]:
+    def _session(self) -> AbstractContextManager[AnySession]:
         return self._shells.shell()
 
-    def _prepare(self, session: Session) -> None:
+    def _prepare(self, session: AnySession) -> None:
         """The chapter is loaded before the learner's files are there for it to import."""
         super()._prepare(session)
         before = session.spent
@@ -132,7 +132,7 @@ class _InOrder(Trial):
         _lay_out(session, do="enter", folder=f"work/{self._folder}")
         self._left += session.spent - before
 
-    def _load(self, session: Session, exercise: Exercise, pick: Pick) -> str | None:
+    def _load(self, session: AnySession, exercise: Exercise, pick: Pick) -> str | None:
         self.notes, last_error = [], ""
         for number, source in self._cells.items():
             if why := self._fatal_cells.get(number):
@@ -156,7 +156,7 @@ class _InOrder(Trial):
         return last_error
 
 
-def _lay_out(session: Session, **request: str) -> None:
+def _lay_out(session: AnySession, **request: str) -> None:
     try:
         reason = session.ask(request, 60)["trouble"]
     except Stopped:

@@ -26,7 +26,7 @@ _display({{{mime!r}: _seen}}, raw=True)
 """
 
 
-class InKernel:
+class KernelSession:
     def __init__(self, kernel: Kernel) -> None:
         self._kernel, self._before = kernel, kernel.spent
 
@@ -54,7 +54,7 @@ class Kernels:
         self.policy = policy
 
     @contextmanager
-    def session(self) -> Iterator[InKernel]:
+    def session(self) -> Iterator[KernelSession]:
         with confined_kernel(self.policy, {}) as kernel:
             kernel.run("import lab.chapters, lab.checking", 60)
-            yield InKernel(kernel)
+            yield KernelSession(kernel)

@@ -10,10 +10,10 @@ from lab.checking import Failure, Mistake, Result
 from readback.flags import Flag, flag
 from readback.grading.grader import Graded, stream
 from readback.grading.outcome import Shown
-from readback.grading.own_steps import MAX_ADDED_CELLS, Step
+from readback.grading.own_steps import MAX_ADDED_CELLS, RunCell
 from readback.grading.scenarios import LIMITS
 from readback.reading.pictures import plots_in
-from readback.sandbox.kernels import MAX_TEXT, Ran
+from readback.sandbox.kernels import MAX_TEXT, CellResult
 
 MAX_RESTARTS = 5
 MAX_PLOTS_MB = 10
@@ -29,26 +29,28 @@ _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]{1,80})'")
 
 
 @dataclass
-class Run:
+class NotebookRun:
     """One pass through a notebook. `fatal` has the cells that hung or killed the kernel."""
 
-    steps: Sequence[Step]
+    steps: Sequence[RunCell]
     given: dict[str, bytes]
-    ran: dict[Step, Ran] = field(default_factory=dict)
-    fatal: dict[Step, Mistake] = field(default_factory=dict)
+    ran: dict[RunCell, CellResult] = field(default_factory=dict)
+    fatal: dict[RunCell, Mistake] = field(default_factory=dict)
     left: dict[str, bytes] = field(default_factory=dict)
 
     @property
-    def short(self) -> list[Step]:
+    def short(self) -> list[RunCell]:
         """The tests that gave less than their points."""
         tests = {step: step.test.points for step in self.steps if step.test}
         return [step for step, most in tests.items() if _score(self.ran.get(step), most) != most]
 
-    def erring(self, kind: re.Pattern[str]) -> list[Step]:
+    def erring(self, kind: re.Pattern[str]) -> list[RunCell]:
         return [step for step, ran in self.ran.items() if kind.match(ran.error)]
 
 
-def report(full: Run, clean: dict[Step, Ran], graded: Graded, *, whole: bool) -> None:
+def report(
+    full: NotebookRun, clean: dict[RunCell, CellResult], graded: Graded, *, whole: bool
+) -> None:
     """`clean` is what the student may see. With `whole`, their feedback shows every cell."""
     outcome, steps, short = graded.outcome, full.steps, full.short
     for step, test in ((step, step.test) for step in steps if step.test):
@@ -70,7 +72,7 @@ def report(full: Run, clean: dict[Step, Ran], graded: Graded, *, whole: bool) ->
     outcome.flags += _flags(full, clean)
 
 
-def _show_instructor(full: Run, graded: Graded) -> None:
+def _show_instructor(full: NotebookRun, graded: Graded) -> None:
     for step in (step for step in full.steps if not step.prose):
         ran = full.ran.get(step)
         outputs = ran.outputs if ran else [stream("Stopped, or not run.\n", "stderr")]
@@ -81,11 +83,13 @@ def _show_instructor(full: Run, graded: Graded) -> None:
             graded.outputs[step.place] = graded.outputs.get(step.place, []) + outputs
 
 
-def _for_student(steps: Sequence[Step], clean: dict[Step, Ran]) -> list[dict[str, Any]]:
+def _for_student(
+    steps: Sequence[RunCell], clean: dict[RunCell, CellResult]
+) -> list[dict[str, Any]]:
     """The cells of `Outcome.cells`. A plot past the limit keeps its place, with no address."""
     cells, room = [], MAX_PLOTS_MB * 1e6
     for step in (step for step in steps if not step.moved):
-        ran = clean.get(step, Ran())
+        ran = clean.get(step, CellResult())
         plots = []
         for plot in plots_in({"outputs": ran.outputs}):
             room -= len(plot) * 3 / 4
@@ -101,7 +105,7 @@ def _for_student(steps: Sequence[Step], clean: dict[Step, Ran]) -> list[dict[str
     return cells
 
 
-def _flags(full: Run, clean: dict[Step, Ran]) -> Iterator[Flag]:
+def _flags(full: NotebookRun, clean: dict[RunCell, CellResult]) -> Iterator[Flag]:
     if full.short:
         errors = " ".join(seen.error for seen in full.ran.values())
         for limit in sorted({name for sign, name in LIMITS.items() if sign in errors}):
@@ -123,7 +127,7 @@ def _flags(full: Run, clean: dict[Step, Ran]) -> Iterator[Flag]:
         yield flag("cell-stopped", cell=cell, why=why.title)
 
 
-def _score(ran: Ran | None, points: float) -> float:
+def _score(ran: CellResult | None, points: float) -> float:
     """As in nbgrader, a number as the cell's result is partial credit. Stderr costs nothing."""
     if ran is None or ran.error:
         return 0.0
@@ -137,7 +141,7 @@ def _score(ran: Ran | None, points: float) -> float:
     return partial if 0 <= partial <= points else points if partial < 0 else 0.0
 
 
-def _failure(step: Step, clean: Ran | None, stop: Mistake | None) -> Failure:
+def _failure(step: RunCell, clean: CellResult | None, stop: Mistake | None) -> Failure:
     assert step.test
     if stop or clean is None:
         return Failure(stop or FAILED)

@@ -17,7 +17,7 @@ END = ""
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class RunCell:
     """A cell to run. `place` is the id of the master's cell that it is, or that it precedes.
 
     A student's added `prose` is shown and not run, and a definition that we `moved` the other way.
@@ -32,13 +32,13 @@ class Step:
     moved: bool = False
 
 
-def steps_of(master: Master, answers: Answers, stopped: Collection[str] = ()) -> list[Step]:
+def steps_of(master: Master, answers: Answers, stopped: Collection[str] = ()) -> list[RunCell]:
     tests = {test.name: test for test in master.tests}
     only_ours = master.chapter and master.code_stubs <= answers.picks.keys()
     added, edited = ({}, {}) if only_ours else _students_cells(master, answers)
     # Helpers below the last of the master's cells would be too late for any test.
     late = [each for cell in added.get(END, []) for each in definitions(cell.source, cell.kind)]
-    steps: list[Step] = []
+    steps: list[RunCell] = []
     for cell, handed_out in zip(master.blank.cells, master.handout.cells, strict=True):
         name = grade_id(cell)
         place = name or cell.id
@@ -46,15 +46,15 @@ def steps_of(master: Master, answers: Answers, stopped: Collection[str] = ()) ->
         if name in answers.picks:
             own = [] if name in stopped else answers.picks[name].own
             sources = [ast.unparse(placed.statement.node) for placed in own]
-            steps += [Step(place, source, source) for source in sources]
+            steps += [RunCell(place, source, source) for source in sources]
         elif name in tests:
-            steps += [Step(place, each, each, added=True, moved=True) for each in late]
+            steps += [RunCell(place, each, each, added=True, moved=True) for each in late]
             late = []
             if tests[name].own:
-                steps.append(Step(place, cell.source, handed_out.source, tests[name]))
+                steps.append(RunCell(place, cell.source, handed_out.source, tests[name]))
         elif cell.cell_type == "code":
             theirs = answers.given.get(name) or edited.get(cell.id)
-            steps.append(Step(place, theirs or cell.source, theirs or handed_out.source))
+            steps.append(RunCell(place, theirs or cell.source, theirs or handed_out.source))
     return steps + ([] if master.chapter else _added(END, added.get(END, [])))
 
 
@@ -64,8 +64,8 @@ def definitions(source: str, kind: str = "code") -> list[str]:
     return [ast.unparse(s.node) for s in statements if s.is_definition or s.is_import]
 
 
-def _added(place: str, cells: list[Cell]) -> list[Step]:
-    return [Step(place, c.source, c.source, added=True, prose=c.kind != "code") for c in cells]
+def _added(place: str, cells: list[Cell]) -> list[RunCell]:
+    return [RunCell(place, c.source, c.source, added=True, prose=c.kind != "code") for c in cells]
 
 
 def _students_cells(

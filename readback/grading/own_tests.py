@@ -9,12 +9,12 @@ from contextlib import suppress
 
 from readback.errors import Trouble
 from readback.grading.grader import Graded
-from readback.grading.own_runs import MAX_RESTARTS, Run, report
-from readback.grading.own_steps import Step, definitions, steps_of
+from readback.grading.own_runs import MAX_RESTARTS, NotebookRun, report
+from readback.grading.own_steps import RunCell, definitions, steps_of
 from readback.grading.scenarios import STOPS
 from readback.masters.master import Master, grade_id
 from readback.reading.notebook import Notebook, cell_from
-from readback.sandbox.kernels import OWN_PYTHON, Ran, confined_kernel
+from readback.sandbox.kernels import OWN_PYTHON, CellResult, confined_kernel
 from readback.sandbox.policy import Policy
 from readback.sandbox.sessions import Doubts, Stopped
 from readback.submissions.answers import Answers, answers_in
@@ -43,7 +43,7 @@ class OwnTests:
     ) -> None:
         self._master, self._policy, self._students_own = master, policy, students_own
         self._earlier, self._kernel = earlier, kernel
-        self._control: tuple[Run, bool] | None = None
+        self._control: tuple[NotebookRun, bool] | None = None
         self._controlling = threading.Lock()
 
     def run(
@@ -52,10 +52,12 @@ class OwnTests:
         """Marks come from a full run, and feedback from a run without the hidden parts."""
         master = self._master
         steps = steps_of(master, answers, stopped)
-        full = self._execute(master, Run(steps, self._files(submission)))
+        full = self._execute(master, NotebookRun(steps, self._files(submission)))
         if self._earlier and (full.erring(_NOT_THERE) or (full.short and self._tried()[1])):
             before = [find_work(submission.files, each).answers for each in self._earlier]
-            full = self._execute(master, Run(steps, self._after_earlier(before, full.given)))
+            full = self._execute(
+                master, NotebookRun(steps, self._after_earlier(before, full.given))
+            )
         if full.short and (full.fatal or full.erring(_OUT_OF_REACH)) and (why := self.obstacle()):
             raise Trouble(why)
         report(full, self._without_hidden(full), graded, whole=not master.chapter)
@@ -76,16 +78,18 @@ class OwnTests:
     def failed_by_master(self) -> list[str]:
         return [step.place for step in self._tried()[0].short]
 
-    def _tried(self) -> tuple[Run, bool]:
+    def _tried(self) -> tuple[NotebookRun, bool]:
         """A run of the master's own solutions, and whether it needed the earlier notebooks."""
         with self._controlling:
             if self._control is None:
                 master = self._master
-                run = self._execute(master, Run(steps_of(master, _solved(master)), master.support))
+                run = self._execute(
+                    master, NotebookRun(steps_of(master, _solved(master)), master.support)
+                )
                 self._control = run, False
                 if run.short and self._earlier:
                     files = self._after_earlier([*map(_solved, self._earlier)], master.support)
-                    after = self._execute(master, Run(run.steps, files))
+                    after = self._execute(master, NotebookRun(run.steps, files))
                     self._control = after, len(after.short) < len(run.short)
             return self._control
 
@@ -94,11 +98,11 @@ class OwnTests:
     ) -> dict[str, bytes]:
         """What the earlier notebooks leave in the folder, as nbgrader runs them all in one."""
         for master, theirs in zip(self._earlier, answers, strict=True):
-            run = Run(steps_of(master, theirs), files)
+            run = NotebookRun(steps_of(master, theirs), files)
             files = self._execute(master, run, hidden=False, keep_files=True).left or files
         return files
 
-    def _without_hidden(self, full: Run) -> dict[Step, Ran]:
+    def _without_hidden(self, full: NotebookRun) -> dict[RunCell, CellResult]:
         """What a student may see. Any output after a hidden test could hold one of its values."""
         steps = full.steps
         first = next((at for at, step in enumerate(steps) if step.source != step.visible), None)
@@ -106,13 +110,13 @@ class OwnTests:
             return full.ran
         later = [full.ran[step] for step in steps[first:] if step in full.ran and not step.test]
         if full.short or (not self._master.chapter and any(ran.outputs for ran in later)):
-            again = Run(steps, full.given, fatal=dict(full.fatal))
+            again = NotebookRun(steps, full.given, fatal=dict(full.fatal))
             return self._execute(self._master, again, hidden=False).ran
         return {step: full.ran[step] for step in steps[:first] if step in full.ran}
 
     def _execute(
-        self, master: Master, run: Run, *, hidden: bool = True, keep_files: bool = False
-    ) -> Run:
+        self, master: Master, run: NotebookRun, *, hidden: bool = True, keep_files: bool = False
+    ) -> NotebookRun:
         """A cell that hangs or kills the kernel goes into `fatal`, and the rest run again."""
         name = self._kernel or master.blank.metadata.get("kernelspec", {}).get("name", "python")
         name = OWN_PYTHON if name == "python" else name

@@ -49,7 +49,7 @@ EXERCISE_ALLOWANCE = 3
 """All the checks of one exercise together get this many times the limit for one."""
 
 
-class Session(Protocol):
+class AnySession(Protocol):
     @property
     def spent(self) -> float: ...
 
@@ -61,7 +61,7 @@ class Sessions(Protocol):
 
     policy: Policy
 
-    def session(self) -> AbstractContextManager[Session]: ...
+    def session(self) -> AbstractContextManager[AnySession]: ...
 
 
 def failed(case: Case, mistake: Mistake, error: str = "") -> Result:
@@ -109,11 +109,11 @@ class Trial:
                 self.limits[exercise.name] = met | {LIMITS[why] for why in fatal & {*LIMITS}}
         return results
 
-    def _session(self) -> AbstractContextManager[Session]:
+    def _session(self) -> AbstractContextManager[AnySession]:
         return self._workers.session()
 
     def _attempt(
-        self, session: Session, exercise: Exercise, pick: Pick, cases: Sequence[Case]
+        self, session: AnySession, exercise: Exercise, pick: Pick, cases: Sequence[Case]
     ) -> dict[Case, Result]:
         """Visible cases go first, so that what they print cannot hold a hidden value.
 
@@ -132,7 +132,7 @@ class Trial:
                 return {}
             return {case: failed(case, STOPS[stop.args[0]]) for case in cases}
 
-    def _prepare(self, session: Session) -> None:
+    def _prepare(self, session: AnySession) -> None:
         """A course's own chapter comes from the grader, as the session may not read the course."""
         if self.chapter.files:
             request = {"do": "adopt", **own.packed(self.chapter.id, self.chapter.files)}
@@ -144,13 +144,13 @@ class Trial:
                 raise Trouble(f"the chapter's module does not load in confinement ({error})")
             self._left += session.spent  # None of that is the learner's time.
 
-    def _ask(self, session: Session, **request: Any) -> dict[str, Any]:
+    def _ask(self, session: AnySession, **request: Any) -> dict[str, Any]:
         if (left := self._left - session.spent) <= 0:
             raise Stopped(TOO_SLOW)
         self._heard.append(reply := session.ask(request, min(left, self._seconds)))
         return reply
 
-    def _load(self, session: Session, exercise: Exercise, pick: Pick) -> str | None:
+    def _load(self, session: AnySession, exercise: Exercise, pick: Pick) -> str | None:
         """Returns the definition's error, if any; or None if a statement killed the session."""
         errors: dict[Placed, str] = {}
         waiting = [placed for placed in pick.statements if placed not in self._fatal]
@@ -183,7 +183,7 @@ class Trial:
         if note not in self.notes:
             self.notes.append(note)
 
-    def _judge(self, session: Session, case: Case, load_error: str) -> Result:
+    def _judge(self, session: AnySession, case: Case, load_error: str) -> Result:
         values = case.check.values_with(case.values)
         told = {**values, "answers": None} if case.generated else values
         seen = self._ask(

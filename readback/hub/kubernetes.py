@@ -41,7 +41,7 @@ class Cluster:
 
 
 @dataclass
-class Written:
+class ClusterFiles:
     """`to_merge` and `left_over` are edited files: ours has changed, or is no longer made."""
 
     cluster: Cluster
@@ -58,10 +58,10 @@ def write(
     add: Sequence[str] = (),
     remove: Sequence[str] = (),
     registry: str | None = None,
-) -> Written:
+) -> ClusterFiles:
     """Bring `folder` up to date. What is not given stays as it was on the last run."""
     before = _read(folder / RECORD)
-    done = Written(_with_options(before, add, remove, registry))
+    done = ClusterFiles(_with_options(before, add, remove, registry))
     (folder / "images" / "staff").mkdir(0o700, parents=True, exist_ok=True)  # It has the solutions.
     images = {}
     for who, files in _image_folders():
@@ -148,7 +148,7 @@ def _hash(content: bytes) -> str:
 
 
 def _bring_up(
-    folder: Path, files: dict[str, bytes], before: Cluster, done: Written, *, under: str
+    folder: Path, files: dict[str, bytes], before: Cluster, done: ClusterFiles, *, under: str
 ) -> None:
     """Write `files`, and remove ours that were `under` the same place and are not among them."""
     for name, content in files.items():

@@ -27,14 +27,14 @@ EXCHANGE = dict.fromkeys(["outbound", "inbound", "feedback"], 0o700)
 
 
 @dataclass(frozen=True)
-class Change:
+class SetupStep:
     """One without `make` is only a remark."""
 
     words: str
     make: Callable[[], object] | None = None
 
 
-def changes(hub: Hub, before: Hub | None) -> list[Change]:
+def changes(hub: Hub, before: Hub | None) -> list[SetupStep]:
     """In an order that leaves nothing open, and that a second run can finish."""
     files = list(_config_files(hub))
     found = [
@@ -45,11 +45,13 @@ def changes(hub: Hub, before: Hub | None) -> list[Change]:
     ]
     if before is None or before.stored() != hub.stored():
         record = hub.private / RECORD
-        found.append(Change(f"Write {record}", partial(replace_file, record, hub.stored())))
+        found.append(SetupStep(f"Write {record}", partial(replace_file, record, hub.stored())))
     return [*found, *files, *_grader(hub), *_people(hub), *_class_list(hub)]
 
 
-def _folder(path: Path, mode: int, owner: str = "root", *, deep: bool = False) -> Iterator[Change]:
+def _folder(
+    path: Path, mode: int, owner: str = "root", *, deep: bool = False
+) -> Iterator[SetupStep]:
     """With `deep`, a new owner gets the contents too, as is needed after a restore."""
 
     def make() -> None:
@@ -68,7 +70,7 @@ def _folder(path: Path, mode: int, owner: str = "root", *, deep: bool = False) -
 
     if not _is(path, mode, owner):
         verb = "Set" if path.exists() else "Make"
-        yield Change(f"{verb} {path} (mode {mode:o}, owner {owner})", make)
+        yield SetupStep(f"{verb} {path} (mode {mode:o}, owner {owner})", make)
 
 
 def _is(path: Path, mode: int, owner: str) -> bool:
@@ -79,7 +81,7 @@ def _is(path: Path, mode: int, owner: str) -> bool:
     )
 
 
-def _config_files(hub: Hub) -> Iterator[Change]:
+def _config_files(hub: Hub) -> Iterator[SetupStep]:
     """Also notes their hashes in `hub`. A file that somebody has edited is left alone."""
     loader = FileSystemLoader(TEMPLATES)
     templates = Environment(loader=loader, undefined=StrictUndefined, keep_trailing_newline=True)
@@ -93,7 +95,7 @@ def _config_files(hub: Hub) -> Iterator[Change]:
         if not update.edited:
             hub.written[name] = update.digest
             if update.held != content:
-                yield Change(f"Write {path}", update.apply)
+                yield SetupStep(f"Write {path}", update.apply)
         elif name == "student/nbgrader_config.py" and b"readback.student" not in path.read_bytes():
             raise Problem(
                 f"{path} has been edited, and students must now reach the course through its "
@@ -101,17 +103,17 @@ def _config_files(hub: Hub) -> Iterator[Change]:
                 "configure` and `configure(c)`, and run this again. Nothing was changed."
             )
         elif update.is_new:
-            yield Change(f"{path} has been edited, so it is left as it is. Change it by hand.")
+            yield SetupStep(f"{path} has been edited, so it is left as it is. Change it by hand.")
 
 
 def _quote(value: object) -> str:
     return json.dumps(str(value), ensure_ascii=False)
 
 
-def _grader(hub: Hub) -> Iterator[Change]:
+def _grader(hub: Hub) -> Iterator[SetupStep]:
     if not accounts.find(hub.grader):
         words = f"Add the account {hub.grader}, with no password, to own the course"
-        yield Change(words, partial(accounts.create, hub, hub.grader))
+        yield SetupStep(words, partial(accounts.create, hub, hub.grader))
     else:
         yield from _folder(hub.homes / hub.grader, 0o700, hub.grader, deep=True)
     yield from _solutions(hub)
@@ -119,10 +121,10 @@ def _grader(hub: Hub) -> Iterator[Change]:
     for name, mode in EXCHANGE.items():
         yield from _folder(hub.exchange / hub.name / name, mode, hub.grader, deep=True)
     if not (hub.course / "submitted").exists():  # The last thing that `init` makes.
-        yield Change(f"Make the course in {hub.course}", partial(_make_course, hub))
+        yield SetupStep(f"Make the course in {hub.course}", partial(_make_course, hub))
 
 
-def _solutions(hub: Hub) -> Iterator[Change]:
+def _solutions(hub: Hub) -> Iterator[SetupStep]:
     """The graders of all Hubs on the machine share one group, which alone may read them."""
 
     def withhold() -> None:
@@ -136,7 +138,7 @@ def _solutions(hub: Hub) -> Iterator[Change]:
         hub.grader in readers and _is(folder, 0o750, "root") and folder.group() == SOLUTIONS_GROUP
     ):
         words = f"Close {folder} to all but the group {SOLUTIONS_GROUP}, and put {hub.grader} in it"
-        yield Change(words, withhold)
+        yield SetupStep(words, withhold)
 
 
 def _make_course(hub: Hub) -> None:
@@ -148,25 +150,25 @@ def _make_course(hub: Hub) -> None:
     as_grader(*accounts.READBACK, "init", hub.course)
 
 
-def _people(hub: Hub) -> Iterator[Change]:
+def _people(hub: Hub) -> Iterator[SetupStep]:
     group = accounts.members(hub.group)
     if group is None:
         words = f"Add the group {hub.group}, whose members may log in"
-        yield Change(words, partial(accounts.run, "groupadd", hub.group))
+        yield SetupStep(words, partial(accounts.run, "groupadd", hub.group))
     unset = accounts.without_password()
     for account, person in sorted(hub.people.items()):
         who = f"{account} ({', '.join(filter(None, [person.name, person.role]))})"
         if not accounts.find(account):
-            yield Change(f"Add the account {who}, with a password", partial(_add, hub, account))
+            yield SetupStep(f"Add the account {who}, with a password", partial(_add, hub, account))
         elif accounts.is_ours(hub, account):
             yield from _folder(hub.homes / account, 0o700, account, deep=True)
             if account in unset:
-                yield Change(
+                yield SetupStep(
                     f"Give {who} a password", partial(accounts.give_password, hub, account)
                 )
         elif account not in (group or []):
             join = partial(accounts.run, "usermod", "-a", "-G", hub.group, account)
-            yield Change(f"Let the existing account {who} log in, with its own password", join)
+            yield SetupStep(f"Let the existing account {who} log in, with its own password", join)
 
 
 def _add(hub: Hub, account: str) -> None:
@@ -177,7 +179,7 @@ def _add(hub: Hub, account: str) -> None:
     accounts.give_password(hub, account)
 
 
-def _class_list(hub: Hub) -> Iterator[Change]:
+def _class_list(hub: Hub) -> Iterator[SetupStep]:
     people = [hub.people[account] for account in hub.students]
     columns = ["id", "first_name", "last_name", "email", "lms_user_id"]
     if any(each.section for each in people):
@@ -195,7 +197,7 @@ def _class_list(hub: Hub) -> Iterator[Change]:
         replace_file(imported, content)
 
     if people and not (imported.exists() and imported.read_bytes() == content):
-        yield Change(f"Put {len(people)} students in the gradebook", make)
+        yield SetupStep(f"Put {len(people)} students in the gradebook", make)
 
 
 def require_own_folder(root: Path) -> None:

@@ -32,7 +32,7 @@ FORMAT = Format("report of checks")
 
 
 @dataclass(frozen=True)
-class Report:
+class CheckReport:
     """`not_run` names the test cells that only the notebook itself can run."""
 
     chapter: Chapter
@@ -75,7 +75,7 @@ def _folder(file: Path) -> Files:
 
 def check_cells(
     cells: list[Cell], chapter: Chapter, workers: Workers, files: Callable[[], Files] = Files
-) -> Report:
+) -> CheckReport:
     code = code_of(cells, chapter)
     trial = Retrial(Trial(workers, chapter), workers, code, files)
     results: list[Result] = []
@@ -87,7 +87,7 @@ def check_cells(
         if verdict.stop is not None:
             notes.append(verdict.how(exercise))
         notes += verdict.notes
-    return Report(chapter, results, list(dict.fromkeys(notes)))
+    return CheckReport(chapter, results, list(dict.fromkeys(notes)))
 
 
 def _was_run(test: Cell, chapter: Chapter, calls: list[str]) -> bool:
@@ -100,7 +100,7 @@ def _was_run(test: Cell, chapter: Chapter, calls: list[str]) -> bool:
     return all(ast.unparse(each.node).startswith(known) for each in statements)
 
 
-def check_file(file: Path, chapter: str | None = None) -> Report:
+def check_file(file: Path, chapter: str | None = None) -> CheckReport:
     notebook = read_work(file)
     mark = notebook.mark
     typed = chapter or (mark.chapter if mark else None)

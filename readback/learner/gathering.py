@@ -25,7 +25,7 @@ _ABOUT = '''"""My solutions to the Readback course, gathered by `readback harnes
 
 
 @dataclass
-class Found:
+class ChapterWork:
     """What one notebook has for its chapter. `missing` gives the reason for each exercise."""
 
     file: Path | None = None
@@ -34,8 +34,8 @@ class Found:
     missing: dict[str, str] = field(default_factory=dict)
 
 
-def _found_in(file: Path, notebook: Notebook, chapter: Chapter) -> Found:
-    code, found = code_of(notebook.cells, chapter), Found(file)
+def _found_in(file: Path, notebook: Notebook, chapter: Chapter) -> ChapterWork:
+    code, found = code_of(notebook.cells, chapter), ChapterWork(file)
     picked: set[Placed] = set()
     for exercise in chapter.exercises:
         pick = code.pick(exercise)
@@ -75,7 +75,7 @@ def gather(folder: Path, target: Path) -> list[str]:
             for file, notebook in notebooks
             if notebook.mark and notebook.mark.chapter == chapter.id
         ]
-        absent = Found(
+        absent = ChapterWork(
             missing=dict.fromkeys((each.name for each in chapter.exercises), "no notebook")
         )
         best = max(

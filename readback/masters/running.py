@@ -11,25 +11,25 @@ from readback.masters.master import Master, grade_id
 from readback.masters.replaying import BY_HAND
 from readback.reading.statements import parse_cell
 from readback.sandbox.allowance import for_kernels
-from readback.sandbox.kernels import Ran, confined_kernel
+from readback.sandbox.kernels import CellResult, confined_kernel
 from readback.sandbox.sessions import TOO_SLOW, Doubts, Stopped
 
 MAY_RAISE = "raises-exception"
 
 
 @dataclass
-class Run:
+class RunAll:
     """Each code cell that was reached. `written` has the new files in the notebook's folder."""
 
-    cells: list[tuple[NotebookNode, Ran]] = field(default_factory=list)
+    cells: list[tuple[NotebookNode, CellResult]] = field(default_factory=list)
     written: list[str] = field(default_factory=list)
     stopped: str = ""
 
 
-def run_all(course: Course, cells: Sequence[NotebookNode], files: Mapping[str, bytes]) -> Run:
+def run_all(course: Course, cells: Sequence[NotebookNode], files: Mapping[str, bytes]) -> RunAll:
     policy, doubts = for_kernels(course), Doubts()
     while True:
-        run = Run()
+        run = RunAll()
         with confined_kernel(policy, files) as kernel:
             try:
                 for cell in (cell for cell in cells if cell.cell_type == "code"):
@@ -47,7 +47,7 @@ def run_all(course: Course, cells: Sequence[NotebookNode], files: Mapping[str, b
             return run
 
 
-def errors_in(run: Run, master: Master, *, solved: bool) -> Iterator[str]:
+def errors_in(run: RunAll, master: Master, *, solved: bool) -> Iterator[str]:
     """What went wrong, less what follows from a blank answer or a cell that is run by hand."""
     blank = set() if solved else master.code_stubs - {each.name for each in master.exercises}
     may_fail = blank | {test.name for test in master.tests if test.own and not solved}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from lab._lesson.records import Record, damaged_in_cells, newer_in_cells, records_in_cells
-from readback.course.chapters import Mark, chapter_mark
+from readback.course.chapters import ChapterMark, chapter_mark
 from readback.reading.pictures import pasted_in, plots_in
 from readback.text import decode
 
@@ -55,7 +55,7 @@ class Notebook:
     has_newer_records: bool = False
 
     @property
-    def mark(self) -> Mark | None:
+    def mark(self) -> ChapterMark | None:
         return chapter_mark(cell.source for cell in self.cells if cell.kind == "code")
 
 

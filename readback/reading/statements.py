@@ -60,7 +60,7 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Parsed:
+class ParsedCell:
     """A cell's statements, or the syntax error that stops all of them, as it would in a kernel."""
 
     statements: tuple[Statement, ...] = ()
@@ -74,23 +74,23 @@ def parse(source: str) -> ast.Module:
 
 
 @lru_cache(maxsize=512)
-def parse_cell(source: str) -> Parsed:
+def parse_cell(source: str) -> ParsedCell:
     if len(source) > MAX_CELL:
-        return Parsed(error=f"The cell is over the limit of {MAX_CELL:,} characters.")
+        return ParsedCell(error=f"The cell is over the limit of {MAX_CELL:,} characters.")
     try:
         try:
             code, tree = source, parse(source)
         except SyntaxError:
             code = _without_magics(source)
             tree = parse(code)
-        return Parsed(tuple(_statement(code, at, node) for at, node in enumerate(tree.body)))
+        return ParsedCell(tuple(_statement(code, at, node) for at, node in enumerate(tree.body)))
     except SyntaxError as error:
         lines = source.split("\n")
         number = min(error.lineno or 1, len(lines))
         where = f"at line {number}: {lines[number - 1].strip()[:200]}"
-        return Parsed(error=f"{type(error).__name__}: {error.msg}\n{where}")
+        return ParsedCell(error=f"{type(error).__name__}: {error.msg}\n{where}")
     except (ValueError, RecursionError, MemoryError, RuntimeError) as error:
-        return Parsed(error=f"Python cannot read this cell ({type(error).__name__}).")
+        return ParsedCell(error=f"Python cannot read this cell ({type(error).__name__}).")
 
 
 def _without_magics(source: str) -> str:

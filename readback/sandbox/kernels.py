@@ -24,7 +24,7 @@ from readback.files import is_about_name
 from readback.limits import MB
 from readback.sandbox.health import check_room, killed, was_killed
 from readback.sandbox.policy import Policy, environment, python_running
-from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, Stopped, Watched
+from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, ProcessTree, Stopped
 from readback.sandbox.timing import Clock
 from readback.sandbox.workers import kill_group
 
@@ -51,7 +51,7 @@ _FORGET_TRANSFORMERS = (
 
 
 @dataclass
-class Ran:
+class CellResult:
     """`error` comes from the kernel's reply, which no output can mask."""
 
     outputs: list[dict[str, Any]] = field(default_factory=list)
@@ -102,8 +102,8 @@ def _is_sound(mime: str, value: Any) -> bool:
 class Kernel(NotebookClient):
     """Runs one cell at a time. A timeout or a death raises Stopped, and ends the kernel's use."""
 
-    ran: Ran
-    watched: Watched
+    ran: CellResult
+    watched: ProcessTree
     folder: Path
     over_limit = False
     spent = 0.0
@@ -124,12 +124,12 @@ class Kernel(NotebookClient):
         if content["status"] != "ok":
             self.ran.error = f"{content.get('ename')}: {content.get('evalue')}"[:500]
 
-    def run(self, source: str, seconds: float, *, as_written: bool = False) -> Ran:
+    def run(self, source: str, seconds: float, *, as_written: bool = False) -> CellResult:
         """With `as_written`, first undo anything that would rewrite the cell."""
         assert self.kc
         if as_written:
             self.kc.execute("", silent=True, user_expressions={"_": _FORGET_TRANSFORMERS})
-        self.ran = Ran()
+        self.ran = CellResult()
         self.on_cell_executed = self._note_reply
         self.nb.cells = [nbformat.v4.new_code_cell(source)]
         clock = self.clock = Clock(self.watched.family, max(seconds, 1))
@@ -210,7 +210,7 @@ def confined_kernel(
         quiet = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
         kernel.start_new_kernel(cwd=str(scratch / "work"), env=environment(str(scratch)), **quiet)
         pid = getattr(manager.provisioner, "pid", 0)
-        watched = kernel.watched = Watched(pid, policy)
+        watched = kernel.watched = ProcessTree(pid, policy)
         try:
             kernel.start_new_kernel_client()
         except RuntimeError as error:
@@ -238,7 +238,7 @@ def confined_kernel(
     check_room(scratch.parent)
 
 
-def _watch(kernel: Kernel, watched: Watched, done: threading.Event) -> None:
+def _watch(kernel: Kernel, watched: ProcessTree, done: threading.Event) -> None:
     while not done.wait(0.2):
         try:
             if watched.over_limit():

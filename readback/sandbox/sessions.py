@@ -92,7 +92,7 @@ class Session(ABC):
     def _exchange(self, line: bytes, clock: Clock) -> bytes: ...
 
 
-class Forked(Session):
+class ForkedSession(Session):
     def __init__(self, channel: socket.socket) -> None:
         self._channel = channel
         channel.settimeout(TICK)
@@ -114,7 +114,7 @@ class Forked(Session):
         return bytes(reply)
 
 
-class Watched:
+class ProcessTree:
     """A process and its descendants, for limits that the system does not keep by itself."""
 
     def __init__(self, pid: int, policy: Policy) -> None:
@@ -145,10 +145,10 @@ class Watched:
                 process.kill()
 
 
-class Spawned(Session):
+class SpawnedSession(Session):
     """Pipes have no timeout on Windows, so a thread does the waiting."""
 
-    def __init__(self, process: "subprocess.Popen[bytes]", watched: Watched) -> None:
+    def __init__(self, process: "subprocess.Popen[bytes]", watched: ProcessTree) -> None:
         self._process, self._watched = process, watched
 
     def _talk(self, line: bytes, replies: "queue.Queue[bytes]") -> None:

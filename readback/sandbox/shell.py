@@ -61,7 +61,7 @@ class Libraries:
         raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
-class Notebook(child.Learner):
+class ShellLearner(child.Learner):
     """The learner's names, built up one cell at a time. Their own calls of checks do nothing."""
 
     def __init__(self) -> None:
@@ -118,6 +118,6 @@ def main() -> None:
     if sys.argv[2:]:
         from readback.sandbox import template
 
-        template.main(Notebook)
+        template.main(ShellLearner)
     else:
-        child.main(Notebook)
+        child.main(ShellLearner)

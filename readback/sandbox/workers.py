@@ -16,7 +16,7 @@ from typing import Any, Self
 from readback.errors import Trouble
 from readback.sandbox.health import killed, was_killed
 from readback.sandbox.policy import Policy, environment, python_running
-from readback.sandbox.sessions import Forked, Session, Spawned, Stopped, Watched
+from readback.sandbox.sessions import ForkedSession, ProcessTree, Session, SpawnedSession, Stopped
 
 CAN_CONFINE = sys.platform == "linux"
 
@@ -65,7 +65,7 @@ class Template:
             with theirs, suppress(ConnectionError):
                 socket.send_fds(self._control, [b"F"], [theirs.fileno()])
             try:
-                (session := Forked(ours)).wait_until_ready()
+                (session := ForkedSession(ours)).wait_until_ready()
                 started = True
                 yield session
             finally:
@@ -150,9 +150,9 @@ class Workers:
         scratch = tempfile.mkdtemp(prefix="readback-")
         command = python_running(module, self.policy.as_json())
         process = _start(command, scratch, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        watched = Watched(process.pid, self.policy)
+        watched = ProcessTree(process.pid, self.policy)
         try:
-            session = Spawned(process, watched)
+            session = SpawnedSession(process, watched)
             session.wait_until_ready()
             yield session
             if was_killed(process.poll()):

@@ -11,7 +11,7 @@ from traitlets.config import Config
 _PLUGINS = {
     "list": "List",
     "fetch_assignment": "FetchAssignment",
-    "submit": "Submit",
+    "submit": "SendHandIn",
     "fetch_feedback": "FetchFeedback",
 }
 

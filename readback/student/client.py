@@ -14,7 +14,7 @@ UPLOAD_SECONDS = 60
 TRIES = 3
 
 
-class Unreachable(Problem):
+class ServiceDown(Problem):
     """No answer came. A hand-in may or may not have been taken, and can safely be sent again."""
 
 
@@ -41,7 +41,7 @@ def call(course: str, route: str, chapter: str = "", body: bytes | None = None) 
             is_json = reply.headers.get("Content-Type", "").startswith("application/json")
             content: Any = reply.json() if is_json else reply.content
         except requests.RequestException:
-            raise Unreachable(f"The server for {course} did not answer. Try again soon.") from None
+            raise ServiceDown(f"The server for {course} did not answer. Try again soon.") from None
     if reply.status_code != 200:
         kind = NotFound if reply.status_code in (403, 404) else Problem
         raise kind(content["error"] if is_json else f"The server for {course} failed. Try again.")
@@ -53,6 +53,6 @@ def hand_in(course: str, chapter: str, archive: bytes) -> Any:
     for pause in range(1, TRIES):
         try:
             return call(course, "handin", chapter, archive)
-        except Unreachable:
+        except ServiceDown:
             time.sleep(pause)
     return call(course, "handin", chapter, archive)

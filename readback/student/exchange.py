@@ -61,7 +61,7 @@ class FetchAssignment(default.ExchangeFetchAssignment, _Step):
         self.log.info("Fetched as: %s %s", self.coursedir.course_id, self.coursedir.assignment_id)
 
 
-class Submit(default.ExchangeSubmit, _Step):
+class SendHandIn(default.ExchangeSubmit, _Step):
     """`receipt` is the service's, once the work is on its disk."""
 
     def init_dest(self) -> None:
@@ -136,7 +136,7 @@ class List(default.ExchangeList, _Step):
         # The Assignment List shows the words of any error but an ExchangeError.
         failing = self._failing if isinstance(self.parent, Application) else nullcontext
         courses = [self.coursedir.course_id] if self.coursedir.course_id else [*services()]
-        passed_over = (client.NotFound, client.Unreachable) if len(courses) > 1 else ()
+        passed_over = (client.NotFound, client.ServiceDown) if len(courses) > 1 else ()
         for course in courses:
             with failing(), suppress(*passed_over):
                 yield course, client.call(course, "chapters")

@@ -15,7 +15,7 @@ from tornado import web
 from readback.course.config import machine_config
 from readback.errors import Problem
 from readback.student import client, services
-from readback.student.exchange import Submit
+from readback.student.exchange import SendHandIn
 
 _THREADS = ThreadPoolExecutor(4)
 
@@ -46,7 +46,7 @@ def _relay(route: str, folder: Path, body: bytes) -> Any:
     if route != "handin":
         return client.call(course, route, folder.name, body if route == "predictions" else None)
     config = machine_config()
-    step: Any = Submit(  # type: ignore[no-untyped-call]
+    step: Any = SendHandIn(  # type: ignore[no-untyped-call]
         coursedir=CourseDirectory(config=config, course_id=course, assignment_id=folder.name),
         config=config,
         assignment_dir=str(folder.parent),

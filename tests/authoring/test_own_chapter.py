@@ -202,7 +202,9 @@ def test_the_docs_added_check_fails_the_stub_and_passes_the_solution(added_to):
     (master,) = masters_of(course := Course(added_to), ONE)
     with Workers(for_checks(course)) as workers:
         assert [*known.stub_earns(workers, master, *master.exercises)] == []
-        assert [*known.misjudged(workers, master, known.Answer("chat", "", 0, solution()))] == []
+        assert [
+            *known.misjudged(workers, master, known.KnownAnswer("chat", "", 0, solution()))
+        ] == []
 
 
 def test_readback_check_says_when_the_module_is_missing(twelve, tmp_path):

@@ -24,7 +24,7 @@ def results(workers, chapter, name, source, *, hidden=False):
 
 def misjudged(workers, chapter, name, label, source):
     mistake, _, number = label.rpartition("-")
-    answer = known.Answer(name, "" if mistake == "right" else mistake, int(number), source)
+    answer = known.KnownAnswer(name, "" if mistake == "right" else mistake, int(number), source)
     return [*known.misjudged(workers, prepared(chapter), answer)]
 
 

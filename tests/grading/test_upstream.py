@@ -18,7 +18,7 @@ OURS = [
     *(collect.Collect, export.Export, feedback.ReleaseFeedback, names.EscapeNames, submit.Submit),
     *(exporters._ForCourse, LatePolicy, SaveCellsKeepingMarks, DropAnswers, InsertStubs),
     *(kernels.Kernel, kernels._Manager, release.ReleaseAssignment),
-    *(exchange.FetchAssignment, exchange.Submit, exchange.FetchFeedback, exchange.List),
+    *(exchange.FetchAssignment, exchange.SendHandIn, exchange.FetchFeedback, exchange.List),
 ]
 ADDED = {
     (kernels.Kernel, "run"),

@@ -6,7 +6,7 @@ import pytest
 
 import lab
 from lab import chapters
-from lab._lesson.answers import Answers
+from lab._lesson.answers import AnswerStore
 from lab._lesson.questions import parse_number
 from lab._ui.asking import shuffled
 from tests.support import notebooks
@@ -18,7 +18,7 @@ FIRST, ESTIMATE, ORDER = QUESTIONS["second-call"], QUESTIONS["turn-ten"], QUESTI
 
 @pytest.fixture
 def reopen(tmp_path):
-    return lambda: Answers(ONE, tmp_path / f"{ONE}.ipynb", QUESTIONS)
+    return lambda: AnswerStore(ONE, tmp_path / f"{ONE}.ipynb", QUESTIONS)
 
 
 def test_the_first_commit_counts_even_across_two_kernels(reopen):

@@ -7,7 +7,7 @@ import pytest
 
 import lab
 from lab import chapters
-from lab._lesson.answers import Answers
+from lab._lesson.answers import AnswerStore
 from lab._lesson.records import Record, earliest, record_from, records_in_file
 from tests.support import notebooks
 from tests.support.notebooks import ONE
@@ -20,7 +20,7 @@ REVEAL = replace(SKIP, question="", how="revealed")
 
 @pytest.fixture
 def reopen(tmp_path):
-    return lambda: Answers(ONE, tmp_path / f"{ONE}.ipynb", QUESTIONS)
+    return lambda: AnswerStore(ONE, tmp_path / f"{ONE}.ipynb", QUESTIONS)
 
 
 def test_a_skip_is_neither_damage_nor_an_answer_and_can_be_answered_from_another_kernel(reopen):

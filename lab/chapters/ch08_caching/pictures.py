@@ -50,13 +50,13 @@ def _bar(label: str, call: Call) -> draw.Bar:
     return draw.Bar(label, (cached(call), call.tokens - cached(call)), f"({cached(call)} cached)")
 
 
-def usage(model: draw.Recording, title: str = "The input of each call") -> View:
+def usage(model: draw.HasCalls, title: str = "The input of each call") -> View:
     """Each call's input, split into what came from the cache and what did not."""
     rows = [_bar(f"turn {number}", call) for number, call in enumerate(model.calls, 1)]
     return draw.bars(rows, title=title, legend=LEGEND)
 
 
-def _charges(model: draw.Recording) -> tuple[float, float]:
+def _charges(model: draw.HasCalls) -> tuple[float, float]:
     """Dollars for the cached input and for the rest, over many chats like the recorded one."""
     cheap = sum(map(cached, model.calls))
     full = sum(call.tokens for call in model.calls) - cheap
@@ -72,13 +72,13 @@ def _bills(charges: Mapping[str, tuple[float, float]]) -> View:
     return draw.bars(rows, title=title, unit="dollars", legend=LEGEND)
 
 
-def bill(model: draw.Recording) -> View:
+def bill(model: draw.HasCalls) -> View:
     """What the recorded calls would cost without the cache, and what they cost with it."""
     uncached = sum(call.tokens for call in model.calls) * PRICE * CHATS / 1e6
     return _bills({"without the cache": (0, uncached), "with the cache": _charges(model)})
 
 
-def bills(**models: draw.Recording) -> View:
+def bills(**models: draw.HasCalls) -> View:
     """The bills of several recorded chats, each with the cache."""
     return _bills({name: _charges(model) for name, model in models.items()})
 
@@ -104,7 +104,7 @@ def _marked(title: str, request: Request, tokens: int) -> View:
     )
 
 
-def two_requests(model: draw.Recording, turn: int) -> View:
+def two_requests(model: draw.HasCalls, turn: int) -> View:
     """One turn's request beside the one before, with what the cache reported marked on both."""
     before, after = model.calls[turn - 2 : turn]
     return draw.beside(
