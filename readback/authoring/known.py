@@ -13,7 +13,7 @@ from lab.checking.evidence import RAISED
 from readback import shipped
 from readback.errors import Problem
 from readback.grading.scenarios import STOPS, Sessions, Trial
-from readback.masters.cases import Case
+from readback.masters.cases import CheckCall
 from readback.masters.master import Master
 from readback.reading.notebook import Cell
 from readback.reading.selection import Code
@@ -66,13 +66,13 @@ def results(
     workers: Sessions, master: Master, exercise: Exercise, source: str, *, hidden: bool = False
 ) -> list[Result]:
     """Each of an exercise's checks; or, with `hidden`, every call of them that the master makes."""
-    cases = master.cases_of(exercise) if hidden else [*map(Case, exercise.checks)]
+    cases = master.cases_of(exercise) if hidden else [*map(CheckCall, exercise.checks)]
     return list(_tried(workers, master, exercise, source, cases).values())
 
 
 def _tried(
-    workers: Sessions, master: Master, exercise: Exercise, source: str, cases: list[Case]
-) -> dict[Case, Result]:
+    workers: Sessions, master: Master, exercise: Exercise, source: str, cases: list[CheckCall]
+) -> dict[CheckCall, Result]:
     """With the chapter's other exercises solved."""
     assert master.chapter
     solved = {each.name: master.solutions[each.name] for each in master.exercises}

@@ -15,10 +15,10 @@ from readback.course.folder import Course
 from readback.course.settings import Readback
 from readback.errors import Problem, Trouble, in_words
 from readback.flags import NO_FLAG, Flag, flag
-from readback.grading.in_order import Files, Retrial
+from readback.grading.in_order import Retrial, WorkFolder
 from readback.grading.outcome import Outcome, for_student
 from readback.grading.scenarios import STOPS, Sessions, Trial
-from readback.masters.cases import Case
+from readback.masters.cases import CheckCall
 from readback.masters.master import Master
 from readback.reading.notebook import Notebook, cell_from
 from readback.sandbox import allowance
@@ -54,7 +54,7 @@ class Grader:
     def __init__(self, course: Course) -> None:
         self.settings = settings = course.settings
         self._workers = Workers(allowance.for_checks(course))
-        self._controls: dict[tuple[Master, str], dict[Case, Result]] = {}
+        self._controls: dict[tuple[Master, str], dict[CheckCall, Result]] = {}
         self._kernel_policy = allowance.for_kernels(course)
         self._course, self._kernel = course, settings.of_execute("kernel_name", "")
         self._own_tests: dict[Master, OwnTests] = {}
@@ -149,7 +149,7 @@ class Grader:
         """Returns the exercises that had to be stopped."""
         answers, outcome, stopped = work.answers, graded.outcome, set()
         assert master.chapter and answers.code
-        results: dict[Case, Result] = {}
+        results: dict[CheckCall, Result] = {}
         sessions: Sessions = self._workers
         if self.settings.use_kernel:
             from readback.grading.kernel_sessions import Kernels
@@ -200,7 +200,7 @@ class Grader:
         return stopped
 
     def _rule_out_our_fault(
-        self, sessions: Sessions, master: Master, exercise: Exercise, found: dict[Case, Result]
+        self, sessions: Sessions, master: Master, exercise: Exercise, found: dict[CheckCall, Result]
     ) -> None:
         """An unexplained failure is the check's own if the master's solution fails just so."""
         assert master.chapter
@@ -223,19 +223,19 @@ class Grader:
                 )
 
 
-def _worth(master: Master, results: dict[Case, Result]) -> float:
+def _worth(master: Master, results: dict[CheckCall, Result]) -> float:
     """The points of the tests that these results do not fail."""
     failing = {case for case, result in results.items() if result.state != "passed"}
     return sum(test.points for test in master.tests if failing.isdisjoint(test.cases))
 
 
-def _files_beside(notebook: str, submission: Submission, master: Master) -> Files:
+def _files_beside(notebook: str, submission: Submission, master: Master) -> WorkFolder:
     """What was handed in, and the master's files, which no student's can replace."""
     place = PurePosixPath(notebook)
     ours = {notebook, TIMESTAMP, SECRET, ORIGIN, *map(str, place.parents)}  # A parent may be a zip.
     theirs = {path: content for path, content in submission.files.items() if path not in ours}
     given = {str(place.parent / path): content for path, content in master.support.items()}
-    return Files(theirs | given, str(place.parent))
+    return WorkFolder(theirs | given, str(place.parent))
 
 
 def stream(text: str, name: str = "stdout") -> dict[str, Any]:

@@ -10,19 +10,19 @@ from lab.checking import Exercise, Result
 from readback.errors import Trouble
 from readback.grading.scenarios import LIMITS, STOPS, UNDEFINED, AnySession, Trial, error_in
 from readback.limits import MB
-from readback.masters.cases import Case
+from readback.masters.cases import CheckCall
 from readback.reading.order import may_differ, stops
 from readback.reading.selection import Code, Pick
 from readback.reading.statements import MAX_CELL
 from readback.sandbox.sessions import Stopped
 from readback.sandbox.workers import Workers
 
-Results = dict[Case, Result]
+Results = dict[CheckCall, Result]
 MAX_NOTES = 5
 
 
 @dataclass(frozen=True)
-class Files:
+class WorkFolder:
     """Contents by relative path, and the `folder` among them that the notebook is in."""
 
     contents: Mapping[str, bytes] = field(default_factory=dict)
@@ -55,7 +55,7 @@ class Retrial:
     """
 
     def __init__(
-        self, trial: Trial, workers: Workers, code: Code, files: Callable[[], Files]
+        self, trial: Trial, workers: Workers, code: Code, files: Callable[[], WorkFolder]
     ) -> None:
         self._trial, self._workers, self._code, self._files = trial, workers, code, files
         self._fatal: dict[int, str] = {}
@@ -64,7 +64,7 @@ class Retrial:
         self,
         exercise: Exercise,
         pick: Pick,
-        cases: Sequence[Case],
+        cases: Sequence[CheckCall],
         worth: Callable[[Results], float] = lambda _: 0,
     ) -> Verdict:
         """All of an exercise's results come from one run, so one version must earn them all."""
@@ -106,7 +106,7 @@ class _InOrder(Trial):
         chapter: Chapter,
         code: Code,
         stop: int,
-        files: Files,
+        files: WorkFolder,
         fatal: dict[int, str],
     ) -> None:
         super().__init__(workers, chapter)

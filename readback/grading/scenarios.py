@@ -8,7 +8,7 @@ from lab._lesson import own
 from lab.chapter import Chapter
 from lab.checking import Exercise, Failure, Mistake, Result, crashed, judge, not_tried
 from readback.errors import Trouble
-from readback.masters.cases import Case
+from readback.masters.cases import CheckCall
 from readback.reading.selection import Pick, Placed
 from readback.sandbox.policy import Policy
 from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, Doubts, Stopped
@@ -64,11 +64,11 @@ class Sessions(Protocol):
     def session(self) -> AbstractContextManager[AnySession]: ...
 
 
-def failed(case: Case, mistake: Mistake, error: str = "") -> Result:
+def failed(case: CheckCall, mistake: Mistake, error: str = "") -> Result:
     return Result(case.check.id, case.check.sentence, "failed", Failure(mistake, error=error))
 
 
-def settled(pick: Pick, case: Case) -> Result | None:
+def settled(pick: Pick, case: CheckCall) -> Result | None:
     """The result, when there is nothing to run."""
     if pick.syntax_error:
         return failed(case, SYNTAX, pick.syntax_error)
@@ -92,7 +92,9 @@ class Trial:
         self._left = 0.0
         self._heard: list[dict[str, Any]] = []
 
-    def run(self, exercise: Exercise, pick: Pick, cases: Sequence[Case]) -> dict[Case, Result]:
+    def run(
+        self, exercise: Exercise, pick: Pick, cases: Sequence[CheckCall]
+    ) -> dict[CheckCall, Result]:
         results = {case: result for case in cases if (result := settled(pick, case))}
         self._left = self._seconds * EXERCISE_ALLOWANCE
         while len(results) < len(cases):
@@ -113,8 +115,8 @@ class Trial:
         return self._workers.session()
 
     def _attempt(
-        self, session: AnySession, exercise: Exercise, pick: Pick, cases: Sequence[Case]
-    ) -> dict[Case, Result]:
+        self, session: AnySession, exercise: Exercise, pick: Pick, cases: Sequence[CheckCall]
+    ) -> dict[CheckCall, Result]:
         """Visible cases go first, so that what they print cannot hold a hidden value.
 
         Gives nothing if it takes another session to tell.
@@ -183,7 +185,7 @@ class Trial:
         if note not in self.notes:
             self.notes.append(note)
 
-    def _judge(self, session: AnySession, case: Case, load_error: str) -> Result:
+    def _judge(self, session: AnySession, case: CheckCall, load_error: str) -> Result:
         values = case.check.values_with(case.values)
         told = {**values, "answers": None} if case.generated else values
         seen = self._ask(

@@ -14,12 +14,12 @@ from lab._ui.cards import check_text
 from lab.chapter import Chapter, versions_differ
 from lab.checking import CheckFault, Result
 from readback.errors import Problem
-from readback.grading.in_order import Files, Retrial
+from readback.grading.in_order import Retrial, WorkFolder
 from readback.grading.scenarios import Trial
 from readback.learner.confined import confined_chapter, files_beside
 from readback.learner.work import code_of, read_work
 from readback.limits import MB, SUBMISSION_MB
-from readback.masters.cases import Case
+from readback.masters.cases import CheckCall
 from readback.naming import chapter_named
 from readback.reading.notebook import Cell
 from readback.reading.statements import parse_cell
@@ -63,25 +63,28 @@ class CheckReport:
         )
 
 
-def _folder(file: Path) -> Files:
+def _folder(file: Path) -> WorkFolder:
     """What would be handed in with a file. Of a folder too large for that, only its modules."""
     try:
         contents = on_disk(read_folder(file.resolve().parent, SUBMISSION_MB).contents)
     except Refused:
         modules = [each for each in sorted(file.parent.glob("*.py"))[:MAX_FILES] if each.is_file()]
         contents = {each.name: each.read_bytes() for each in modules if each.stat().st_size < MB}
-    return Files({path: content for path, content in contents.items() if path != file.name})
+    return WorkFolder({path: content for path, content in contents.items() if path != file.name})
 
 
 def check_cells(
-    cells: list[Cell], chapter: Chapter, workers: Workers, files: Callable[[], Files] = Files
+    cells: list[Cell],
+    chapter: Chapter,
+    workers: Workers,
+    files: Callable[[], WorkFolder] = WorkFolder,
 ) -> CheckReport:
     code = code_of(cells, chapter)
     trial = Retrial(Trial(workers, chapter), workers, code, files)
     results: list[Result] = []
     notes: list[str] = []
     for exercise in chapter.exercises:
-        cases = [Case(check) for check in exercise.checks]
+        cases = [CheckCall(check) for check in exercise.checks]
         verdict = trial.run(exercise, code.pick(exercise), cases)
         results += verdict.results.values()
         if verdict.stop is not None:

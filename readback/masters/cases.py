@@ -8,7 +8,7 @@ from lab.checking import Check
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class CheckCall:
     """One call of `lesson.check`: a check, and the values that replace its visible ones."""
 
     check: Check

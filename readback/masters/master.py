@@ -22,7 +22,7 @@ from readback.errors import Problem
 from readback.flags import NO_FLAG, Flag, flag
 from readback.masters.additions import with_added_questions
 from readback.masters.build import convert, read_master
-from readback.masters.cases import Case
+from readback.masters.cases import CheckCall
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
 from readback.reading.notebook import Cell, cell_from, given_in
 from readback.reading.statements import parse_cell
@@ -37,7 +37,7 @@ class Test:
 
     name: str
     points: float
-    cases: tuple[Case, ...] = ()
+    cases: tuple[CheckCall, ...] = ()
     questions: tuple[str, ...] = ()
 
     @property
@@ -103,7 +103,7 @@ class Master:
         """Whether a student's cell is one that was handed out, unchanged."""
         return cell.source.strip() in self._sources
 
-    def cases_of(self, exercise: Exercise) -> list[Case]:
+    def cases_of(self, exercise: Exercise) -> list[CheckCall]:
         return [case for test in self.tests for case in test.cases if case.check in exercise.checks]
 
     @cached_property
@@ -177,7 +177,7 @@ class Master:
                 check.values_with(values)
             except TypeError as error:
                 raise Problem(f"{self.path}, cell {name}: {error}") from None
-            cases.append(Case(check, values, hidden=call not in shown))
+            cases.append(CheckCall(check, values, hidden=call not in shown))
         return Test(name, own.points, tuple(cases))
 
 

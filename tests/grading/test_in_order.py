@@ -6,7 +6,7 @@ import pytest
 
 from lab import chapters
 from readback.errors import Trouble
-from readback.grading.in_order import Files
+from readback.grading.in_order import WorkFolder
 from readback.learner.check import check_cells, check_file, code_of
 from readback.reading.notebook import read_notebook
 from readback.reading.order import may_differ
@@ -200,7 +200,7 @@ def test_it_works_where_there_is_no_template_to_fork():
     files = HABITS["a module"]
     with Workers(Policy(), fork=False) as spawned:
         cells = read_notebook(files[FILE]).cells
-        assert check_cells(cells, chapters.load(ONE), spawned, lambda: Files(files)).passed
+        assert check_cells(cells, chapters.load(ONE), spawned, lambda: WorkFolder(files)).passed
 
 
 def test_a_plain_wrong_answer_is_not_run_twice():
