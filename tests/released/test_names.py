@@ -1,57 +1,53 @@
-"""What a program could import, call or type at the first release, it still can."""
+"""What the user's pages of a release showed can still be imported, called, set or typed."""
 
 import inspect
-import sys
-from functools import reduce
-from importlib import import_module
+import pkgutil
+import typing
+from functools import cached_property
 
 import pytest
 
 from readback.cli import commands
+from readback.course.settings import Readback
 from tests.released.fixtures import HERE, command_line, recorded
 
-# The modules that made each chapter's checks before `Task` did. No notebook imported them.
-WORKINGS = {
-    "ch01_no_memory": "chat mistakes turns",
-    "ch02_roles": "add_turn last_user_message render scripts trials",
-    "ch03_the_bill": "probing running total_bill turn_costs turns_until_full",
-    "ch04_memory_is_a_file": "conversation mistakes moments playing steps verdicts",
-    "ch05_forgetting_and_failing": "outages redact redact_mistakes safe_chat safe_chat_mistakes",
-    "ch06_the_window": "mistakes trials trim",
-    "ch07_what_goes_in": "build_context compact findings",
-    "ch08_caching": "cache_friendly cached_bill shared_prefix trials",
-    "ch09_server_history": "handle handle_mistakes store store_mistakes store_steps visits",
-    "ch10_tools": "dispatch dispatch_mistakes run_agent run_agent_mistakes run_verdict runs",
-    "ch11_real_models": "from_openai outgoing outgoing_mistakes translations",
-}
+LINES = (HERE / "documented.txt").read_text(encoding="utf-8").splitlines()
+DOCUMENTED = [line for line in LINES if line and not line.startswith("#")]
+SETTING = "c.Readback."
 
 
-def is_offered(module, name):
-    """Of a chapter's checks, only each exercise and its stub are kept, not what made them.
-
-    All that a notebook imports is, with the chapter's questions.
-    """
-    _, chapter, part = [*module.removeprefix("lab.").split("."), "", ""][:3]
-    if not module.startswith("lab.chapters.") or part not in WORKINGS.get(chapter, "").split():
-        return True
-    exercises = {
-        each.name.lower() for each in import_module(module.rpartition(".")[0]).CHAPTER.exercises
-    }
-    return part in exercises and name in ("", "STUB", part.upper())
+def class_in(hint):
+    """The class that a type hint is about: `dict[str, list[Flag]] | None` is about `Flag`."""
+    inner = [each for each in typing.get_args(hint) if each not in (type(None), ...)]
+    return class_in(inner[-1]) if inner else hint
 
 
-def released_names():
-    modules = {}
-    for line in (HERE / "names.txt").read_text(encoding="utf-8").splitlines():
-        if not line.startswith(" "):
-            names = modules[line] = []
-        else:
-            names.append(line.strip())
-    return {
-        module: [name for name in names if is_offered(module, name)]
-        for module, names in modules.items()
-        if is_offered(module, "")
-    }
+def member(owner, name):
+    """A method, or the class of a field, of a class or of what a function returns."""
+    if inspect.isfunction(owner):
+        owner = class_in(typing.get_type_hints(owner)["return"])
+    if hint := typing.get_type_hints(owner).get(name):
+        return class_in(hint)
+    if not hasattr(owner, name) and name in set_by_init(owner):
+        return object
+    found = getattr(owner, name)
+    if isinstance(found, property | cached_property):
+        getter = found.fget if isinstance(found, property) else found.func
+        return class_in(typing.get_type_hints(getter)["return"])
+    return found
+
+
+def set_by_init(owner):
+    inits = [vars(each).get("__init__") for each in owner.__mro__]
+    return {name for init in filter(inspect.isfunction, inits) for name in init.__code__.co_names}
+
+
+def resolved(path):
+    start, *members = path.split(" > ")
+    found = pkgutil.resolve_name(start)
+    for name in members:
+        found = member(found, name)
+    return found
 
 
 def call_problem(parameters, now):
@@ -95,33 +91,44 @@ def test_a_changed_signature_is_told_from_a_widened_one(now, fits):
     assert (call_problem("(a, b=..., *, c=...)", now) is None) == fits
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="some modules import only on Linux")
-def test_every_name_imports_from_its_old_module_and_takes_its_old_arguments():
-    broken = []
-    for module, names in released_names().items():
-        try:
-            home = import_module(module)
-        except ImportError as error:
-            broken.append(f"{module}: {error}")
-            continue
-        for line in names:
-            name = line.partition("(")[0]
-            try:
-                now = reduce(getattr, name.split("."), home)
-            except AttributeError:
-                broken.append(f"{module}: {name} is gone")
-                continue
-            if name != line and (problem := call_problem(line.removeprefix(name), now)):
-                broken.append(f"{module}: {line}: {problem}")
-    assert not broken, "\n".join(broken)
+def problem_with(line):
+    if line.startswith(SETTING):
+        known = Readback.class_trait_names(config=True)
+        return None if line.removeprefix(SETTING) in known else "no such setting"
+    path = line.partition("(")[0]
+    try:
+        now = resolved(path)
+    except (ImportError, AttributeError) as error:
+        return str(error)
+    return call_problem(line.removeprefix(path), now) if path != line else None
 
 
-@pytest.mark.parametrize("command", recorded("commands"))
-def test_every_command_takes_what_it_took(command):
-    took, takes = recorded("commands")[command], command_line(commands)[command]
-    for name, old in took.items():
-        new = takes[name]
-        assert new["values"] in (old["values"], -1), name
-        assert not new["choices"] or set() < set(old["choices"]) <= set(new["choices"]), name
-    needed = [{name for name in each if each[name]["required"]} for each in (takes, took)]
-    assert needed[0] <= needed[1]
+@pytest.mark.parametrize(
+    "line",
+    [
+        "lab.gone",
+        "lab.user(words)",
+        "readback.api.grade > gone",
+        "readback.api.report > chapters > gone",
+        "c.Readback.gone",
+    ],
+)
+def test_a_missing_name_is_noticed(line):
+    assert problem_with(line)
+
+
+def test_every_documented_name_is_there_and_takes_its_documented_arguments():
+    assert {line: problem for line in DOCUMENTED if (problem := problem_with(line))} == {}
+
+
+@pytest.mark.parametrize("release", ["commands", "commands-f7509c0"])
+def test_every_command_takes_what_it_took(release):
+    now = command_line(commands)
+    for command, took in recorded(release).items():
+        takes = now[command]
+        for name, old in took.items():
+            new, where = takes[name], f"{command} {name}"
+            assert new["values"] in (old["values"], -1), where
+            assert not new["choices"] or set() < set(old["choices"]) <= set(new["choices"]), where
+        needed = [{name for name in each if each[name]["required"]} for each in (takes, took)]
+        assert needed[0] <= needed[1], command
