@@ -1,0 +1,37 @@
+"""The config files that `hub setup` writes. This needs no root."""
+
+import pytest
+
+from readback.errors import Problem
+from readback.files import sha256
+from readback.hub.layout import Hub
+
+plan = pytest.importorskip("readback.hub.plan", reason="a Hub needs Unix accounts")
+
+
+def set_up(hub):
+    steps = list(plan._config_files(hub))
+    for step in steps:
+        if step.make:
+            step.make()
+    return [step.words for step in steps]
+
+
+def test_an_earlier_config_is_updated_unless_it_was_edited(tmp_path):
+    hub = Hub(tmp_path)
+    assert set_up(hub) and not set_up(hub)
+    latest = hub.config.read_bytes()
+    hub.config.write_bytes(b"# Mine.")
+    assert not set_up(hub)
+
+    hub.written[hub.config.name] = sha256(b"# Earlier.")
+    assert "has been edited" in set_up(hub)[0] and hub.config.read_bytes() == b"# Mine."
+    hub.config.write_bytes(b"# Earlier.")
+    assert set_up(hub) == [f"Write {hub.config}"] and hub.config.read_bytes() == latest
+
+
+def test_an_edited_config_that_would_bypass_the_service_is_refused(tmp_path):
+    set_up(hub := Hub(tmp_path))
+    (tmp_path / "config" / "student" / "nbgrader_config.py").write_text("# Mine.")
+    with pytest.raises(Problem, match="through its service"):
+        set_up(hub)
