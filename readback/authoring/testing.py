@@ -30,7 +30,7 @@ from readback.submissions.submission import Submission
 
 
 @dataclass(frozen=True)
-class Claim:
+class ChapterStep:
     """Something that should be true of a chapter. It is, if there is nothing to `mend`."""
 
     chapter: str
@@ -38,7 +38,7 @@ class Claim:
     mend: list[str]
 
 
-def tested(course: Course, chapter: str | None = None) -> Iterator[Claim]:
+def tested(course: Course, chapter: str | None = None) -> Iterator[ChapterStep]:
     """Test one chapter, or all of the course's. Nothing in the course is changed."""
     names = [course.assignment(chapter)] if chapter else course.assignments()
     with Grader(course) as grader, Workers(for_checks(course)) as workers:
@@ -46,7 +46,7 @@ def tested(course: Course, chapter: str | None = None) -> Iterator[Claim]:
             try:
                 masters = [master for master in masters_of(course, name) if master.chapter]
             except Problem as problem:
-                yield Claim(name, "It loads.", [str(problem)])
+                yield ChapterStep(name, "It loads.", [str(problem)])
                 continue
             if chapter and not masters:
                 raise Problem(
@@ -57,15 +57,17 @@ def tested(course: Course, chapter: str | None = None) -> Iterator[Claim]:
                 yield from _steps(course, master, grader, workers)
 
 
-def _steps(course: Course, master: Master, grader: Grader, workers: Sessions) -> Iterator[Claim]:
-    def step(claim: str, *finders: Callable[[], Iterable[str]]) -> Claim:
+def _steps(
+    course: Course, master: Master, grader: Grader, workers: Sessions
+) -> Iterator[ChapterStep]:
+    def step(claim: str, *finders: Callable[[], Iterable[str]]) -> ChapterStep:
         mend: list[str] = []
         try:
             for find in finders:
                 mend += find()
         except (Problem, CheckFault) as error:
             mend.append(str(error))
-        return Claim(master.assignment, claim, list(dict.fromkeys(mend)))
+        return ChapterStep(master.assignment, claim, list(dict.fromkeys(mend)))
 
     def each_answer() -> Iterator[str]:
         answers = known.known_answers(master)
