@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lab._lesson.records import Record, damaged_in_cells, newer_in_cells, records_in_cells
 from readback.course.chapters import ChapterMark, chapter_mark
 from readback.reading.pictures import pasted_in, plots_in
-from readback.text import decode
+from readback.text import decoded
 
 MAX_CELLS = 2_000
 _ROLES = {"solution": "solution", "grade": "test", "locked": "given"}
@@ -61,12 +61,13 @@ class Notebook:
 
 def read_notebook(raw: bytes) -> Notebook:
     """Every complete cell in the file. This never raises."""
-    text = decode(raw)
+    text, encoding = decoded(raw)
     if not text.strip():
         return Notebook(damage="is empty")
     try:
         document = json.loads(text, strict=False)
-        found, damage = document.get("cells") if isinstance(document, dict) else None, ""
+        found = document.get("cells") if isinstance(document, dict) else None
+        damage = "" if encoding.startswith("utf") else "is not in UTF-8, so it may be misread"
     except (ValueError, RecursionError):
         found = _salvage(text)
         damage = f"is cut short or damaged; {len(found)} complete cells were read"

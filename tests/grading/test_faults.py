@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from readback.reading.notebook import read_notebook
 from tests.grading import faults
 from tests.grading.faults import EARNS, FAULTS, FILE, PARTLY, RIGHT, raw
 from tests.support import notebooks
@@ -102,6 +103,12 @@ def test_a_written_answer_is_found(bench, how):
         notebook.cells.insert(at + 1, {"cell_type": how, "source": "The app resends it."})
     outcome = bench.grade({FILE: raw(notebook)})
     assert (outcome.answers["explain"], outcome.scores["explain"]) == ("The app resends it.", None)
+
+
+def test_a_notebook_whose_encoding_had_to_be_guessed_counts_as_damaged():
+    whole = '{"cells": [{"cell_type": "code", "source": "name = \'Zoë\'  # ?"}]}'.encode()
+    assert not read_notebook(whole).damage
+    assert "not in UTF-8" in read_notebook(whole.replace(b"?", b"\xe9")).damage
 
 
 def test_a_written_answer_may_run_on_into_a_new_cell(bench):
