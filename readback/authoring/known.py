@@ -13,7 +13,7 @@ from lab.checking.evidence import RAISED
 from readback import shipped
 from readback.errors import Problem
 from readback.grading.scenarios import STOPS, Sessions, Trial
-from readback.masters.cases import Case
+from readback.masters.cases import CheckCall
 from readback.masters.master import Master
 from readback.reading.notebook import Cell
 from readback.reading.selection import Code
@@ -23,7 +23,7 @@ NO_WANT = "A `Case` with no `want` accepts any result."
 SHIPPED = "tests/chapters/cases"
 
 
-class Answer(NamedTuple):
+class KnownAnswer(NamedTuple):
     """`mistake` is the id of the diagnosis that it must get. A right answer has none."""
 
     exercise: str
@@ -36,10 +36,10 @@ class Answer(NamedTuple):
         return f"{where if self.mistake else f'RIGHT[{self.exercise!r}]'}[{self.number}]"
 
 
-def known_answers(master: Master) -> list[Answer]:
+def known_answers(master: Master) -> list[KnownAnswer]:
     """Those beside the master; and Readback's own, for its exercises that have none there."""
     assert master.chapter
-    found: list[Answer] = []
+    found: list[KnownAnswer] = []
     files = [own := master.path.with_name(KNOWN)]
     with suppress(Problem):
         files.append(shipped.folder(SHIPPED) / f"{chapters.module_of(master.chapter.id)}.py")
@@ -54,7 +54,7 @@ def known_answers(master: Master) -> list[Answer]:
             raise Problem(f"{file}: {type(error).__name__}: {error}. Mend that file.") from None
         lacking = master.stubs.keys() - {each.exercise for each in found}
         found += [
-            Answer(name, mistake, number, str(source))
+            KnownAnswer(name, mistake, number, str(source))
             for name, mistake, some in listed
             for number, source in enumerate(some)
             if file == own or name in lacking
@@ -66,13 +66,13 @@ def results(
     workers: Sessions, master: Master, exercise: Exercise, source: str, *, hidden: bool = False
 ) -> list[Result]:
     """Each of an exercise's checks; or, with `hidden`, every call of them that the master makes."""
-    cases = master.cases_of(exercise) if hidden else [*map(Case, exercise.checks)]
+    cases = master.cases_of(exercise) if hidden else [*map(CheckCall, exercise.checks)]
     return list(_tried(workers, master, exercise, source, cases).values())
 
 
 def _tried(
-    workers: Sessions, master: Master, exercise: Exercise, source: str, cases: list[Case]
-) -> dict[Case, Result]:
+    workers: Sessions, master: Master, exercise: Exercise, source: str, cases: list[CheckCall]
+) -> dict[CheckCall, Result]:
     """With the chapter's other exercises solved."""
     assert master.chapter
     solved = {each.name: master.solutions[each.name] for each in master.exercises}
@@ -100,7 +100,7 @@ def solution_fails(workers: Sessions, master: Master, exercise: Exercise) -> Ite
         )
 
 
-def misjudged(workers: Sessions, master: Master, answer: Answer) -> Iterator[str]:
+def misjudged(workers: Sessions, master: Master, answer: KnownAnswer) -> Iterator[str]:
     exercise = next((each for each in master.exercises if each.name == answer.exercise), None)
     if exercise is None:
         yield f"{answer} is for an exercise that the master does not have. Mend or delete it."
@@ -129,7 +129,8 @@ def told(result: Result) -> str:
         for label, lines in ((each.got_label, each.got), (each.want_label, each.want))
         if label
     ]
-    sides += [f"{' '.join(failure.error.split())}."] * bool(failure.error)
+    if failure.error:
+        sides.append(f"{' '.join(failure.error.split())}.")
     said = f"the check {result.check!r} says “{failure.mistake.title}” ({failure.mistake.id})."
     return " ".join([said, *sides])
 

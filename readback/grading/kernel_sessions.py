@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from lab._lesson.records import payloads
 from readback.reading.statements import parse
 from readback.sandbox.kernels import Kernel, confined_kernel
 from readback.sandbox.policy import Policy
@@ -27,7 +26,7 @@ _display({{{mime!r}: _seen}}, raw=True)
 """
 
 
-class InKernel:
+class KernelSession:
     def __init__(self, kernel: Kernel) -> None:
         self._kernel, self._before = kernel, kernel.spent
 
@@ -43,7 +42,7 @@ class InKernel:
         if request["do"] == "adopt":
             return {"error": self._kernel.run(_ADOPT.format(**request), seconds).error}
         ran = self._kernel.run(_OBSERVE.format(mime=TRACE, **request), seconds, as_written=True)
-        for seen in payloads([{"outputs": ran.outputs}], TRACE):
+        for seen in ran.payloads(TRACE):
             return dict(seen)
         raise Stopped(CRASHED)
 
@@ -55,7 +54,7 @@ class Kernels:
         self.policy = policy
 
     @contextmanager
-    def session(self) -> Iterator[InKernel]:
+    def session(self) -> Iterator[KernelSession]:
         with confined_kernel(self.policy, {}) as kernel:
             kernel.run("import lab.chapters, lab.checking", 60)
-            yield InKernel(kernel)
+            yield KernelSession(kernel)

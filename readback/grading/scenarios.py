@@ -8,7 +8,7 @@ from lab._lesson import own
 from lab.chapter import Chapter
 from lab.checking import Exercise, Failure, Mistake, Result, crashed, judge, not_tried
 from readback.errors import Trouble
-from readback.masters.cases import Case
+from readback.masters.cases import CheckCall
 from readback.reading.selection import Pick, Placed
 from readback.sandbox.policy import Policy
 from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, Doubts, Stopped
@@ -49,7 +49,7 @@ EXERCISE_ALLOWANCE = 3
 """All the checks of one exercise together get this many times the limit for one."""
 
 
-class Session(Protocol):
+class AnySession(Protocol):
     @property
     def spent(self) -> float: ...
 
@@ -61,14 +61,14 @@ class Sessions(Protocol):
 
     policy: Policy
 
-    def session(self) -> AbstractContextManager[Session]: ...
+    def session(self) -> AbstractContextManager[AnySession]: ...
 
 
-def failed(case: Case, mistake: Mistake, error: str = "") -> Result:
+def failed(case: CheckCall, mistake: Mistake, error: str = "") -> Result:
     return Result(case.check.id, case.check.sentence, "failed", Failure(mistake, error=error))
 
 
-def settled(pick: Pick, case: Case) -> Result | None:
+def settled(pick: Pick, case: CheckCall) -> Result | None:
     """The result, when there is nothing to run."""
     if pick.syntax_error:
         return failed(case, SYNTAX, pick.syntax_error)
@@ -92,7 +92,9 @@ class Trial:
         self._left = 0.0
         self._heard: list[dict[str, Any]] = []
 
-    def run(self, exercise: Exercise, pick: Pick, cases: Sequence[Case]) -> dict[Case, Result]:
+    def run(
+        self, exercise: Exercise, pick: Pick, cases: Sequence[CheckCall]
+    ) -> dict[CheckCall, Result]:
         results = {case: result for case in cases if (result := settled(pick, case))}
         self._left = self._seconds * EXERCISE_ALLOWANCE
         while len(results) < len(cases):
@@ -109,12 +111,12 @@ class Trial:
                 self.limits[exercise.name] = met | {LIMITS[why] for why in fatal & {*LIMITS}}
         return results
 
-    def _session(self) -> AbstractContextManager[Session]:
+    def _session(self) -> AbstractContextManager[AnySession]:
         return self._workers.session()
 
     def _attempt(
-        self, session: Session, exercise: Exercise, pick: Pick, cases: Sequence[Case]
-    ) -> dict[Case, Result]:
+        self, session: AnySession, exercise: Exercise, pick: Pick, cases: Sequence[CheckCall]
+    ) -> dict[CheckCall, Result]:
         """Visible cases go first, so that what they print cannot hold a hidden value.
 
         Gives nothing if it takes another session to tell.
@@ -132,7 +134,7 @@ class Trial:
                 return {}
             return {case: failed(case, STOPS[stop.args[0]]) for case in cases}
 
-    def _prepare(self, session: Session) -> None:
+    def _prepare(self, session: AnySession) -> None:
         """A course's own chapter comes from the grader, as the session may not read the course."""
         if self.chapter.files:
             request = {"do": "adopt", **own.packed(self.chapter.id, self.chapter.files)}
@@ -144,13 +146,13 @@ class Trial:
                 raise Trouble(f"the chapter's module does not load in confinement ({error})")
             self._left += session.spent  # None of that is the learner's time.
 
-    def _ask(self, session: Session, **request: Any) -> dict[str, Any]:
+    def _ask(self, session: AnySession, **request: Any) -> dict[str, Any]:
         if (left := self._left - session.spent) <= 0:
             raise Stopped(TOO_SLOW)
         self._heard.append(reply := session.ask(request, min(left, self._seconds)))
         return reply
 
-    def _load(self, session: Session, exercise: Exercise, pick: Pick) -> str | None:
+    def _load(self, session: AnySession, exercise: Exercise, pick: Pick) -> str | None:
         """Returns the definition's error, if any; or None if a statement killed the session."""
         errors: dict[Placed, str] = {}
         waiting = [placed for placed in pick.statements if placed not in self._fatal]
@@ -183,7 +185,7 @@ class Trial:
         if note not in self.notes:
             self.notes.append(note)
 
-    def _judge(self, session: Session, case: Case, load_error: str) -> Result:
+    def _judge(self, session: AnySession, case: CheckCall, load_error: str) -> Result:
         values = case.check.values_with(case.values)
         told = {**values, "answers": None} if case.generated else values
         seen = self._ask(

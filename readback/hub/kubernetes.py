@@ -1,6 +1,5 @@
 """`readback hub kubernetes`: the files that a Zero to JupyterHub cluster needs."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -13,13 +12,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from lab._lesson.formats import Format
 from readback import shipped, slim
 from readback.errors import Problem, refusing_newer
-from readback.files import replace_file
+from readback.files import FileUpdate, replace_file, sha256
+from readback.hub.layout import COURSE_NAME
 
 CHART, JUPYTERHUB = "4.4.0", "5.5.0"  # The images need the JupyterHub that the chart runs.
 EXAMPLE_REGISTRY = "registry.example.edu/teaching"
 RECORD = ".readback-cluster.json"
 FORMAT = Format("record of a cluster's files")
-COURSE = r"[a-z][a-z0-9-]{0,23}[a-z0-9]"
 _WORD = r"[a-z0-9]+(?:[._-][a-z0-9]+|--[a-z0-9]+)*"
 REGISTRY = rf"{_WORD}(?::[0-9]{{1,5}})?(?:/{_WORD})*"
 
@@ -42,7 +41,7 @@ class Cluster:
 
 
 @dataclass
-class Written:
+class ClusterFiles:
     """`to_merge` and `left_over` are edited files: ours has changed, or is no longer made."""
 
     cluster: Cluster
@@ -59,10 +58,10 @@ def write(
     add: Sequence[str] = (),
     remove: Sequence[str] = (),
     registry: str | None = None,
-) -> Written:
+) -> ClusterFiles:
     """Bring `folder` up to date. What is not given stays as it was on the last run."""
     before = _read(folder / RECORD)
-    done = Written(_with_options(before, add, remove, registry))
+    done = ClusterFiles(_with_options(before, add, remove, registry))
     (folder / "images" / "staff").mkdir(0o700, parents=True, exist_ok=True)  # It has the solutions.
     images = {}
     for who, files in _image_folders():
@@ -98,7 +97,7 @@ def _with_options(
 ) -> Cluster:
     known = {*before.courses, *add} or {"readback"}
     for course in known:
-        if not re.fullmatch(COURSE, course):
+        if not re.fullmatch(COURSE_NAME, course):
             raise Problem(
                 f"{course!r} cannot name a course. --course takes 2 to 25 lower-case letters, "
                 "digits and inner hyphens, and a letter comes first."
@@ -124,10 +123,7 @@ def _image_folders() -> Iterator[tuple[str, dict[str, bytes]]]:
     """Each image is built from a folder of its own, so the students' cannot take in a solution."""
     tested = shipped.constraints().read_text(encoding="utf-8")
     pins = re.sub(r"(?m)^jupyterhub==.*", f"jupyterhub=={JUPYTERHUB}", tested).partition("\n")[2]
-    pages = {
-        f"pages/{name}": (shipped.folder("notebooks") / name).read_bytes()
-        for name in ("glossary.ipynb", "python-refresher.ipynb")
-    }
+    pages = {f"pages/{name}": page for name, page in shipped.reference_pages().items()}
     students = {"jupyter/nbgrader_config.py": _render("nbgrader_config.py.txt"), **pages}
     for who, settings, wheel, files in (
         ("student", "student", slim.student_wheel(), students),
@@ -148,33 +144,31 @@ def _tag(folder: Path, files: dict[str, bytes]) -> str:
 
 def _hash(content: bytes) -> str:
     """A checkout on Windows changes line ends, which is no edit."""
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
-
-
-def _edited(path: Path, *ours: str) -> bool:
-    return path.exists() and _hash(path.read_bytes()) not in ours
+    return sha256(content.replace(b"\r\n", b"\n"))
 
 
 def _bring_up(
-    folder: Path, files: dict[str, bytes], before: Cluster, done: Written, *, under: str
+    folder: Path, files: dict[str, bytes], before: Cluster, done: ClusterFiles, *, under: str
 ) -> None:
     """Write `files`, and remove ours that were `under` the same place and are not among them."""
     for name, content in files.items():
-        path, offered = folder / name, folder / f"{name}.new"
-        ours = done.cluster.written[name] = _hash(content)
         last = before.written.get(name, "")
-        if not _edited(path, ours, last):
-            done.wrote += [name] * replace_file(path, content)
-            continue
-        if _edited(offered, ours, last):
-            done.cluster.written[name] = last  # To be offered once that is out of the way.
-        elif ours != last:
-            replace_file(offered, content)
-        done.to_merge += [name] * offered.exists()
+        update = FileUpdate(folder / name, content, last, _hash)
+        done.cluster.written[name] = update.digest
+        if update.apply():
+            done.wrote.append(name)
+        elif update.edited:
+            offer = FileUpdate(folder / f"{name}.new", content, last, _hash)
+            if offer.edited:
+                done.cluster.written[name] = last  # To be offered once that is out of the way.
+            elif offer.is_new:
+                offer.apply()
+            if offer.path.exists():
+                done.to_merge.append(name)
     for path in sorted((folder / under).rglob("*")):
         name = path.relative_to(folder).as_posix()
         if name in before.written and name not in files:
-            if _edited(path, before.written[name]):
+            if _hash(path.read_bytes()) != before.written[name]:
                 done.left_over.append(name)
             else:
                 path.unlink()

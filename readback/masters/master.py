@@ -16,16 +16,16 @@ from nbgrader.utils import find_all_files, is_grade, is_solution, is_task
 from lab.chapter import Chapter, versions_differ
 from lab.chapters import module_of
 from lab.checking import Exercise
-from readback.course.chapters import chapter_in
+from readback.course.chapters import chapter_in, chapter_mark
 from readback.course.config import CONFIG
 from readback.course.folder import Course
 from readback.errors import Problem
 from readback.flags import NO_FLAG, Flag, flag
 from readback.masters.additions import with_added_questions
 from readback.masters.build import convert, read_master
-from readback.masters.cases import Case
+from readback.masters.cases import CheckCall
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
-from readback.reading.notebook import Cell, cell_from, chapter_mark, given_in
+from readback.reading.notebook import Cell, cell_from, given_in
 from readback.reading.statements import parse_cell
 from readback.sandbox.policy import LAB
 
@@ -38,7 +38,7 @@ class Test:
 
     name: str
     points: float
-    cases: tuple[Case, ...] = ()
+    cases: tuple[CheckCall, ...] = ()
     questions: tuple[str, ...] = ()
 
     @property
@@ -104,15 +104,8 @@ class Master:
         """Whether a student's cell is one that was handed out, unchanged."""
         return cell.source.strip() in self._sources
 
-    def cases_of(self, exercise: Exercise) -> list[Case]:
+    def cases_of(self, exercise: Exercise) -> list[CheckCall]:
         return [case for test in self.tests for case in test.cases if case.check in exercise.checks]
-
-    @cached_property
-    def lead_in(self) -> dict[str, str]:
-        """The source of the cell before each solution cell."""
-        pairs = zip(self.handout.cells, self.handout.cells[1:], strict=False)
-        before = {grade_id(cell): previous.source.strip() for previous, cell in pairs}
-        return {name: before.get(name, "") for name in self.stubs}
 
     @cached_property
     def solutions(self) -> dict[str, str]:
@@ -190,7 +183,7 @@ class Master:
                 check.values_with(values)
             except TypeError as error:
                 raise Problem(f"{self.path}, cell {name}: {error}") from None
-            cases.append(Case(check, values, hidden=call not in shown))
+            cases.append(CheckCall(check, values, hidden=call not in shown))
         return Test(name, own.points, tuple(cases))
 
 

@@ -16,7 +16,7 @@ from typing import Any, Self
 from readback.errors import Trouble
 from readback.sandbox.health import killed, was_killed
 from readback.sandbox.policy import Policy, environment, python_running
-from readback.sandbox.sessions import Forked, Session, Spawned, Stopped, Watched
+from readback.sandbox.sessions import ForkedSession, ProcessTree, Session, SpawnedSession, Stopped
 
 CAN_CONFINE = sys.platform == "linux"
 
@@ -45,7 +45,7 @@ class Template:
                 stderr=subprocess.PIPE,
             )
         if self._word() != b"R":
-            said = self._close().decode(errors="replace").strip().rpartition("\n")[2]
+            said = self.close().decode(errors="replace").strip().rpartition("\n")[2]
             raise Trouble(f"a worker could not start ({said or 'it was killed'})")
         self.sound = True
 
@@ -65,7 +65,7 @@ class Template:
             with theirs, suppress(ConnectionError):
                 socket.send_fds(self._control, [b"F"], [theirs.fileno()])
             try:
-                (session := Forked(ours)).wait_until_ready()
+                (session := ForkedSession(ours)).wait_until_ready()
                 started = True
                 yield session
             finally:
@@ -76,15 +76,13 @@ class Template:
         if ending != b"E":
             raise killed() if ending else Trouble("a worker was killed")
 
-    def _close(self) -> bytes:
+    def close(self) -> bytes:
+        """Returns what the process wrote to stderr."""
         self._control.close()
         said = self._process.communicate()[1]
         with suppress(RecursionError):
             shutil.rmtree(self._scratch, ignore_errors=True)
         return said
-
-    def close(self) -> None:
-        self._close()
 
 
 class ShellTemplate(Template):
@@ -152,9 +150,9 @@ class Workers:
         scratch = tempfile.mkdtemp(prefix="readback-")
         command = python_running(module, self.policy.as_json())
         process = _start(command, scratch, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        watched = Watched(process.pid, self.policy)
+        watched = ProcessTree(process.pid, self.policy)
         try:
-            session = Spawned(process, watched)
+            session = SpawnedSession(process, watched)
             session.wait_until_ready()
             yield session
             if was_killed(process.poll()):

@@ -12,7 +12,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from readback import slim
-from readback.site.fetching import PYODIDE, Fetched, sha256
+from readback.files import sha256
+from readback.site.fetching import PYODIDE, Fetched
 
 FOLDER = f"python/{PYODIDE}"
 KERNEL = "jupyterlite-pyodide-kernel"
@@ -22,7 +23,8 @@ RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.
 SITE_PACKAGES = "/lib/python3.14/site-packages"
 STARTUP = "readback/site/start_kernel.py"
 IN_THE_PAGE = (
-    *("__init__", "errors", "files", "limits", "moved", "shipped", "text", "whose"),
+    *("__init__", "errors", "files", "limits", "shipped", "text"),
+    *("course/__init__", "course/chapters"),
     *(f"learner/{name}" for name in ("__init__", "cells", "gathering", "harness", "module")),
     *("learner/saved", "learner/work", "site/__init__", "site/startup"),
 )
@@ -30,7 +32,7 @@ IN_THE_PAGE = (
 
 
 def libraries(fetched: Fetched) -> list[slim.Wheel]:
-    """What any kernel needs to show a widget."""
+    """What any kernel needs to show a widget, and to read a saved file."""
     # The kernel insists on jedi, which would be a third of a first visit. `startup` does without.
     wheels = [slim.wheel("jedi", {}, version="0")]
     for name, path in fetched.wheels.items():

@@ -1,6 +1,5 @@
 """nbgrader's steps for a student, over the network. They leave the same files as its own do."""
 
-import hashlib
 import io
 import tempfile
 import zipfile
@@ -13,7 +12,7 @@ from nbgrader.exchange import ExchangeError, abc, default
 from traitlets.config import Application
 
 from readback.errors import Problem
-from readback.files import replace_file, zipped
+from readback.files import replace_file, sha256, zipped
 from readback.limits import MB
 from readback.student import client, services
 
@@ -35,7 +34,8 @@ class _Step(default.Exchange):
         pass
 
     def _place(self, course: str, chapter: str) -> Path:
-        return Path(self.assignment_dir, course * self.path_includes_course, chapter).absolute()
+        inside = Path(course, chapter) if self.path_includes_course else chapter
+        return Path(self.assignment_dir, inside).absolute()
 
     @contextmanager
     def _failing(self) -> Iterator[None]:
@@ -61,7 +61,7 @@ class FetchAssignment(default.ExchangeFetchAssignment, _Step):
         self.log.info("Fetched as: %s %s", self.coursedir.course_id, self.coursedir.assignment_id)
 
 
-class Submit(default.ExchangeSubmit, _Step):
+class SendHandIn(default.ExchangeSubmit, _Step):
     """`receipt` is the service's, once the work is on its disk."""
 
     def init_dest(self) -> None:
@@ -136,8 +136,9 @@ class List(default.ExchangeList, _Step):
         # The Assignment List shows the words of any error but an ExchangeError.
         failing = self._failing if isinstance(self.parent, Application) else nullcontext
         courses = [self.coursedir.course_id] if self.coursedir.course_id else [*services()]
+        passed_over = (client.NotFound, client.ServiceDown) if len(courses) > 1 else ()
         for course in courses:
-            with failing(), suppress(*(client.NotFound, client.Unreachable) * (len(courses) > 1)):
+            with failing(), suppress(*passed_over):
                 yield course, client.call(course, "chapters")
 
 
@@ -159,7 +160,7 @@ def _handed_in(handin: Info, place: Path) -> Info:
     folder, books = place / "feedback" / handin["timestamp"], []
     for name, returned in handin["feedback"].items():
         page = folder / f"{name}.html"
-        held = page.is_file() and hashlib.sha256(page.read_bytes()).hexdigest()
+        held = page.is_file() and sha256(page.read_bytes())
         books.append(
             {
                 "notebook_id": name,

@@ -11,7 +11,6 @@ from readback import api
 from readback.errors import Problem
 from readback.gradebook.identities import with_ids
 from readback.gradebook.people import Person, id_problem
-from readback.lms import canvas, moodle
 from readback.lms.downloads import Entry, by_person, opened
 from readback.lms.matching import Matcher, Unmatched
 from readback.lms.rosters import read_roster
