@@ -1,5 +1,4 @@
 import os
-import re
 import shutil
 import sys
 
@@ -32,36 +31,10 @@ LONGEST = (
     "test_the_demo",
 )
 
-# Slow tests that CI leaves out on a slow machine. Most are variants of one that it does run.
-IF_TIME = (
-    r"after_run_all_and_fresh\[0[59]",
-    r"looks_ahead\[(full|defer)",
-    r"work_a_whole_chapter\[02",
-    r"(agrees_on_a_few|a_real_kernel_agrees)\[(04|09|10)",
-    r"test_a_killed_run.*\[(gradebook|feedback)",
-    r"once_installed\[git",
-    r"graded_the_same\[today",
-    "browser/test_without_extension",
-    "canvas/test_at_the_desk",
-    "test_a_chapter_is_worked_in_a_narrow_window",
-    "test_a_class_of_200",
-    "test_a_text_box_and_a_switch",
-    "test_after_a_server_restart",
-    "test_an_update_replaces",
-    "test_in_a_long_pile",
-    "test_plain_nbgrader_gives_the_same_class",
-    "test_that_test_fails_without",
-    "test_the_cycle_in_the_repository",
-    "test_the_terminal_has",
-)
-
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: [part not in item.nodeid for part in LONGEST])
-    for item in items:
-        if re.search("|".join(IF_TIME), item.nodeid):
-            item.add_marker("if_time")
 
 
 @pytest.hookimpl(wrapper=True)
