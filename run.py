@@ -56,6 +56,8 @@ def main(arguments: list[str]) -> int:
     testing = arguments[0] == "test"
     install("[dev]" if testing else "")
     if testing:
+        # With this set, each process that a test starts would compile Readback again.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         command = [str(PYTHON), "-m", "pytest", *QUICK_TESTS, *arguments[1:]]
     else:
         command = [str(PYTHON), "-m", "readback", *arguments]

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -7,6 +8,9 @@ from hypothesis import settings
 
 sys.modules.setdefault("rfc3987_syntax", None)  # Two seconds of start-up; see readback.cli.main.
 pytest.register_assert_rewrite("tests.support")
+
+# Imports and collection make a million objects that stay, and the collector kept walking them.
+gc.set_threshold(50_000)
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -37,6 +41,10 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: [part not in item.nodeid for part in LONGEST])
 
 
+def pytest_collection_finish():
+    gc.freeze()
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """`.ci/run` installs all that any test needs, so there a skip is a failure."""
@@ -55,6 +63,23 @@ def private_jupyter(tmp_path_factory):
         for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"):
             patch.setenv(name, str(home / name.lower()))
         yield home
+
+
+@pytest.fixture(scope="session", autouse=True)
+def schemas_checked_once():
+    """Before nbgrader validates a cell it validates its own schema, at ten times the cost."""
+    import jsonschema
+
+    check, sound = jsonschema.Draft4Validator.check_schema, []
+
+    def check_if_new(schema, **options):
+        if schema not in sound:
+            check(schema, **options)
+            sound.append(schema)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(jsonschema.Draft4Validator, "check_schema", staticmethod(check_if_new))
+        yield
 
 
 @pytest.fixture(autouse=True)
