@@ -14,7 +14,7 @@ from readback.course.folder import Course
 from readback.course.init import create
 from readback.sandbox import landlock
 from tests.support.notebooks import ONE, save
-from tests.support.warm import run_nbgrader
+from tests.support.warm import run_warm
 
 TIMESTAMP = "2027-01-10 10:00:00.000000 UTC"
 needs_exchange = pytest.mark.skipif(
@@ -44,12 +44,15 @@ def _checked(done, ok):
     return done
 
 
-def readback(cwd, *arguments, **options):
-    return run([sys.executable, "-X", "utf8", "-m", "readback", *arguments], cwd, **options)
+def readback(cwd, *arguments, ok=True, **options):
+    """In a process of its own, which starts from cold only if there are options for `run`."""
+    if not options:
+        return _checked(run_warm(["readback", *arguments], cwd, TIMEOUT), ok)
+    return run([sys.executable, "-X", "utf8", "-m", "readback", *arguments], cwd, ok=ok, **options)
 
 
 def nbgrader(cwd, *arguments, ok=True):
-    return _checked(run_nbgrader(cwd, arguments, TIMEOUT), ok)
+    return _checked(run_warm(["nbgrader", *arguments], cwd, TIMEOUT), ok)
 
 
 @cache

@@ -1,7 +1,9 @@
-"""nbgrader's command, in a process that is forked with its two seconds of imports already done."""
+"""A command, in a process that is forked with nbgrader's two seconds of imports already done."""
 
+import gc
 import multiprocessing
 import os
+import runpy
 import sys
 import tempfile
 from pathlib import Path
@@ -11,25 +13,36 @@ PROCESSES = multiprocessing.get_context("forkserver" if sys.platform == "linux" 
 PROCESSES.set_forkserver_preload(["nbgrader.apps.nbgraderapp"])
 
 
-def _be_nbgrader(command, cwd, environment, outputs):
+def _nbgrader():
     from nbgrader.apps.nbgraderapp import main
 
+    main()
+
+
+def _readback():
+    """As `python -m readback`."""
+    sys.path.insert(0, str(Path.cwd()))
+    runpy.run_module("readback", run_name="__main__")
+
+
+def _be(command, cwd, environment, outputs):
+    gc.freeze()
     sys.argv = command
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(environment)
     for descriptor, path in enumerate(outputs, 1):
         os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), descriptor)
-    main()
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors=stream.errors)
+    {"nbgrader": _nbgrader, "readback": _readback}[command[0]]()
 
 
-def run_nbgrader(cwd, arguments, timeout):
-    command = ["nbgrader", *map(str, arguments)]
+def run_warm(command, cwd, timeout):
+    command = [str(part) for part in command]
     with tempfile.TemporaryDirectory() as folder:
         outputs = [Path(folder, "stdout"), Path(folder, "stderr")]
-        process = PROCESSES.Process(
-            target=_be_nbgrader, args=(command, cwd, dict(os.environ), outputs)
-        )
+        process = PROCESSES.Process(target=_be, args=(command, cwd, dict(os.environ), outputs))
         process.start()
         try:
             process.join(timeout)
