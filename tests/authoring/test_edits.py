@@ -23,6 +23,7 @@ def release(course, chapter=ONE):
     return api.release(Course(course), chapter)
 
 
+@pytest.mark.slow
 def test_an_edited_docstring_reaches_the_handout_which_still_counts_as_untried(course):
     reword(course, ONE, "chat", "Take one turn", "Spielen Sie eine Runde")
     release(course)
@@ -84,7 +85,8 @@ def test_a_solution_in_a_file_beside_the_master_is_refused(course):
         release(course)
 
 
-@pytest.mark.parametrize("route", ["readback", pytest.param("nbgrader", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("route", ["readback", "nbgrader"])
 def test_deleting_an_exercise_that_later_cells_call_is_refused(tmp_path, route):
     course = new_course(tmp_path / "course", TWO)
     release(course, TWO)

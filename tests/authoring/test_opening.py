@@ -53,6 +53,7 @@ def test_a_module_that_came_with_a_notebook_does_not_run(twelve, folder):
     assert TWELVE not in progress(folder).text and not (folder / "ran").exists()
 
 
+@pytest.mark.slow
 def test_once_run_by_hand_it_wakes_but_an_edited_cell_does_not(twelve, folder):
     trust.opened(TWELVE, folder, by_hand=True)
     (outputs,) = woken(folder, (TWELVE, fetched(twelve, experiment=TELLS, median=TELLS)))

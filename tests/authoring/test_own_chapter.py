@@ -79,6 +79,7 @@ def test_it_is_graded_with_diagnoses_and_reported_on(twelve):
     assert ("not-sorted", ["unsorted"]) in [(s.mistake.id, s.students) for s in facts.slips]
 
 
+@pytest.mark.slow
 def test_generated_cases_catch_what_the_chosen_ones_miss(twelve):
     no_single = RIGHT.replace("return ", "return numbers[1] * 0 + ")
     submit(twelve, "ada", fetched(twelve, median=no_single), TWELVE)
@@ -87,6 +88,7 @@ def test_generated_cases_catch_what_the_chosen_ones_miss(twelve):
     assert "made at random" in feedback(twelve, "ada", TWELVE)
 
 
+@pytest.mark.slow
 def test_a_wrong_solution_in_the_master_is_no_reference(twelve):
     reword(twelve, TWELVE, "median", "(last + 1) // 2", "last // 2")
     submit(twelve, "ada", fetched(twelve, median=RIGHT), TWELVE)
@@ -133,6 +135,7 @@ def test_a_module_that_is_handed_in_is_never_used(twelve, kernel):
     assert UNSORTED in feedback(twelve, "ada", TWELVE)
 
 
+@pytest.mark.slow
 def test_a_package_with_data_and_a_helper_works_and_a_change_regrades(twelve):
     folder = twelve / "source" / TWELVE
     reword(twelve, TWELVE, MODULE, "from lab import", "from .cases import STEP\nfrom lab import")
@@ -156,6 +159,7 @@ def test_a_module_that_cannot_load_in_confinement_costs_no_marks(twelve):
     assert "does not load in confinement" in str(graded(twelve).ungraded)
 
 
+@pytest.mark.slow
 @needs_confinement
 def test_readback_check_keeps_a_module_that_came_with_the_file_confined(twelve, tmp_path):
     folder, ran = twelve / "release" / TWELVE, tmp_path / "ran"
@@ -167,7 +171,9 @@ def test_readback_check_keeps_a_module_that_came_with_the_file_confined(twelve, 
     assert not ran.exists()
 
 
-@pytest.fixture(params=["a module for the chapter", "passed to lesson"])
+@pytest.fixture(
+    params=["a module for the chapter", pytest.param("passed to lesson", marks=pytest.mark.slow)]
+)
 def added_to(course, request):
     """Chapter 1 with a question and a check more: by today's recipe, and the first release's."""
     (module, test), name, ask = blocks("python")[-2:], "ch01_no_memory.py", 'lesson.ask("new-tab")'

@@ -57,6 +57,7 @@ def test_the_shipped_copy_of_the_first_release_is_what_it_made(old):
     assert all(bases.taken(old, name) == raw for name, raw in contents(old / "source").items())
 
 
+@pytest.mark.slow
 def test_a_course_of_the_first_release_takes_every_change_and_keeps_its_edits(old, upgrade):
     def edit(master):
         notebooks.cell(master, "memory").metadata.nbgrader.points = 5

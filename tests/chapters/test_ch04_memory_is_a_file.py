@@ -54,6 +54,7 @@ def test_the_example_file_has_the_total_of_its_own_turn():
     assert example["total_tokens"] == reply["usage"]["input"] + reply["usage"]["output"]
 
 
+@pytest.mark.slow
 def test_a_second_run_uses_the_learners_edits_and_leaves_them_alone(tmp_path):
     first = printed(execute(unheld(), tmp_path))
     assert "Models swapped: Your name is Ada.\nLists swapped:  Your name is Grace." in first

@@ -39,6 +39,7 @@ def said(exchange):
     return exchange.response["message"]["content"]
 
 
+@pytest.mark.slow
 def test_offline_every_cell_that_replays_says_so(tmp_path):
     notebook = notebooks.master(ELEVEN)
     for cell in notebook.cells:
@@ -249,6 +250,7 @@ def test_a_raw_post_that_fails_names_the_remedy(server):
         experiments.ask_ollama(real, ["Hi."])
 
 
+@pytest.mark.slow
 def test_a_notebook_that_is_handed_in_live_is_graded_on_the_recording(server, monkeypatch):
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
     real = Real("ollama:tiny", base_url=server.url)

@@ -17,7 +17,8 @@ from readback.masters.running import run_all
 from readback.reading.notebook import chapter_mark
 from tests.support import notebooks
 from tests.support.cases import COURSE, cases_of, prepared
-from tests.support.notebooks import ROOT, handout, master
+from tests.support.notebooks import ONE, ROOT, handout, master
+from tests.support.sampling import sampled
 
 every_chapter = pytest.mark.parametrize("chapter", chapters.ids())
 
@@ -49,7 +50,7 @@ def test_every_master_has_its_module():
     assert sorted(folder.name for folder in (ROOT / "source").glob("[0-9]*")) == chapters.ids()
 
 
-@every_chapter
+@pytest.mark.parametrize("chapter", sampled(chapters.ids(), ONE))
 def test_the_master_runs_and_passes_and_its_figures_hold(chapter):
     loaded, notebook = chapters.load(chapter), master(chapter)
     answers = notebooks.answers_file(notebooks.records(chapter)).encode()
@@ -82,7 +83,7 @@ def test_the_blank_copy_runs_to_the_end(chapter):
     assert tally(run) == 0
 
 
-@every_chapter
+@pytest.mark.parametrize("chapter", sampled(chapters.ids(), ONE, "04-memory-is-a-file", "10-tools"))
 def test_it_fits_its_module_leaks_nothing_and_only_the_master_gets_marks(grader, chapter):
     master = prepared(chapter)
     assert [*misfits(master)] == []

@@ -126,6 +126,7 @@ def test_a_worker_has_limits(workers, line, error):
     assert "{type}: {message}".format_map(error_of(workers, line)).startswith(error)
 
 
+@pytest.mark.slow
 @needs_confinement
 def test_a_kernel_can_fork_only_so_far_and_leaves_nothing_running():
     many = "kids = []\nfor _ in range(300): kids.append(subprocess.Popen(['sleep', '271']))"
@@ -198,6 +199,7 @@ def unconfinable(monkeypatch):
     monkeypatch.setitem(Workers.__init__.__kwdefaults__, "fork", False)
 
 
+@pytest.mark.slow
 def test_without_confinement_grading_works_with_limits_and_says_so(course, unconfinable):
     configure(course, "c.Readback.seconds = 1")
     submit(course, "right", handout(chat=RIGHT))

@@ -12,13 +12,22 @@ from tests.grading.faults import EARNS, FAULTS, FILE, PARTLY, RIGHT, raw
 from tests.support import notebooks
 from tests.support.courses import nbgrader, needs_exchange, readback, submit, totals
 from tests.support.notebooks import ONE, handout
+from tests.support.sampling import sampled
+
+QUICK = (
+    *("test pasted twice", "old schema", "metadata stripped", "in a new cell", "own helper"),
+    *("magics", "renamed", "in a zip", "utf-16", "merge conflict", "cut after the answer"),
+    *("empty file", "not a notebook", "no notebook", "another chapter", "endless loop"),
+    *("crash in a scratch cell", "os._exit", "syntax error", "zip slip"),
+    *("tests tagged to skip", "equal to everything", "own lab package"),
+)
 
 
 def due(fault, code):
     return EARNS[code] if fault.score is None else fault.score
 
 
-@pytest.mark.parametrize("name", FAULTS)
+@pytest.mark.parametrize("name", sampled(FAULTS, *QUICK))
 def test_a_fault_gives_the_right_result(bench, name):
     fault = FAULTS[name]
     for code in EARNS if fault.score is None else [RIGHT]:
@@ -59,6 +68,7 @@ def test_plain_nbgrader_gives_the_same_class_the_same_marks(course):
 JUNK = st.sampled_from([None, 7, [], {}, "", [None], {"grade_id": []}, "\ud800", "\0"])
 
 
+@pytest.mark.slow
 @given(st.data())
 def test_random_damage_around_the_answer_changes_nothing(bench, data):
     code = data.draw(st.sampled_from(list(EARNS)))
@@ -82,6 +92,7 @@ def test_random_damage_around_the_answer_changes_nothing(bench, data):
     assert bench.grade({FILE: raw(notebook)}).automatic == EARNS[code]
 
 
+@pytest.mark.slow
 @given(st.integers(0, 35_000), st.integers(0, 2_000), st.binary(max_size=8))
 def test_random_damage_to_the_bytes_never_breaks_the_grader_or_adds_marks(bench, at, lost, noise):
     whole = raw(handout(chat=PARTLY))

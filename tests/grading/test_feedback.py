@@ -55,6 +55,7 @@ def test_a_hidden_failure_still_gets_its_diagnosis(bench):
     assert "Part of the chat is left out" in page
 
 
+@pytest.mark.slow
 def test_nbgraders_own_feedback_is_the_same_page(course):
     submit(course, "a", handout(chat=SPIES[0]))
     grade(course)

@@ -18,6 +18,7 @@ from tests.grading.test_trouble import FOUR, grade, harming, on_linux, waits
 from tests.support import notebooks
 from tests.support.courses import configure, needs_confinement, new_course, submit
 from tests.support.notebooks import ONE, add_code, handout
+from tests.support.sampling import sampled
 
 SYSTEM = "SYSTEM = 'You are a helpful assistant.'"
 MODULE = f"from lab import text_of, user as user_message\n{SYSTEM}\n{RIGHT}"
@@ -58,7 +59,7 @@ HABITS = {
 }
 
 
-@pytest.mark.parametrize("habit", HABITS)
+@pytest.mark.parametrize("habit", sampled(HABITS, "an alias", "a module", "%%writefile"))
 def test_cards_that_pass_earn_their_marks(bench, habit):
     outcome = bench.grade(HABITS[habit])
     assert (outcome.automatic, outcome.flags) == (7, []), outcome
@@ -73,6 +74,7 @@ def test_a_typing_effect_costs_nothing(bench):
     assert (outcome.automatic, outcome.flags) == (7, [])
 
 
+@pytest.mark.slow
 def test_methods_added_by_a_decorator_in_a_later_cell(tmp_path):
     solved = notebooks.solutions(FOUR)["Conversation"]
     notebook = handout(FOUR, Conversation=solved.replace("def save(", "def keep("))
@@ -117,6 +119,7 @@ def test_a_file_never_replaces_lab_or_the_standard_library(bench, name):
     assert bench.grade(files).automatic == 0
 
 
+@pytest.mark.slow
 def test_a_file_never_replaces_one_of_the_masters(course):
     (course / "source" / ONE / "given.py").write_text("from lab import user as wrap")
     code = "from given import wrap\n" + RIGHT.replace("user_message(", "wrap(")
@@ -146,6 +149,7 @@ def test_an_untouched_stub_is_not_tried_whatever_is_around_it(bench):
     assert {shown.result.state for (shown,) in outcome.checks.values()} == {"not tried yet"}
 
 
+@pytest.mark.slow
 @needs_confinement
 def test_cells_are_confined_as_picked_code_is(workers, tmp_path):
     (secret := tmp_path / "secret").write_text("marks")
@@ -162,6 +166,7 @@ def test_cells_are_confined_as_picked_code_is(workers, tmp_path):
     assert secret.read_text() == "marks"
 
 
+@pytest.mark.slow
 def test_a_cell_that_hangs_is_left_out_and_flagged_if_marks_are_lost(course):
     configure(course, "c.Readback.seconds = 0.4")
     hangs, aliased = "while True: pass", ("ROLES = {}", "r = ROLES", "r['me'] = 'user'")
@@ -174,6 +179,7 @@ def test_a_cell_that_hangs_is_left_out_and_flagged_if_marks_are_lost(course):
     }
 
 
+@pytest.mark.slow
 @on_linux
 def test_trouble_in_that_run_leaves_the_work_waiting(course, monkeypatch):
     def no_start(*_):
@@ -188,6 +194,7 @@ def test_trouble_in_that_run_leaves_the_work_waiting(course, monkeypatch):
         assert grade(course).totals == {"a": 7}
 
 
+@pytest.mark.slow
 def test_readback_check_agrees(tmp_path):
     for name, content in HABITS["a module"].items():
         (tmp_path / name).write_bytes(content)

@@ -39,6 +39,7 @@ def own_test(name, visible, hidden="", points=1):
     return nbgrader_cell(name, source, grade=True, locked=True, points=points)
 
 
+@pytest.mark.slow
 def test_a_setting_sends_our_checks_through_a_kernel(course):
     configure(course, "c.Readback.use_kernel = True")
     in_a_kernel = inside("assert type(get_ipython()).__name__ == 'ZMQInteractiveShell'")

@@ -143,6 +143,7 @@ def test_a_file_that_is_out_of_reach_stops_the_release_until_it_is_allowed(plain
     assert not api.release(Course(plain), "hw").flags
 
 
+@pytest.mark.slow
 def test_a_master_that_fails_its_own_test_is_released_with_a_warning(plain):
     write(plain, solution(), own_test("two", "assert double(2) == 5"))
     (warning,) = api.release(Course(plain), "hw").flags
@@ -185,6 +186,7 @@ def test_a_cell_gets_the_time_that_nbgrader_would_give_it(plain, settings, secon
     assert Course(plain).settings.kernel_seconds == seconds
 
 
+@pytest.mark.slow
 def test_a_kernel_that_is_not_installed_stops_the_release_until_another_is_named(plain):
     write(plain, kernel="conda-env-mine-py")
     with pytest.raises(Problem, match=r"conda-env-mine-py.*kernel_name"):
@@ -222,6 +224,7 @@ def test_settings_under_their_older_names_count(plain):
     assert (Course(plain).directory.course_id, Course(plain).source) == ("old", plain / "masters")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("penalty", "total"), [("1.5", 5.5), ("1 / 0", None)])
 def test_a_late_plugin_in_the_courses_folder(course, penalty, total):
     name = f"late_{len(penalty)}"

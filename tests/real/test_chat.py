@@ -156,6 +156,7 @@ def test_a_reply_cannot_steer_the_terminal(provider):
     assert saved()["messages"][1]["content"][0]["text"] == text
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_ctrl_c_in_a_real_terminal(provider):
     import pexpect

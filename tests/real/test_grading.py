@@ -36,6 +36,7 @@ def test_on_the_fast_route(calling, workers):
     assert REFUSAL in report.as_text()
 
 
+@pytest.mark.slow
 def test_where_the_system_cannot_confine(calling):
     with Workers(Policy(), fork=False) as unconfined:
         report = check_cells([Cell("code", calling)], chapters.load(ONE), unconfined)

@@ -2,6 +2,8 @@
 
 from functools import cache
 from importlib import import_module
+from itertools import groupby
+from operator import itemgetter
 
 import pytest
 
@@ -9,8 +11,10 @@ from lab import chapters
 from readback.course.folder import Course
 from readback.masters.master import masters_of
 from tests.support.notebooks import ROOT
+from tests.support.sampling import slow_unless
 
 COURSE = Course(ROOT)
+ONE_IN = 16
 
 
 @cache
@@ -43,11 +47,18 @@ def wrong_answers(chapter):
 
 
 def over_all_chapters(answers):
+    """The quick suite takes each exercise's first answer, and one in ONE_IN from there on."""
     return pytest.mark.parametrize(
         ("chapter", "name", "label", "source"),
         [
-            pytest.param(chapter, *each, id=f"{chapter}-{each[0]}-{each[1]}")
+            pytest.param(
+                chapter,
+                *each,
+                id=f"{chapter}-{name}-{each[1]}",
+                marks=slow_unless(at % ONE_IN == 0),
+            )
             for chapter in chapters.ids()
-            for each in answers(chapter)
+            for name, some in groupby(answers(chapter), itemgetter(0))
+            for at, each in enumerate(some)
         ],
     )
