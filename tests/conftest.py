@@ -1,5 +1,5 @@
+import gc
 import os
-import re
 import shutil
 import sys
 
@@ -8,6 +8,9 @@ from hypothesis import settings
 
 sys.modules.setdefault("rfc3987_syntax", None)  # Two seconds of start-up; see readback.cli.main.
 pytest.register_assert_rewrite("tests.support")
+
+# Imports and collection make a million objects that stay, and the collector kept walking them.
+gc.set_threshold(50_000)
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -32,36 +35,14 @@ LONGEST = (
     "test_the_demo",
 )
 
-# Slow tests that CI leaves out on a slow machine. Most are variants of one that it does run.
-IF_TIME = (
-    r"after_run_all_and_fresh\[0[59]",
-    r"looks_ahead\[(full|defer)",
-    r"work_a_whole_chapter\[02",
-    r"(agrees_on_a_few|a_real_kernel_agrees)\[(04|09|10)",
-    r"test_a_killed_run.*\[(gradebook|feedback)",
-    r"once_installed\[git",
-    r"graded_the_same\[today",
-    "browser/test_without_extension",
-    "canvas/test_at_the_desk",
-    "test_a_chapter_is_worked_in_a_narrow_window",
-    "test_a_class_of_200",
-    "test_a_text_box_and_a_switch",
-    "test_after_a_server_restart",
-    "test_an_update_replaces",
-    "test_in_a_long_pile",
-    "test_plain_nbgrader_gives_the_same_class",
-    "test_that_test_fails_without",
-    "test_the_cycle_in_the_repository",
-    "test_the_terminal_has",
-)
-
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: [part not in item.nodeid for part in LONGEST])
-    for item in items:
-        if re.search("|".join(IF_TIME), item.nodeid):
-            item.add_marker("if_time")
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -82,6 +63,23 @@ def private_jupyter(tmp_path_factory):
         for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"):
             patch.setenv(name, str(home / name.lower()))
         yield home
+
+
+@pytest.fixture(scope="session", autouse=True)
+def schemas_checked_once():
+    """Before nbgrader validates a cell it validates its own schema, at ten times the cost."""
+    import jsonschema
+
+    check, sound = jsonschema.Draft4Validator.check_schema, []
+
+    def check_if_new(schema, **options):
+        if schema not in sound:
+            check(schema, **options)
+            sound.append(schema)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(jsonschema.Draft4Validator, "check_schema", staticmethod(check_if_new))
+        yield
 
 
 @pytest.fixture(autouse=True)
