@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+from nbgrader.api import Gradebook
 
 from benchmarks.made_up_class import hand_in
 from readback import shipped
@@ -79,7 +80,7 @@ def one_more(folder: Path, everyone: Path, size: int) -> tuple[Cost, Cost]:
 
 
 def scores(folder: Path) -> dict[str, float]:
-    with Course(folder).gradebook() as gradebook:
+    with Gradebook(Course(folder).directory.db_url) as gradebook:
         return {each.student_id: each.score for each in gradebook.assignment_submissions(CHAPTER)}
 
 

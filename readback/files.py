@@ -9,8 +9,9 @@ import os
 import shutil
 import sys
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,19 @@ def is_about_name(error: OSError) -> bool:
     """Whether a file cannot be written because of its name, and not because of the disk."""
     clashes = (errno.ENOTDIR, errno.EEXIST, errno.EISDIR)
     return error.errno in (*clashes, errno.ENAMETOOLONG, errno.EILSEQ, errno.EINVAL)
+
+
+def files_below(folder: Path, ignore: Collection[str]) -> list[Path]:
+    """But for what has a name that fits a pattern. nbgrader's own fails on a path with [ in it."""
+
+    def wanted(names: list[str]) -> list[str]:
+        return [name for name in names if not any(fnmatch(name, each) for each in ignore)]
+
+    found = []
+    for where, folders, names in os.walk(folder):
+        folders[:] = wanted(folders)
+        found += [Path(where, name) for name in wanted(names)]
+    return sorted(found)
 
 
 def replace_file(path: Path, content: bytes) -> bool:

@@ -19,6 +19,7 @@ settings.load_profile("seeded")
 LONGEST = (
     "hub/test_classroom",
     "test_a_real_model",
+    "term/test_any_order",
     "service/test_served",
     "test_a_class_of_200",
     "site/",
@@ -103,3 +104,24 @@ def course(tmp_path):
     from tests.support.courses import new_course
 
     return new_course(tmp_path / "course")
+
+
+@pytest.fixture(scope="session")
+def graded_once(tmp_path_factory):
+    """Everyone has 7 automatic points. Only eve is late, which costs her a tenth."""
+    from readback import api
+    from tests.support.courses import configure, new_course, open_gradebook
+    from tests.support.desk import ANSWERS, hand_in
+
+    root = new_course(tmp_path_factory.mktemp("graded") / "course")
+    configure(root, "c.Readback.late_percent_per_day = 10")
+    rows = [f"{each},Made-up {each.title()},{'AB'[each > 'cy']}" for each in [*ANSWERS, "gus"]]
+    (root / "roster.csv").write_text("\n".join(["id,name,Section", *rows]))
+    api.roster(api.Course(root), root / "roster.csv")
+    for student, text in ANSWERS.items():
+        hand_in(root, student, text, day=12 if student == "eve" else 10)
+    api.grade(api.Course(root), 1)
+    with open_gradebook(root) as gradebook:
+        gradebook.update_or_create_assignment("01-no-memory", duedate="2027-01-12 00:00 UTC")
+    api.grade(api.Course(root), 1)
+    return root

@@ -10,9 +10,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import find_all_files
 from sqlalchemy import URL, make_url
 from traitlets import TraitError
 from traitlets.config.loader import Config
@@ -24,6 +22,7 @@ from readback.course.deadlines import zone_named
 from readback.course.lock import locked
 from readback.course.settings import LIMITS, Readback
 from readback.errors import Problem
+from readback.files import files_below
 from readback.monitor import UNWATCHED, Monitor
 from readback.naming import chapter_named
 
@@ -119,7 +118,7 @@ class Course:
     def support_files(self, assignment: str) -> list[Path]:
         """What is handed out beside the notebooks, such as data or an instructor's module."""
         leave = [*self.directory.ignore, "*.ipynb", *self.left_behind(assignment)]
-        return sorted(map(Path, find_all_files(str(self.path("source", assignment)), leave)))
+        return files_below(self.path("source", assignment), leave)
 
     def students(self, step: str, assignment: str) -> list[str]:
         """Those who have a folder for this step, whatever the course's directory structure."""
@@ -146,11 +145,6 @@ class Course:
     def header_and_footer(self) -> list[Path]:
         named = (self.config.IncludeHeaderFooter.get(each) for each in ("header", "footer"))
         return [self.root / name for name in named if name]
-
-    def gradebook(self) -> Gradebook:
-        """nbgrader's own view of it."""
-        put_scripts_on_path()
-        return Gradebook(self.directory.db_url, self.directory.course_id or "default_course")
 
     @contextmanager
     def lock(self, act: str = "another run", monitor: Monitor = UNWATCHED) -> Iterator[None]:

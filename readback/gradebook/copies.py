@@ -54,7 +54,8 @@ def after_write(course: Course, serial: int) -> None:
 
 
 @atexit.register
-def _catch_up() -> None:
+def catch_up() -> None:
+    """Copy each gradebook that this process has written to since its last copy."""
     for course in [*_behind.values()]:
         with suppress(OSError, Problem):
             if course.copies.exists():

@@ -70,7 +70,7 @@ class Due:
 
 def late_penalty(course: Course, student: str, score: float, seconds_late: float) -> float:
     """By whichever late plugin the course has. It is never more than the score."""
-    plugin = _plugin(course)
+    plugin = late_plugin(course)
     try:
         penalty = plugin.late_submission_penalty(student, score, seconds_late)
         return float(min(max(penalty or 0, 0), max(score, 0)))
@@ -82,7 +82,10 @@ def late_penalty(course: Course, student: str, score: float, seconds_late: float
 
 
 @lru_cache(maxsize=8)
-def _plugin(course: Course) -> Any:
+def late_plugin(course: Course) -> Any:
+    named = course.config.AssignLatePenalties
+    if named.get("plugin_class") == "readback.term.lateness.LatePolicy":  # As a config may have it.
+        named.plugin_class = LatePolicy
     with importing_from(course.root):
         step = AssignLatePenalties(parent=course.directory)
         step.init_plugin()

@@ -189,8 +189,8 @@ def _pushes(notes: Notes) -> Iterator[DeliveryRow]:
                 assignment=chapter,
                 student=student,
                 channel="canvas",
-                digest="",
-                total=None,
+                digest=None,
+                total=None if isinstance(mark, str) else mark,  # Unless Canvas has other points.
                 sent={"to": note["to"], "mark": mark, "feedback": note["feedback"]},
                 done=at == 0,
             )

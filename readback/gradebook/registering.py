@@ -5,6 +5,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.api import Comment, Grade, Gradebook, MissingEntry
+from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import SaveCells
 from nbgrader.utils import is_grade, is_locked, is_solution, is_task
 from sqlalchemy import select
@@ -13,6 +14,7 @@ from readback.course.folder import Course
 from readback.gradebook.connection import explained
 from readback.gradebook.database import check, writing
 from readback.gradebook.hand_marks import share
+from readback.gradebook.lateness import late_plugin
 from readback.gradebook.record import ChapterRecord
 from readback.gradebook.rows import add_assignment
 from readback.gradebook.tables import SOURCE_CELL
@@ -35,6 +37,7 @@ NEXT_TO_NOTHING = "give it 0.001 points, which no total shows"
 
 def register(course: Course, masters: Sequence[Master]) -> None:
     """Bring the gradebook's cells into line with an assignment's masters."""
+    late_plugin(course)  # A slip in the config is met now, and not when somebody is late.
     for master in masters:
         wanted = {name: c.metadata.nbgrader.get("checksum") for name, c in master.roles.items()}
         with writing(course) as db:
@@ -59,8 +62,9 @@ class SaveCellsKeepingMarks(SaveCells):
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> Converted:
         about = resources["nbgrader"]
-        if directory := getattr(self.parent, "coursedir", None):  # nbgrader's command, or a button.
-            check(Course(directory))
+        converter = getattr(self.parent, "parent", None)  # For nbgrader's command, or a button.
+        if isinstance(converter, GenerateAssignment) and converter.coursedir:
+            check(Course(converter.coursedir))
         gradebook: Any = Gradebook(about["db_url"])
         with gradebook:
             try:

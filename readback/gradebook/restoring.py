@@ -28,11 +28,11 @@ def restore_gradebook(course: Course, copy: Path, kept: Path) -> None:
         if file := course.database_file:
             for each in (file, file.with_name(f"{file.name}-journal")):
                 if each.exists() and each.stat().st_size:
-                    kept.mkdir(exist_ok=True)
+                    kept.mkdir(parents=True, exist_ok=True)
                     shutil.copy(each, kept)
             _write_over(staged, file)
         else:
-            kept.mkdir(exist_ok=True)
+            kept.mkdir(parents=True, exist_ok=True)
             copies.write_copy(course, kept / "gradebook.db")
             with (
                 transaction(sqlite_url(staged), write=False) as source,

@@ -21,6 +21,7 @@ from readback.gradebook.people import (
 from readback.lms import canvas, moodle
 from readback.lms.languages import in_english, is_participant
 from readback.lms.tables import MAX_ROWS, Table, read_table
+from readback.remedies import advice
 from readback.text import printable
 
 # Headers without case, spaces or punctuation. Where several are present, the first counts.
@@ -128,10 +129,9 @@ def _columns(path: Path, table: Table, named: Mapping[str, str]) -> dict[str, in
         if not all(map(any, numbers)):
             del columns["id"]
     if not {"id", "email"} & columns.keys():
-        raise Problem(
-            f"{path} has no column of ids or email addresses. Give it a header row such as "
-            "id,first_name,last_name,email, or name the column with --id-column."
-        )
+        how = "Give it a header row such as id,first_name,last_name,email."
+        cause = f"{path} has no column of ids or email addresses. {how}"
+        raise Problem(advice(cause, "id-column"))
     return columns
 
 

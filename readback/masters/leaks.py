@@ -19,9 +19,10 @@ from nbgrader.preprocessors import (
     ClearSolutions,
     NbGraderPreprocessor,
 )
-from nbgrader.utils import find_all_files, is_grade, is_solution
+from nbgrader.utils import is_grade, is_solution
 
 from readback.course.folder import LEFT_BEHIND
+from readback.files import files_below
 from readback.masters.handout import Converted
 
 PUBLIC_TAG = "public"
@@ -90,7 +91,7 @@ class RefuseLeaks(NbGraderPreprocessor):
         for leak in _in_cells(master.cells, handout, secrets, ours="readback" in nb.metadata):
             raise RuntimeError(f"{leak}. If students may see it, tag the cell `{PUBLIC_TAG}`")
         ignored = [*CourseDirectory(parent=self).ignore, "*.ipynb", *LEFT_BEHIND]
-        for file in map(Path, sorted(find_all_files(str(folder), ignored))):
+        for file in files_below(folder, ignored):
             content = _unpacked(file)
             for each in secrets:
                 if each.begin.encode() in content and each.end.encode() in content:

@@ -11,7 +11,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearSolutions
-from nbgrader.utils import find_all_files, is_grade, is_solution, is_task
+from nbgrader.utils import is_grade, is_solution, is_task
 
 from lab.chapter import Chapter, versions_differ
 from lab.chapters import module_of
@@ -20,6 +20,7 @@ from readback.course.chapters import chapter_in, chapter_mark
 from readback.course.config import CONFIG
 from readback.course.folder import Course
 from readback.errors import Problem
+from readback.files import files_below
 from readback.flags import NO_FLAG, Flag, flag
 from readback.masters.additions import with_added_questions
 from readback.masters.build import convert, read_master
@@ -235,7 +236,7 @@ def recent_masters(course: Course, assignment: str) -> list[Master]:
     """The same ones again, until a file that they are made from or the settings change."""
     folder = course.path("source", assignment)
     files = [*course.masters(assignment), *course.header_and_footer, course.root / CONFIG]
-    files += map(Path, find_all_files(str(folder), [*course.directory.ignore, "*.ipynb"]))
+    files += files_below(folder, [*course.directory.ignore, "*.ipynb"])
     looks = [
         course.limits,
         *((p, p.stat().st_ctime_ns, p.stat().st_mtime_ns) for p in files if p.is_file()),

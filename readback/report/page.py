@@ -45,7 +45,10 @@ def report(
     )
     if path and (path.suffix.lower() not in (".html", ".htm") or path.is_dir()):
         raise Problem(f"{path} is not the name of a web page. End it with .html")
-    if not (graded := [name for name in chapters_with_work(course) if assignment in ("", name)]):
+    graded = [name for name in chapters_with_work(course) if assignment in ("", name)]
+    if assignment and course.students("submitted", assignment):
+        graded = [assignment]
+    if not graded:
         raise Problem(advice("Nothing is graded yet.", "grade", chapter=assignment or "CHAPTER"))
     people = {each.id: each.name for each in students(course) if not each.dropped}
     chapters, warnings = [], rival_copies(course)

@@ -25,7 +25,6 @@ from readback.gradebook import copies, database
 from readback.gradebook.restoring import is_gradebook, restore_gradebook
 from readback.gradebook.tables import now
 from readback.monitor import UNWATCHED, Monitor
-from readback.submissions.intake import earlier_place
 from readback.submissions.submission import stamp
 
 FORMAT = Format("back-up")
@@ -140,9 +139,9 @@ def restore_back_up(
     Whatever it replaces is kept. Hand-ins that came to the exchange since then stay there.
     """
     root, path = Path(folder).expanduser().absolute(), Path(file).expanduser().absolute()
+    kept = root / ".earlier" / BEFORE / f"{now():%Y%m%d-%H%M%S-%f}"
     if is_gradebook(path):
         with (course := Course(root)).lock("backup --restore", monitor):
-            kept = earlier_place(root / BEFORE)
             restore_gradebook(course, path, kept)
         return BackUp(path, 1, kept=kept if kept.exists() else None)
     if not _is_back_up(path):
@@ -155,7 +154,6 @@ def restore_back_up(
         raise Problem(f"{root} holds other things, and no course. Restore into an empty folder.")
     with TemporaryDirectory(".partial", ".", root) as scratch:
         count = _unpack(path, staged := Path(scratch), monitor)
-        kept = earlier_place(root / BEFORE)
         with locked(root, "backup --restore", 600, monitor):
             _put_in_place(staged, root, kept)
     return BackUp(path, count, kept=kept if kept.exists() else None)
@@ -184,7 +182,7 @@ def _put_in_place(staged: Path, root: Path, kept: Path) -> None:
     names = {each.name for each in (staged / "course").iterdir()} - {".earlier"}
     for name in sorted(names | {step for step in STEPS if not (root / step).is_symlink()}):
         if os.path.lexists(root / name):
-            kept.mkdir(exist_ok=True)
+            kept.mkdir(parents=True, exist_ok=True)
             (root / name).rename(kept / name)
         if name in names:
             (staged / "course" / name).rename(root / name)

@@ -68,7 +68,7 @@ def export(
     typed = [chapters] if isinstance(chapters, str | int) else chapters
     with_work, people = chapters_with_work(course), students(course)
     names = sorted(set(map(course.assignment, typed))) or with_work
-    if not (with_work or (names and people)):
+    if not (with_work or any(course.students("submitted", name) for name in names)):
         raise Problem(advice("Nothing is graded yet.", "grade", chapter="CHAPTER"))
     grades = Grades([each for each in people if not each.dropped], [], rival_copies(course))
     for name in monitor.each(names, "adding up"):

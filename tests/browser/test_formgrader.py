@@ -9,7 +9,7 @@ from readback.gradebook.people import Person
 from tests.grading.faults import FAULTS, PARTLY
 from tests.support import notebooks
 from tests.support.browser import TOKEN, chromium, free_port, needs_browser, serving
-from tests.support.courses import feedback, grade, submit, totals
+from tests.support.courses import feedback, grade, open_gradebook, submit, totals
 from tests.support.notebooks import ONE
 
 MARKUP = "</pre><script>window.hit = 1</script><img src=x onerror='window.hit = 1'> It resends."
@@ -35,7 +35,7 @@ def test_the_button_grades_a_damaged_notebook_and_a_hand_mark_reaches_feedback(c
         expect(page.locator("#success-modal")).to_be_visible()
         assert totals(course)["second"] == 4
 
-        with Course(course).gradebook() as gradebook:
+        with open_gradebook(course) as gradebook:
             ids = [
                 gradebook.find_submission_notebook(ONE, ONE, s).id for s in ("printer", "second")
             ]

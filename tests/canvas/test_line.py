@@ -96,6 +96,7 @@ def test_a_link_or_redirect_to_another_host_does_not_get_the_token(linked, canva
     assert f"points on to {canvas.store}" in failure(api.canvas_roster, linked)
 
 
+@pytest.mark.slow
 def test_the_token_is_in_no_log_or_file_and_goes_to_no_file_store(graded, canvas, school, caplog):
     caplog.set_level(logging.DEBUG)
     (file,) = school.hand_in(ADA, {FILE: notebook()}, "2027-01-11T10:00:00Z")

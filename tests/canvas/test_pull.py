@@ -78,6 +78,7 @@ def test_each_attempt_comes_once_with_its_own_time(linked, canvas, school):
         ({"status": "none"}, 7),
     ],
 )
+@pytest.mark.slow
 def test_lateness_goes_by_the_students_own_due_date(graded, school, change, points):
     vars(school.submissions[CY]).update(change)
     done = api.canvas_pull(graded, 1)

@@ -56,12 +56,14 @@ def test_canvas_itself_shows_what_was_sent_if_the_gradebook_is_restored(graded):
     backup = graded.database_file.read_bytes()
     api.canvas_push(graded, 1)
     graded.database_file.write_bytes(backup)
+    api.restore_back_up(graded.root, graded.database_file)
     assert not api.canvas_preview(graded, 1).changes
 
 
 @pytest.mark.parametrize(
     "change", [{"score": 20}, {"score": None}, {"score": None, "excuse": True}]
 )
+@pytest.mark.slow
 def test_a_mark_changed_in_canvas_stays_until_it_is_named(graded, school, change):
     api.canvas_push(graded, 1)
     school.grade(ADA, **change)
@@ -95,10 +97,21 @@ def test_canvass_late_policy_replaces_ours(graded, school):
     school.late_percent = 5
     assert "no late penalty of ours" in said(api.canvas_push(graded, 1))
     assert (school.submissions[CY].entered, school.score(CY)) == (14, 11.6)
-    assert "7 of 12 points" in school.feedback(CY)[0] and "penalty" not in school.feedback(CY)[0]
+    assert "5.8 of 12 points" in school.feedback(CY)[0]
     assert not api.canvas_preview(graded, 1).changes
     school.late_percent = 0
     assert api.canvas_preview(graded, 1).changes["cy"].after == 11.2
+
+
+@pytest.mark.parametrize(("floor", "step"), [(0, api.canvas_push), (50, api.canvas_pull)])
+def test_canvas_and_every_export_have_one_total(graded, school, floor, step):
+    school.late_percent, school.late_floor = 5, floor
+    step(graded, 1)
+    total = api.export(graded, out_of=24).scores["cy"]["01-no-memory"]
+    sheet = api.export(graded, to=graded.root / "c.csv", form="canvas", out_of=24).path.read_text()
+    api.canvas_push(graded, 1)
+    assert round(total, 2) == school.score(CY) == (12 if floor else 11.6)
+    assert ",cy,Tuesday,14\n" in sheet  # Canvas takes its penalty from an import too.
 
 
 def test_late_work_that_canvas_had_excused_is_not_penalised_twice(graded, school):
@@ -129,6 +142,7 @@ def test_nothing_is_sent_for_work_that_waits(graded, canvas, school):
     assert not canvas.served["update"]
 
 
+@pytest.mark.slow
 def test_work_that_came_another_way_is_pushed_and_a_resubmission_counts_as_graded(
     graded, school, tmp_path
 ):

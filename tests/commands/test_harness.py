@@ -19,6 +19,7 @@ def work(folder, chapter, **sources):
     return save(handout(chapter, **sources), folder / f"{chapter}.ipynb")
 
 
+@pytest.mark.slow
 def test_the_harness_grows_and_says_what_is_missing(tmp_path):
     work(tmp_path, ONE, chat=solution().replace("    return", "    # Mine.\n    return"))
     work(tmp_path, "02-roles", add_turn="def add_turn(:")

@@ -11,7 +11,7 @@ from readback import api
 from tests.browser.test_access import AXE
 from tests.support import notebooks
 from tests.support.browser import TOKEN, chromium, free_port, needs_browser, wait_for
-from tests.support.courses import new_course
+from tests.support.courses import new_course, open_gradebook
 from tests.support.desk import ANSWERS, LONG, Marker, answers, hand_in, open_desk, scores
 from tests.support.notebooks import ONE
 
@@ -201,7 +201,7 @@ def test_a_killed_server_or_a_lost_connection_loses_no_saved_mark(page, root, co
     port = free_port()
     with open_desk(root, port) as address:
         kim = Marker(page.context.browser, address, "Kim", "&alone=1")
-        with course.gradebook() as busy:  # What is typed during a slow save is not dropped.
+        with open_gradebook(course) as busy:  # What is typed during a slow save is not dropped.
             busy.db.execute(text("BEGIN IMMEDIATE"))
             kim.press("1")
             for key in ("Enter", "3", "Enter"):

@@ -75,6 +75,7 @@ def test_a_changed_item_reaches_every_answer_that_has_it_and_no_other(root, cour
         reword(course, *others)
 
 
+@pytest.mark.slow
 def test_ticks_keep_their_share_when_the_question_is_worth_more(root, course):
     tick(course, "ada", 1, adjust=0.5)
     routes.set_points(root, "explain", 6)
@@ -140,6 +141,7 @@ def test_a_mark_out_of_range_is_refused(course, bad):
     assert not scores(course)
 
 
+@pytest.mark.slow
 def test_a_changed_answer_comes_back_with_what_it_said(root, course):
     tick(course, "ada", 1, 2, comment="Good.")
     routes.mark(root, "bo", 1)

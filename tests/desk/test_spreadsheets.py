@@ -6,7 +6,8 @@ import io
 import pytest
 from openpyxl import load_workbook
 
-from readback import api
+from readback import api, messages
+from readback.lms.spreadsheets import as_csv, as_xlsx
 from tests.support import routes
 from tests.support.courses import readback
 from tests.support.desk import HOSTILE, answers, scores, tick
@@ -57,6 +58,48 @@ def test_a_mark_may_have_an_exponent_or_full_width_digits(course, sheet):
     assert scores(course) == {"ada": 2.5, "bo": 1.5}
 
 
+@pytest.mark.parametrize("points", ["kept", "deleted"])
+def test_a_mark_is_refused_once_the_question_is_worth_more(root, course, sheet, points):
+    rows = rows_in(sheet)
+    rows["bo"]["mark"] = "3"
+    save(
+        sheet,
+        {who: {**row, "points": row["points"] * (points == "kept")} for who, row in rows.items()},
+    )
+    routes.set_points(root, "explain", 6)
+    api.release(course, 1)
+    with pytest.raises(api.Problem, match="is now worth 6"):
+        api.import_marks(course, 1, sheet, "Sam")
+
+
+def test_a_row_that_was_changed_back_is_named(course, sheet):
+    rows = rows_in(sheet)
+    save(sheet, {**rows, "ada": {**rows["ada"], "mark": "3"}})
+    assert not api.import_marks(course, 1, sheet, "Sam").outdated
+    save(sheet, rows)
+    (number,) = (done := api.import_marks(course, 1, sheet, "Sam")).outdated
+    assert [*rows_in(sheet)][number - 2] == "ada"
+    assert f"stays: {number}." in messages.marks_imported(done)[1]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_a_comment_is_imported_as_it_was_typed(root, course, sheet, suffix):
+    typed = {
+        "ada": COMMENT.replace("    and", "        and"),
+        "bo": "    for  turn in chat:\n    \tsend(turn)\n\nSee?",
+        "cy": "- Try:\n\n      x = 1",
+    }
+    rows = rows_in(api.export_marks(course, 1, sheet).path)
+    table = [
+        [*rows["ada"]],
+        *([*{**r, "comment": typed.get(s, "")}.values()] for s, r in rows.items()),
+    ]
+    written = as_csv(table) if suffix == ".csv" else as_xlsx(table, [])
+    (path := root / f"typed{suffix}").write_bytes(written)
+    assert [api.import_marks(course, 1, path, "Sam").changed for _ in range(2)] == [3, 0]
+    assert {s: a.held.comment for s, a in answers(course).items() if a.held.comment} == typed
+
+
 def test_every_bad_row_is_named_and_nothing_is_applied(root, course, sheet):
     rows = rows_in(sheet)
     routes.mark(root, "bo", 1)
@@ -74,7 +117,7 @@ def test_every_bad_row_is_named_and_nothing_is_applied(root, course, sheet):
 def test_a_file_that_is_no_mark_sheet_is_refused(root, course, sheet):
     with pytest.raises(api.Problem, match="needs one column called key"):
         api.import_marks(course, 1, root / "roster.csv", "Sam")
-    sheet.write_text(sheet.read_text("utf-8").replace(",k1-", ",k2-"), "utf-8")
+    sheet.write_text(sheet.read_text("utf-8").replace(",k2-", ",k3-"), "utf-8")
     with pytest.raises(api.Problem, match="later Readback"):
         api.import_marks(course, 1, sheet, "Sam")
 

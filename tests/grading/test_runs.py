@@ -29,6 +29,7 @@ from tests.support.courses import (
     marks,
     nbgrader,
     needs_exchange,
+    open_gradebook,
     printed,
     run,
     submit,
@@ -38,7 +39,7 @@ from tests.support.notebooks import ONE, handout
 
 
 def mark_by_hand(course, student):
-    with Course(course).gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         written = gradebook.find_grade("explain", ONE, ONE, student)
         written.manual_score, written.needs_manual_grade = 2, False
         gradebook.find_grade("memory", ONE, ONE, student).extra_credit = 0.5
@@ -52,6 +53,7 @@ def edit_master(course, change):
     notebooks.save(notebook, path)
 
 
+@pytest.mark.slow
 def test_only_what_changed_is_graded_again(course):
     for student in ("a", "b"):
         submit(course, student, handout(chat=PARTLY))
@@ -80,6 +82,7 @@ def test_hand_marks_stay_and_reach_the_feedback(course):
     assert totals(course) == {"a": 9.5}
 
 
+@pytest.mark.slow
 def test_a_master_can_gain_and_lose_cells_but_not_one_marked_by_hand(course):
     submit(course, "a", handout(chat=RIGHT, explain="It resends."))
     grade(course)
@@ -100,10 +103,11 @@ def test_a_master_can_gain_and_lose_cells_but_not_one_marked_by_hand(course):
 
 
 @pytest.mark.parametrize("content", [None, b"", b"last Tuesday", b"\xff\xfe\x00", b"9" * 50])
+@pytest.mark.slow
 def test_a_bad_timestamp_is_flagged_and_costs_nothing(course, content):
     stamp = submit(course, "a", handout(chat=RIGHT)) / "timestamp.txt"
     stamp.unlink() if content is None else stamp.write_bytes(content)
-    with Course(course).gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         gradebook.update_or_create_assignment(ONE, duedate="2020-01-01 12:00:00 UTC")
     assert "a: timestamp.txt is missing or unreadable" in printed(grade(course))
     assert totals(course) == {"a": 7}
@@ -145,11 +149,12 @@ def test_links_are_never_followed_and_a_bad_name_stops_nobody(course):
     assert not any(b"HIDDEN" in path.read_bytes() for path in collected)
 
 
+@pytest.mark.slow
 def test_late_penalties_and_nbgraders_export_work(course):
     configure(course, 'c.LateSubmissionPlugin.penalty_method = "zero"')
     submit(course, "late", handout(chat=RIGHT))
     (submit(course, "early", handout(chat=RIGHT)) / "timestamp.txt").write_text("2027-01-01")
-    with Course(course).gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         gradebook.add_assignment(ONE, duedate=datetime(2027, 1, 5))
     assert grade(course).late == {"late"}
     assert "late penalty of 7" in feedback(course, "late")
@@ -272,5 +277,14 @@ def test_a_postgresql_gradebook(course, postgres):
     desk.tick(Course(course), "a", 1)
     api.extend(Course(course), "a", ONE, "2 days")
     api.return_feedback(Course(course), ONE)
-    assert totals(course)["a"] == 8.5 and api.overview(Course(course))[0].returned
+    assert totals(course)["a"] == 8.5 and api.overview(Course(course))[0].to_grade == 1
+    grade(course)
+    api.return_feedback(Course(course), ONE)
+    assert totals(course)["a"] == 5.5 and api.overview(Course(course))[0].returned
+    saved = api.back_up(Course(course), course.parent / "all.zip").path
+    with open_gradebook(course) as gradebook:
+        gradebook.remove_student("a")
+    api.restore_back_up(course, saved)
+    assert desk.answers(Course(course))["a"].held.ticks == (1,) and not grade(course).graded
+    desk.tick(Course(course), "a", 1, 2)
     assert not (course / "gradebook.db").exists()

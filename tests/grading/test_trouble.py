@@ -108,6 +108,7 @@ HARMS = {
         *(pytest.param(harm, True, marks=pytest.mark.slow) for harm in ("paused", "killed")),
     ],
 )
+@pytest.mark.slow
 def test_harm_to_a_worker_costs_nothing(course, harm, kernel):
     configure(course, f"c.Readback.seconds = 1 + {kernel}", f"c.Readback.use_kernel = {kernel}")
     submit(course, "a", once("with open('now', 'w'): __import__('threading').Event().wait(0.5)"))
@@ -117,6 +118,7 @@ def test_harm_to_a_worker_costs_nothing(course, harm, kernel):
 
 
 @on_linux
+@pytest.mark.slow
 def test_a_wait_is_timed_out_only_when_it_happens_twice(course, tmp_path):
     configure(
         course, "c.Readback.seconds = 0.3", f"c.Readback.readable = [{str(tmp_path / 'r')!r}]"
@@ -136,6 +138,7 @@ def test_a_wait_is_timed_out_only_when_it_happens_twice(course, tmp_path):
 
 @on_linux
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGSTOP"])
+@pytest.mark.slow
 def test_code_that_halts_itself_waits_and_the_flag_says_that_it_can(course, monkeypatch, name):
     monkeypatch.setattr(timing, "PATIENCE", 0)
     configure(course, "c.Readback.seconds = 0.2")
@@ -151,6 +154,7 @@ def test_code_cannot_get_to_wait_by_feigning_a_full_disk(bench):
 
 @on_linux
 @pytest.mark.parametrize("when", ["from the start", "midway"])
+@pytest.mark.slow
 def test_writes_that_fail_in_the_scratch_folder(tmp_path, monkeypatch, when):
     course = new_course(tmp_path / "course", FOUR)
     solved = notebooks.solutions(FOUR)
@@ -185,6 +189,7 @@ def test_writes_that_fail_in_the_scratch_folder(tmp_path, monkeypatch, when):
 
 @pytest.mark.parametrize("half", ["verdict", "scenario"])
 @pytest.mark.parametrize("fault", ["nmae", "{}['key']"])
+@pytest.mark.slow
 def test_a_fault_in_a_check_is_ours(course, monkeypatch, half, fault):
     check = chapters.load(ONE).exercises[0].checks[0]
     submit(course, "a", handout(chat=RIGHT))
@@ -219,6 +224,7 @@ def failing(method, part):
 @needs_exchange
 @pytest.mark.parametrize("earlier", [False, True])
 @pytest.mark.parametrize("least", [0, 1000], ids=["no room", "room for a note"])
+@pytest.mark.slow
 def test_a_failed_copy_is_collected_again(course, earlier, least):
     if earlier:
         hand_in(course, "2027-01-09 10:00:00 UTC", handout(chat=PARTLY))
@@ -234,6 +240,7 @@ def test_a_failed_copy_is_collected_again(course, earlier, least):
     assert len([*course.glob("submitted/a/.earlier/*/*")]) == earlier
 
 
+@pytest.mark.slow
 def test_a_failed_copy_from_a_download_waits_until_it_is_imported_again(course, tmp_path):
     notebooks.save(handout(chat=RIGHT), tmp_path / "download" / "a" / FILE)
     with failing("write_bytes", lambda path, data: "submitted/" in path and len(data) > 1000):
@@ -259,14 +266,15 @@ def test_a_note_of_trouble_that_came_with_the_work_is_ignored(bench, kind):
     assert (outcome.automatic, outcome.trouble) == (4, "")
 
 
-@pytest.mark.parametrize("step", ["feedback", "autograded"])
-def test_a_result_that_cannot_be_written_waits(course, step):
+@pytest.mark.slow
+def test_a_result_that_cannot_be_written_waits_and_a_page_is_written_next_time(course):
     for student in "ab":
         submit(course, student, handout(chat=RIGHT))
-    with failing("write_bytes", lambda path, _: f"{step}/a/" in path):
+    with failing("write_bytes", lambda path, _: "autograded/a/" in path or "feedback/b/" in path):
         summary = grade(course)
     assert summary.totals == {"b": 7} and "No space left" in waits(course, summary, "a")
-    assert grade(course).graded == {"a"}
+    assert [each.kind for each in summary.flags["b"]] == ["no-page"]
+    assert grade(course).graded == {"a"} and "7 of 12" in feedback(course, "b")
 
 
 def test_a_file_that_the_disk_cannot_read_waits(course, monkeypatch):
@@ -285,6 +293,7 @@ def test_a_file_that_the_disk_cannot_read_waits(course, monkeypatch):
     assert grade(course).totals == {"a": 7}
 
 
+@pytest.mark.slow
 def test_trouble_between_two_hand_ins_loses_no_hand_mark_and_no_flag(course, monkeypatch):
     submit(course, "a", handout(chat=RIGHT, explain="It resends."))
     grade(course)
@@ -321,6 +330,7 @@ def test_the_exit_status_and_nbgraders_own_route(course):
 
 @needs_exchange
 @pytest.mark.parametrize("where", ["release/", "outbound/"])
+@pytest.mark.slow
 def test_a_release_that_fails_leaves_the_old_handout_whole(course, monkeypatch, where):
     def handouts():
         files = [*course.glob(f"release/{ONE}/*"), *course.glob("exchange/*/outbound/*/*")]
@@ -407,6 +417,7 @@ LIMITS = {
 
 @on_linux
 @pytest.mark.parametrize("said", LIMITS)
+@pytest.mark.slow
 def test_a_limit_that_costs_marks_is_flagged(bench, said):
     assert said in " ".join(bench.grade(LIMITS[said]()).flags)
 

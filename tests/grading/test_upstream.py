@@ -6,13 +6,13 @@ from contextlib import closing
 import pytest
 from nbgrader.api import Gradebook
 
-from readback.course.folder import Course
 from readback.gradebook.lateness import LatePolicy
 from readback.gradebook.registering import SaveCellsKeepingMarks
 from readback.masters.handout import DropAnswers, InsertStubs
 from readback.plugins import collect, export, exporters, feedback, names, release, submit
 from readback.sandbox import kernels
 from readback.student import exchange
+from tests.support.courses import open_gradebook
 
 OURS = [
     *(collect.Collect, export.Export, feedback.ReleaseFeedback, names.EscapeNames, submit.Submit),
@@ -42,6 +42,6 @@ def test_our_new_gradebook_is_the_one_that_nbgrader_would_make(course, tmp_path)
             return {*tables}, [*db.execute("SELECT * FROM alembic_version")]
 
     (course / "gradebook.db").unlink(missing_ok=True)
-    Course(course).gradebook().close()
+    open_gradebook(course).close()
     Gradebook(f"sqlite:///{tmp_path / 'stock.db'}").close()
     assert contents(course / "gradebook.db") == contents(tmp_path / "stock.db")

@@ -1,4 +1,4 @@
-"""The first release's files, and how a course's state is read to compare it with them."""
+"""The releases' files, and how a course's state is read to compare it with them."""
 
 import io
 import json
@@ -16,13 +16,13 @@ SOLVER = "made-up-ada"
 
 
 @cache
-def _archive():
-    return lzma.decompress((HERE / "stored.tar.xz").read_bytes())
+def _archive(release):
+    return lzma.decompress((HERE / release / "stored.tar.xz").read_bytes())
 
 
-def unpack(part, into):
+def unpack(part, into, release=""):
     """A fresh copy of the archive's `course`, `work`, `hub` or `inputs` folder."""
-    with tarfile.open(fileobj=io.BytesIO(_archive())) as archive:
+    with tarfile.open(fileobj=io.BytesIO(_archive(release))) as archive:
         archive.extraction_filter = getattr(tarfile, "data_filter", None)  # Not in 3.11.2.
         archive.extractall(into, [each for each in archive if each.name.split("/")[0] == part])
     return into / part
@@ -32,9 +32,9 @@ def recorded(name):
     return json.loads((HERE / f"{name}.json").read_bytes())
 
 
-def hand_ins(course):
+def hand_ins(course, url=None):
     """The gradebook as stock nbgrader reads it, by `<chapter> <student>`."""
-    with Gradebook(f"sqlite:///{course / 'gradebook.db'}", course.name) as gradebook:
+    with Gradebook(url or f"sqlite:///{course / 'gradebook.db'}", course.name) as gradebook:
         return {
             f"{assignment.name} {each.student_id}": {
                 "automatic": {g.name: g.auto_score for g in book.grades},

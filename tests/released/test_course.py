@@ -7,15 +7,13 @@ import shutil
 import sys
 
 import pytest
-from readback.grading.run import grade_class
 
+from readback import api
 from readback.course.folder import Course
 from readback.grading.outcome import read_outcome
 from readback.hub.layout import read_hub
-from readback.report.page import write_report
 from readback.submissions.origin import read_origin
 from readback.submissions.submission import read_submission
-from tests.released import program
 from tests.released.fixtures import HERE, ONE, hand_ins, recorded, unpack
 from tests.support.courses import nbgrader, needs_confinement
 
@@ -34,8 +32,12 @@ def state_of(course):
     return state
 
 
+def without_copied_extensions(state):
+    """The config's extension was copied to nbgrader's column. The first write takes that out."""
+    return {key: {**each, "extension": None} for key, each in state.items()}
+
+
 def test_it_opens_with_every_mark_comment_and_flag(old_course):
-    Course(old_course).gradebook().close()
     assert state_of(old_course) == recorded("gradebook")
 
 
@@ -52,15 +54,37 @@ def test_what_collection_noted_is_still_read(old_course):
     assert [name for name in renamed if name.endswith(".ipynb")] == ["my chapter.ipynb"]
 
 
+@pytest.mark.parametrize("written", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_it_exports_the_same_totals(old_course, written):
+    for chapter in CHAPTERS if written else ():
+        api.return_feedback(api.Course(old_course), chapter)
+    path = api.export(api.Course(old_course), to=old_course / "grades.csv").path
+    then = [*csv.reader(io.StringIO(recorded("program")["exporting"][1]))]
+    assert [
+        row[: len(then[0])] for row in csv.reader(path.read_text("utf-8-sig").splitlines())
+    ] == then
+    assert without_copied_extensions(state_of(old_course)) == without_copied_extensions(
+        recorded("gradebook")
+    )
+
+
 @needs_confinement
-@pytest.mark.parametrize("act", program.ACTS, ids=lambda act: act.__name__)
-def test_an_old_program_gets_the_same_results_and_no_mark_changes(act, old_course):
-    assert program.run(act, old_course.parent) == recorded("program")[act.__name__]
-    assert recorded("gradebook").items() <= state_of(old_course).items()
+@pytest.mark.slow
+def test_the_term_goes_on_to_the_same_totals(old_course):
+    course, inputs = api.Course(old_course), old_course.parent / "inputs"
+    summary, then = (
+        api.grade(course, ONE, download=inputs / "canvas.zip"),
+        recorded("program")["grading"],
+    )
+    assert {student: round(total, 6) for student, total in summary.totals.items()} == then["totals"]
+    assert (summary.flags, summary.missing) == (then["flags"], then["missing"])
+    assert (sorted(summary.late), sorted(summary.waiting)) == (then["late"], then["waiting"])
 
 
 def test_the_report_has_the_totals_that_were_exported(old_course):
-    page = write_report(Course(old_course), ONE).read_text(encoding="utf-8")
+    page = api.report(Course(old_course), ONE, to=old_course / "r.html").path.read_text(
+        encoding="utf-8"
+    )
     rows = [re.sub(r"<.*?>", " ", row).split() for row in re.findall(r"(?s)<tr.*?</tr>", page)]
     exported = csv.DictReader(io.StringIO(recorded("program")["exporting"][1]))
     shown = {row[0]: row[-1] for row in rows}
@@ -80,8 +104,8 @@ def test_every_old_notebook_is_graded_the_same(masters, old_course):
         due["10-tools made-up-ada"]["automatic"]["bad-requests"] = 0.0
     shutil.rmtree(old_course / "autograded")
     for chapter in CHAPTERS:
-        grade_class(Course(old_course), chapter)
-    assert state_of(old_course) == due
+        api.grade(Course(old_course), chapter)
+    assert without_copied_extensions(state_of(old_course)) == without_copied_extensions(due)
 
 
 @pytest.mark.slow
@@ -90,7 +114,9 @@ def test_plain_nbgrader_runs_the_plugins_that_the_config_names(old_course):
         shutil.rmtree(folder)
     for step in ("collect", "autograde", "generate_feedback"):
         nbgrader(old_course, step, ONE)
-    assert state_of(old_course) == recorded("gradebook")
+    assert without_copied_extensions(state_of(old_course)) == without_copied_extensions(
+        recorded("gradebook")
+    )
     page = old_course / "feedback" / "made-up-di" / ONE / f"{ONE}.html"
     assert recorded("program")["returning"][1]["made-up-di"] in page.read_text(encoding="utf-8")
 

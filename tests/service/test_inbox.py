@@ -98,8 +98,13 @@ def test_a_result_shows_what_the_terms_allow_and_no_hand_mark_until_it_is_return
     api.return_feedback(course, 1)
     state, page = told(released, ada)
     assert state == "returned" and "Neat" in page and "9 of 12 points" in page
+    api.extend(course, "ada", 1, "2098-01-01 12:00 UTC")
+    assert told(released, ada) == ("changed", page)
+    api.return_feedback(course, 1)
+    assert told(released, ada)[0] == "returned" and "10 of 12 points" in told(released, ada)[1]
 
 
+@pytest.mark.slow
 def test_a_hand_in_after_a_return_is_to_be_returned_though_no_mark_changes(released):
     take(released, "ada", work())
     Queue(released.root).grade_some()

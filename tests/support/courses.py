@@ -8,10 +8,12 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from nbgrader.api import Gradebook
 
 from readback import api, messages
 from readback.course.folder import Course
 from readback.course.init import create
+from readback.gradebook.database import writing
 from readback.sandbox import landlock
 from tests.support.notebooks import ONE, save
 from tests.support.warm import run_warm
@@ -55,11 +57,18 @@ def nbgrader(cwd, *arguments, ok=True):
     return _checked(run_warm(["nbgrader", *arguments], cwd, TIMEOUT), ok)
 
 
+def open_gradebook(course):
+    """The gradebook as plain nbgrader opens it."""
+    directory = (course if isinstance(course, Course) else Course(course)).directory
+    return Gradebook(directory.db_url, directory.course_id)
+
+
 @cache
 def _empty_gradebook():
     with tempfile.TemporaryDirectory() as folder:
         create(root := Path(folder) / "course")
-        Course(root).gradebook().close()
+        with writing(Course(root)):
+            pass
         return (root / "gradebook.db").read_bytes()
 
 
@@ -115,7 +124,7 @@ def totals(course, chapter=ONE):
 
 def marks(course, chapter=ONE):
     """Each student's score for each graded cell, as nbgrader's gradebook has it."""
-    with Course(course).gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         return {
             submission.student_id: {
                 grade.name: grade.score for each in submission.notebooks for grade in each.grades

@@ -11,7 +11,7 @@ from nbgrader.server_extensions.formgrader.formgrader import FormgradeExtension
 
 from readback import api
 from tests.support import notebooks
-from tests.support.courses import feedback
+from tests.support.courses import feedback, open_gradebook
 from tests.support.notebooks import ONE
 
 
@@ -45,7 +45,7 @@ class Formgrader:
 
 def mark(course, student, points, comment=None, cell="explain"):
     """What the formgrader stores when a mark is typed."""
-    with api.Course(course).gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         grade = gradebook.find_grade(cell, ONE, ONE, student)
         grade.manual_score, grade.needs_manual_grade = points, False
         if comment:
@@ -57,6 +57,22 @@ def set_points(course, cell, points):
     master = notebooks.load(path := course / "source" / ONE / f"{ONE}.ipynb")
     notebooks.cell(master, cell).metadata.nbgrader.points = points
     notebooks.save(master, path)
+
+
+def add_hidden_test(course):
+    master = notebooks.load(path := course / "source" / ONE / f"{ONE}.ipynb")
+    cell, end = notebooks.cell(master, "memory"), "### END HIDDEN"
+    cell.source = cell.source.replace(end, f'lesson.check("memory", chat, name="Ann")\n{end}')
+    notebooks.save(master, path)
+
+
+def set_deadline(course, due):
+    with open_gradebook(course) as opened:
+        opened.update_or_create_assignment(ONE, duedate=due)
+
+
+def files_in(course):
+    return {p: p.is_file() and p.read_bytes() for p in course.rglob("*") if p.suffix != ".lock"}
 
 
 def total_on(page):
@@ -92,7 +108,7 @@ def in_report(course):
 
 
 def in_gradebook(course):
-    with api.Course(course).gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         return {
             each.student_id: round(each.score - each.late_submission_penalty, 2)
             for each in gradebook.assignment_submissions(ONE)

@@ -1,34 +1,33 @@
-"""A made-up term in any order, over both routes, against a model that knows every total."""
+"""A made-up term in any order, over every route, against a model that knows what each must say."""
 
 import json
 import math
 import shutil
 import tempfile
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    rule,
-    run_state_machine_as_test,
-)
-from nbgrader.utils import notebook_hash
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from readback import api
-from tests.support import notebooks, routes
-from tests.support.courses import feedback, needs_exchange, new_course
+from readback.gradebook.record import ChapterRecord
+from readback.gradebook.status import Status
+from readback.handins.inbox import Inbox
+from readback.handins.policy import HandInPolicy
+from readback.handins.results import result
+from tests.support import desk, notebooks, routes
+from tests.support.courses import feedback, needs_exchange, new_course, open_gradebook
 from tests.support.notebooks import ONE
 from tests.term.test_rosters import saved
 
 STUDENTS = ("ada", "bo")
 DEADLINE = datetime(2020, 3, 1, 12)
-students, by_button = st.sampled_from(STUDENTS), st.booleans()
+students, either = st.sampled_from(STUDENTS), st.booleans()
 ACTS, SEEN = {}, Counter()
 
 
@@ -46,30 +45,95 @@ def act(**arguments):
 class Work:
     right: bool
     words: str
-    hours_late: float
-    secret: str
+    hour: float
+
+
+@dataclass(frozen=True)
+class Given:
+    """A share of the points, or ticks, or a comment, and the `words` that it was given to."""
+
+    what: float | tuple | str
+    words: str
 
 
 @dataclass
-class HandMark:
-    share: float
-    comment: str
-    stale: bool = False
+class Student:
+    handed: Work = None
+    graded: Work = None
+    graded_on: tuple = ()
+    mark: Given = None
+    override: Given = None
+    comment: Given = None
+    holds: tuple = None
+    page_for: Work = None
+    extension: int = 0
+    dropped: bool = False
+
+
+@dataclass
+class Model:
+    """A term, worked out with none of Readback's code."""
+
+    students: dict = field(default_factory=lambda: {name: Student() for name in STUDENTS})
+    points: dict = field(default_factory=lambda: {"explain": 3, "memory": 3})
+    items: dict = field(default_factory=lambda: dict.fromkeys([1, 2, 3], 1 / 3))
+    hidden_tests: int = 0
+    deadline: int = 0
+    percent: int = 0
+    grace: int = 0
+    bos_extension: int = 0
+
+    @property
+    def basis(self):
+        return (*self.points.values(), self.hidden_tests)
+
+    @property
+    def present(self):
+        return [name for name, each in self.students.items() if not each.dropped]
+
+    def share(self, name):
+        given = self.students[name].override or self.students[name].mark
+        what = given and given.what
+        return sum(self.items[each] for each in what) if isinstance(what, tuple) else what
+
+    def is_stale(self, name, given):
+        return bool(given) and given.words != self.students[name].graded.words
+
+    def total(self, name):
+        one = self.students[name]
+        if (one.graded, one.graded_on) != (one.handed, self.basis):
+            return None
+        score = one.graded.right * (4 + self.points["memory"])
+        score += (self.share(name) or 0) * self.points["explain"]
+        extension = one.extension or self.bos_extension * (name == "bo")
+        hours = one.graded.hour - self.deadline - extension
+        percent = min(math.ceil(hours / 24) * self.percent, 35) if hours > self.grace else 0
+        return round(score - round(score * percent / 100, 2), 2)
+
+    def final(self, name):
+        given = self.students[name].override or self.students[name].mark
+        return self.total(name) if given and not self.is_stale(name, given) else None
+
+    def told(self, name):
+        """All that a page says."""
+        one, given = self.students[name], self.students[name].override or self.students[name].mark
+        how = (bool(one.override), self.share(name), self.is_stale(name, given))
+        ticked = (
+            given and isinstance(given.what, tuple) and [(n, self.items[n]) for n in given.what]
+        )
+        comment = one.comment and (one.comment.what, self.is_stale(name, one.comment))
+        return one.handed, self.total(name), (*self.points.values(),), how, ticked, comment
+
+    def is_returned(self, name):
+        return self.total(name) is not None and self.students[name].holds == self.told(name)
 
 
 class Term(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.folder = Path(tempfile.mkdtemp())
+        self.folder, self.model, self.clock = Path(tempfile.mkdtemp()), Model(), -2.75
         self.course = new_course(self.folder / "course")
         self.config = (self.course / "nbgrader_config.py").read_text()
-        self.handed, self.graded, self.hand_marks, self.dropped = {}, {}, {}, set()
-        self.points = {
-            name: notebooks.cell(notebooks.master(), name).metadata.nbgrader.points
-            for name in ("explain", "memory")
-        }
-        self.other_tests = 7 - self.points["memory"]
-        self.registered, self.clock = dict(self.points), -2.75
         api.roster(self.term, saved(self.course, "\n".join(["id", *STUDENTS])))
         api.release(self.term, 1, f"{DEADLINE} UTC")
         self.formgrader = routes.Formgrader(self.course)
@@ -81,180 +145,248 @@ class Term(RuleBasedStateMachine):
     def term(self):
         return api.Course(self.course)
 
-    def total(self, student):
-        """What every route should show, worked out with none of Readback's code."""
-        work = self.graded.get(student)
-        if work != self.handed[student] or self.registered != self.points:
-            return None
-        share = self.hand_marks[student].share if student in self.hand_marks else 0
-        score = work.right * (self.other_tests + self.points["memory"])
-        score += share * self.points["explain"]
-        hours = work.hours_late - self.extension * (student == "bo")
-        percent = min(math.ceil(hours / 24) * self.percent, 35) if hours > self.grace else 0
-        return round(score - round(score * percent / 100, 2), 2)
+    def note_graded(self, name):
+        one = self.model.students[name]
+        one.graded, one.graded_on = one.handed, self.model.basis
 
-    def totals(self):
-        return {s: self.total(s) for s in STUDENTS if s not in self.dropped}
+    def given(self, name, what):
+        return Given(what, self.model.students[name].graded.words)
 
-    def note_graded(self, student):
-        earlier, work = self.graded.get(student), self.handed[student]
-        if student in self.hand_marks and earlier.words != work.words:
-            self.hand_marks[student].stale = True
-        self.graded[student] = work
-
-    def check_page(self, student, page):
-        assert routes.total_on(page) == self.total(student)
-        if given := self.hand_marks.get(student):
-            assert given.comment in page
-            assert ("by hand to an earlier answer" in page) == given.stale
+    def answer(self, name):
+        return next(a for a in api.student_work(self.term, name, 1).cells if a.question.by_hand)
 
     @initialize(percent=st.sampled_from([10, 25]))
     def begin(self, percent):
-        self.change_settings(percent, grace=0, extension=0)
+        self.change_the_policy(percent, grace=0, extension=0)
         self.submit("ada", right=True, words="It resends.", hours=1)
         self.submit("bo", right=True, words="It resends.", hours=20)
         self.grade(force=False, rehearse=False)
-        self.mark("ada", 0.5)
-        self.mark("bo", 1)
+        self.tick("ada", (1, 2))
+        self.return_(by_button=False)
 
     @rule(data=st.data())
     def every_act_in_any_order(self, data):
-        for name in data.draw(st.permutations(["submit", *ACTS])):
+        for name in data.draw(st.permutations(["grade", "grade", "return_", *ACTS])):
             getattr(self, name)(**data.draw(ACTS[name], label=name))
             self.every_route_agrees()
-            self.no_hand_mark_is_lost()
-            SEEN[name] += 1
-            SEEN["waiting"] += None in self.totals().values()
-            SEEN["stale"] += any(each.stale for each in self.hand_marks.values())
+            model = self.model
+            SEEN.update([name, *(f"returned: {model.is_returned(s)}" for s in model.present)])
+            SEEN["ungraded"] += any(model.total(s) is None for s in model.present)
+            SEEN["stale"] += any(model.is_stale(s, e.mark) for s, e in model.students.items())
 
     @act(
-        student=students,
-        right=st.booleans(),
+        name=students,
+        right=either,
         words=st.sampled_from(["It forgets.", "It resends."]),
         hours=st.sampled_from([1, 20]),
     )
-    def submit(self, student, right, words, hours):
+    def submit(self, name, right, words, hours):
         self.clock += hours
-        work = self.handed[student] = Work(right, words, self.clock, f"secret{self.clock}")
+        self.model.students[name].handed = Work(right, words, self.clock)
         when = DEADLINE + timedelta(hours=self.clock)
         (inbound,) = self.course.glob("exchange/*/inbound")
-        (folder := inbound / f"{student}+{ONE}+{when}.000000 UTC+x").mkdir()
+        (folder := inbound / f"{name}+{ONE}+{when}.000000 UTC+x").mkdir()
         code = {"chat": notebooks.solution()} if right else {}
         (folder / f"{ONE}.ipynb").write_text(json.dumps(notebooks.handout(explain=words, **code)))
-        (folder / "submission_secret.txt").write_text(work.secret)
+        for file in ("submission_secret.txt", "notes.txt"):
+            (folder / file).write_text(f"secret{self.clock}")
 
-    @act(force=st.booleans(), rehearse=st.booleans())
+    @act(force=either, rehearse=either)
     def grade(self, force, rehearse):
-        before = self.totals()
+        model = self.model
+        due = {s for s in model.present if force or model.total(s) is None}
         told = rehearse and api.dry_run(self.term, 1, force=force)
-        if told:
-            self.every_route_agrees()
         summary = api.grade(self.term, 1, force=force)
-        self.registered = dict(self.points)
-        for student in before:
-            self.note_graded(student)
-            self.check_page(student, feedback(self.course, student))
-        assert {s: round(total, 2) for s, total in summary.totals.items()} == self.totals()
-        assert self.totals().items() <= routes.in_gradebook(self.course).items()
-        if told:
-            assert told.summary.totals == summary.totals
-            assert not told.changes.keys() & {s for s in before if before[s] is not None}
+        assert summary.graded == due
+        for name in model.present:
+            self.note_graded(name)
+            assert routes.total_on(feedback(self.course, name)) == model.total(name)
+            assert routes.in_gradebook(self.course)[name] == model.total(name)
+            assert round(summary.totals[name], 2) == model.total(name)
+        assert not told or (told.summary.totals == summary.totals and told.changes.keys() <= due)
 
-    @act(student=students)
-    def press_collect_and_autograde(self, student):
+    @act(name=students)
+    def press_collect_and_autograde(self, name):
         self.formgrader.press("collect")
-        self.registered = dict(self.points)
         self.every_route_agrees()
-        self.formgrader.press("autograde", student)
-        if student not in self.dropped:
-            self.note_graded(student)
-            assert routes.in_gradebook(self.course)[student] == self.total(student)
+        self.formgrader.press("autograde", name)
+        if name in self.model.present:
+            self.note_graded(name)
+            assert routes.in_gradebook(self.course)[name] == self.model.total(name)
 
-    @act(student=students, share=st.sampled_from([0, 0.5, 1]))
-    def mark(self, student, share):
-        comment = f"Worth {share}, at {self.clock}."
-        routes.mark(self.course, student, share * self.registered["explain"], comment)
-        self.hand_marks[student] = HandMark(share, comment)
+    @act(name=students, share=st.sampled_from([0.125, 0.875]))
+    def mark_in_the_formgrader(self, name, share):
+        one, comment = self.model.students[name], f"Comment {SEEN.total()}."
+        with open_gradebook(self.course) as gradebook:
+            worth = gradebook.find_grade("explain", ONE, ONE, name).max_score
+        routes.mark(self.course, name, share * worth, comment)
+        one.mark, one.override = self.given(name, share), None
+        one.comment = self.given(name, comment)
+
+    @act(name=students, ticks=st.sampled_from([(1,), (2, 3), (1, 2)]))
+    def tick(self, name, ticks):
+        given = api.Mark(ticks, rubric=desk.pile(self.term).rubric.version)
+        api.mark(self.term, [(self.answer(name).seen, given)], "Kim")
+        one = self.model.students[name]
+        one.mark, one.override = self.given(name, ticks), None
+        one.comment = one.comment and self.given(name, one.comment.what)
+
+    @act(name=students)
+    def override_or_withdraw(self, name):
+        one, worth = self.model.students[name], desk.pile(self.term).rubric.worth
+        api.override(self.term, self.answer(name).seen, None if one.override else worth, "Why not.")
+        one.override = None if one.override else self.given(name, 1.0)
+
+    @act(share=st.sampled_from([1 / 6, 1 / 3]))
+    def change_the_rubric(self, share):
+        pile = desk.pile(self.term)
+        first, *others = pile.rubric.items
+        items = [replace(first, points=share * pile.rubric.worth), *others]
+        api.set_rubric(self.term, pile.question, items, pile.rubric.version)
+        self.model.items[1] = share
 
     @act(
         percent=st.sampled_from([0, 10, 25]),
         grace=st.sampled_from([0, 20]),
         extension=st.sampled_from([0, 24]),
     )
-    def change_settings(self, percent, grace, extension):
-        self.percent, self.grace, self.extension = percent, grace, extension
+    def change_the_policy(self, percent, grace, extension):
+        self.model.percent, self.model.grace, self.model.bos_extension = percent, grace, extension
         wanted = {
             "late_percent_per_day": percent,
             "late_percent_most": 35,
             "late_grace_minutes": grace * 60,
-            "extensions": {"1": {"bo": f"{extension} hours"}},
+            "extensions": extension and {"1": {"bo": f"{extension} hours"}},
         }
         lines = [f"c.Readback.{name} = {value!r}" for name, value in wanted.items() if value]
         (self.course / "nbgrader_config.py").write_text("\n".join([self.config, *lines]))
 
+    @act(name=students, hours=st.sampled_from([0, 48]))
+    def extend(self, name, hours):
+        api.extend(self.term, name, 1, f"{hours} hours" if hours else "")
+        self.model.students[name].extension = hours
+
+    @act(hours=st.sampled_from([-24, 0, 24]), through_nbgrader=either)
+    def move_the_deadline(self, hours, through_nbgrader):
+        due, self.model.deadline = f"{DEADLINE + timedelta(hours=hours)} UTC", hours
+        routes.set_deadline(self.course, due) if through_nbgrader else api.release(
+            self.term, 1, due
+        )
+
     @act(
-        cell=st.sampled_from(["explain", "memory"]),
-        points=st.sampled_from([1, 2, 6]),
-        then=st.sampled_from(["release", "button", "nothing"]),
+        cell=st.sampled_from(["explain", "memory", ""]),
+        points=st.sampled_from([3, 6, 12]),
+        press=either,
     )
-    def change_the_master(self, cell, points, then):
-        routes.set_points(self.course, cell, points)
-        self.points[cell] = points
-        if then == "release":
-            api.release(self.term, 1)
-        elif then == "button":
+    def change_the_master(self, cell, points, press):
+        if cell:
+            routes.set_points(self.course, cell, points)
+            self.model.points[cell] = points
+        else:
+            routes.add_hidden_test(self.course)
+            self.model.hidden_tests += 1
+        if press:
             self.formgrader.press("generate_assignment")
-        if then != "nothing":
-            self.registered = dict(self.points)
 
     @act()
     def press_generate_feedback(self):
         self.formgrader.press("generate_feedback")
-        for student in self.totals():
-            self.check_page(student, feedback(self.course, student))
+        for name in self.model.present:
+            assert routes.total_on(feedback(self.course, name)) == self.model.total(name)
 
-    @act(by_button=by_button)
+    @act(by_button=either)
     def return_(self, by_button):
+        model = self.model
         if by_button:
             self.formgrader.press("release_feedback")
         else:
-            done = api.return_feedback(self.term, 1)
-            assert done.fetching == [s for s, total in self.totals().items() if total is not None]
-        for student in self.totals():
-            name = notebook_hash(secret=self.graded[student].secret, notebook_id=ONE)
-            (page,) = self.course.glob(f"exchange/*/feedback/{name}.html")
-            self.check_page(student, page.read_text("utf-8"))
+            fetching = api.return_feedback(self.term, 1).fetching
+            assert fetching == [name for name in model.present if model.total(name) is not None]
+        for name in model.present:
+            one = model.students[name]
+            one.holds, one.page_for = model.told(name), one.graded
 
     @act()
     def drop_or_restore(self):
-        (api.restore if self.dropped else api.drop)(self.term, "ada")
-        self.dropped ^= {"ada"}
+        ada = self.model.students["ada"]
+        (api.restore if ada.dropped else api.drop)(self.term, "ada")
+        ada.dropped = not ada.dropped
 
     def every_route_agrees(self):
-        assert routes.in_export(self.course, zeros=True) == self.totals()
-        assert routes.in_report(self.course) == self.totals()
-        assert routes.in_nbgraders_export(self.course) == self.totals()
+        model, term = self.model, self.term
+        totals = {name: model.total(name) for name in model.present}
+        assert routes.in_export(self.course, zeros=True) == totals
+        assert routes.in_report(self.course) == totals
+        assert routes.in_nbgraders_export(self.course) == totals
+        finals = {name: model.final(name) for name in model.present}
+        assert routes.in_export(self.course, form="canvas") == finals
+        (stage,) = api.overview(term)
+        assert stage.returned == all(map(model.is_returned, model.present))
+        assert stage.to_grade == [*totals.values()].count(None)
+        for name in model.present:
+            work = api.student_work(term, name, 1)
+            assert routes.total_on(work.feedback[ONE]) == totals[name]
+            assert work.status.returned == model.is_returned(name) or totals[name] is None
+            self.the_panel_agrees(name)
+        self.no_hand_mark_is_lost()
+
+    def the_panel_agrees(self, name):
+        one, inbox = self.model.students[name], Inbox(term := self.term)
+        shown = result(HandInPolicy(term), inbox, inbox.receipts(name, ONE)[-1])
+        if one.page_for != one.handed:
+            assert shown.state == ("ungraded" if self.model.total(name) is None else "graded")
+        elif one.holds[1] is not None:
+            assert shown.state == ("returned" if self.model.is_returned(name) else "changed")
+            assert routes.total_on(shown.pages[0]) == one.holds[1]
 
     def no_hand_mark_is_lost(self):
-        with self.term.gradebook() as gradebook:
-            for student, given in self.hand_marks.items():
-                grade = gradebook.find_grade("explain", ONE, ONE, student)
-                comment = gradebook.find_comment("explain", ONE, ONE, student)
-                assert grade.manual_score == pytest.approx(given.share * grade.max_score)
-                assert (comment.manual_comment, grade.needs_manual_grade) == (
-                    given.comment,
-                    given.stale,
+        with open_gradebook(self.course) as gradebook:
+            for name, one in self.model.students.items():
+                grade, share = (
+                    gradebook.find_grade("explain", ONE, ONE, name),
+                    self.model.share(name),
                 )
+                comment = gradebook.find_comment("explain", ONE, ONE, name).manual_comment
+                assert grade.manual_score == pytest.approx(share and share * grade.max_score)
+                assert comment == (one.comment and one.comment.what)
 
 
-@pytest.mark.slow
-@needs_exchange
-def test_all_totals_agree_after_every_step_and_no_hand_mark_is_lost():
+def run_terms(count, rounds):
     economical = settings(
-        max_examples=3,
-        stateful_step_count=4,  # The beginning, and three rounds.
+        max_examples=count,
+        stateful_step_count=rounds + 1,
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(Term, settings=economical)
-    assert all(SEEN[name] >= 2 for name in (*ACTS, "waiting", "stale")), SEEN
+
+
+@pytest.mark.slow
+@needs_exchange
+def test_every_route_agrees_with_the_model_after_every_step():
+    SEEN.clear()
+    run_terms(4, rounds=3)
+    kinds = (*ACTS, "ungraded", "stale", "returned: True", "returned: False")
+    assert all(SEEN[name] >= 2 for name in kinds), SEEN
+
+
+FAULTS = {
+    "a changed master keeps its marks": (ChapterRecord, "is_current", lambda *_: True),
+    "once returned, always returned": (Status, "holds_the_same", lambda s, *_: bool(s.deliveries)),
+    "an unmarked answer is sent as 0": (Status, "final", Status.total),
+}
+
+
+@pytest.mark.slow
+@needs_exchange
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_model_notices_a_fault(fault, monkeypatch):
+    monkeypatch.setattr(*FAULTS[fault])
+    with pytest.raises(AssertionError):
+        run_terms(4, rounds=3)
+
+
+@pytest.mark.on_request
+@needs_exchange
+def test_many_more_terms():
+    run_terms(40, rounds=4)

@@ -67,6 +67,7 @@ def test_a_term_runs_through_the_api_alone(course, tmp_path, capfd):
     assert capfd.readouterr() == ("", "")
 
 
+@pytest.mark.slow
 def test_a_report_and_an_export_leave_the_gradebook_as_it_was(graded):
     full = api.export(api.Course(graded)).scores["ada"][ONE]
     configure(graded, "c.Readback.late_percent_per_day = 50")
@@ -87,6 +88,7 @@ def test_reading_makes_no_gradebook(course, read):
     assert not (course / "gradebook.db").exists()
 
 
+@pytest.mark.slow
 def test_a_cancelled_run_stops_and_the_next_finishes_it(course):
     for student in "abcde":
         submit(course, student, SOLVED.encode())
@@ -112,6 +114,7 @@ def test_the_lock_says_who_holds_it_and_waiting_ends(course):
     assert api.release(term, "1").folder.is_dir()
 
 
+@pytest.mark.slow
 def test_an_excluded_student_is_neither_graded_nor_missing(graded, tmp_path):
     configure(graded, 'c.CourseDirectory.student_id_exclude = "bo,cy"')
     (tmp_path / "class.csv").write_text("id\nada\nbo\ncy\ndi\n")
@@ -124,6 +127,7 @@ def test_an_excluded_student_is_neither_graded_nor_missing(graded, tmp_path):
     assert [scores[each][ONE] for each in ("bo", "cy", "di")] == [None, None, 0]
 
 
+@pytest.mark.slow
 def test_an_outcome_from_a_later_readback_is_refused_and_left(graded):
     path = graded / "autograded" / "ada" / ONE / f"{ONE}.ipynb"
     notebook = json.loads(path.read_bytes())
@@ -136,6 +140,7 @@ def test_an_outcome_from_a_later_readback_is_refused_and_left(graded):
 
 
 @pytest.mark.parametrize("name", [".origin.json", ".collected.json"])
+@pytest.mark.slow
 def test_work_taken_in_by_a_later_readback_is_flagged_and_the_rest_graded(course, name):
     submit(course, "ada", SOLVED.encode())
     (submit(course, "bo", SOLVED.encode()) / name).write_text('{"format": 99}')
@@ -145,5 +150,5 @@ def test_work_taken_in_by_a_later_readback_is_flagged_and_the_rest_graded(course
     assert (summary.graded, kinds(summary.flags["bo"])) == ({"ada"}, ["newer-format"])
     assert (course / "submitted" / "bo" / ONE / name).read_text() == '{"format": 99}'
     (course / "submitted" / "ada" / ONE / name).write_text('{"format": 99}')
-    with pytest.raises(api.Problem, match="from a later Readback"):
-        api.return_feedback(api.Course(course), "1")
+    returned = api.return_feedback(api.Course(course), "1")
+    assert not returned.bundles and "from a later Readback" in returned.ungraded["ada"]

@@ -44,6 +44,7 @@ def returned(course, system):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
+@pytest.mark.slow
 def test_canvas(course, typed):
     typed("roster", saved(course, CANVAS))
     files = {
@@ -78,6 +79,7 @@ def test_canvas(course, typed):
 
 
 @pytest.mark.parametrize("joint", ["_/", "/", "_"], ids=["folders", "newer folders", "flat"])
+@pytest.mark.slow
 def test_moodle(course, typed, joint):
     typed("roster", saved(course, NAMESAKES))
     files = {
@@ -117,6 +119,7 @@ def test_a_folder_with_no_roster(course, typed):
     assert b"Feedback for 007" in returned(course, "pages")[f"007/{ONE}-feedback.html"]
 
 
+@pytest.mark.slow
 def test_a_bad_download_is_refused_and_an_oversized_part_stops_nobody_else(course, typed):
     escaping = download(course, {"ada/a.ipynb": SOLVED, "../outside.ipynb": SOLVED})
     assert "outside its folder" in typed("grade", 1, "--from", escaping, ok=False)
@@ -129,13 +132,11 @@ def test_a_bad_download_is_refused_and_an_oversized_part_stops_nobody_else(cours
     configure(course, "c.Readback.submission_mb = 1")
     files = {"ada_1_5_a.ipynb": SOLVED, "bo_2_6_a.ipynb": " " * 2_000_000, "cy_3_text.html": "Hi"}
     said = typed("grade", 1, "--from", download(course, files))
-    assert (
-        "bo-2: Refused, and so earns nothing: it is over the limit" in said
-        and "cy-3: There is no notebook" in said
-    )
+    assert "bo-2: Refused, as it is over the limit" in said and "cy-3: There is no notebook" in said
     assert totals(course) == {"ada-1": 7, "bo-2": 0, "cy-3": 0}
 
 
+@pytest.mark.slow
 def test_the_wrong_download_replaces_nothing(course, typed):
     typed("roster", saved(course, CANVAS))
     assert "Nobody is flagged" in typed(
@@ -154,6 +155,7 @@ def test_the_wrong_download_replaces_nothing(course, typed):
     assert totals(course) == {"zoak": 7}
 
 
+@pytest.mark.slow
 def test_a_roster_that_comes_late_finds_those_already_graded(course, typed):
     files = {"Bo Elm_7_assignsubmission_file_/a.ipynb": SOLVED, "oakzoe_101_55_a.ipynb": SOLVED}
     typed("grade", 1, "--from", download(course, files))

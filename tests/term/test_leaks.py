@@ -103,6 +103,7 @@ def test_other_delimiters_hide_their_tests_and_refuse_the_usual_ones(root):
         release(Course(root), ONE)
 
 
+@pytest.mark.slow
 def test_a_copy_of_a_solution_is_refused_unless_it_is_tagged_public(root):
     copy = nbformat.v4.new_code_cell(notebooks.solution())
     edit(root, "chat", lambda _, master: master.cells.append(copy))

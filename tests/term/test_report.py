@@ -39,6 +39,7 @@ def graded(course, typed):
 
 
 @needs_browser
+@pytest.mark.slow
 def test_the_report_counts_beliefs_and_mistakes_and_shows_markup_as_text(graded, typed):
     typed("report", 1)
     typed("report", "--no-names")

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
+from readback import api
 from readback.course.folder import Course
 from readback.errors import Problem
-from readback.gradebook.enrolling import enrolled
 from readback.lms.rosters import read_roster
 from readback.lms.spreadsheets import as_csv
 from readback.lms.tables import MAX_MB
@@ -96,8 +96,7 @@ def saved(folder, content):
 
 
 def students(course):
-    with Course(course).gradebook() as gradebook:
-        return [astuple(each)[:5] for each in enrolled(gradebook)]
+    return [astuple(each)[:5] for each in api.students(Course(course))]
 
 
 @pytest.mark.parametrize("variant", SAME)
@@ -218,6 +217,7 @@ def test_account_names():
     assert list(map(account_name, ids)) == ["u007", "ada", "zoe.oak", "x" * 32]
 
 
+@pytest.mark.slow
 def test_a_roster_may_be_as_long_as_the_limit_and_no_longer(tmp_path):
     full = "Spring term\nid\n" + "".join(f"s{number}\n" for number in range(20_000))
     assert len(read_roster(saved(tmp_path, full)).people) == 20_000

@@ -14,7 +14,14 @@ from readback.course.folder import Course
 from readback.plugins import collect
 from readback.submissions.files import CLUTTER
 from tests.support import notebooks
-from tests.support.courses import configure, nbgrader, needs_exchange, submit, totals
+from tests.support.courses import (
+    configure,
+    nbgrader,
+    needs_exchange,
+    open_gradebook,
+    submit,
+    totals,
+)
 from tests.support.notebooks import ONE, ROOT
 from tests.term.test_downloads import BLANK, SOLVED, download
 from tests.term.test_rosters import CLEAN, saved
@@ -26,7 +33,7 @@ def table(path):
 
 
 def mark(course, student, points):
-    with Course(course).gradebook() as gradebook:
+    with open_gradebook(course) as gradebook:
         grade = gradebook.find_grade("explain", ONE, ONE, student)
         grade.manual_score, grade.needs_manual_grade = points, False
         gradebook.find_comment("explain", ONE, ONE, student).manual_comment = "Well put."
@@ -49,6 +56,7 @@ def hand_in(course, student, files):
 
 
 @needs_exchange
+@pytest.mark.slow
 def test_release_sets_moves_and_clears_the_deadline(course, typed):
     assert "either way round" in typed("release", 1, "--due", "01/03/2099", ok=False)
     assert not (course / "release").exists()
@@ -65,6 +73,7 @@ def test_release_sets_moves_and_clears_the_deadline(course, typed):
 
 
 @needs_exchange
+@pytest.mark.slow
 def test_feedback_reaches_everyone_and_a_mended_chapter_keeps_hand_marks(course, typed):
     (course / "source" / ONE / "oops.txt").write_text("the answers")
     typed("release", 1)
@@ -127,6 +136,7 @@ def test_clutter_does_not_hide_a_late_change(tmp_path, monkeypatch):
     assert collect.last_change(tmp_path) > before
 
 
+@pytest.mark.slow
 def test_the_late_policy_and_extensions_follow_the_settings_and_hand_marks(course, typed):
     for student in ("ada", "bo", "cy", "di"):
         submit(course, student, SOLVED.encode())  # At 10:00 on 10 January.
@@ -161,6 +171,7 @@ def test_the_late_policy_and_extensions_follow_the_settings_and_hand_marks(cours
 
 
 @needs_exchange
+@pytest.mark.slow
 def test_the_last_work_on_time_is_judged_by_each_students_own_deadline(course, typed):
     configure(
         course,
@@ -184,10 +195,11 @@ def test_the_last_work_on_time_is_judged_by_each_students_own_deadline(course, t
     assert totals(course) == {"ada": 0, "bo": 7, "cy": 0, "di": 7, "ed": 7}
 
     configure(course, 'c.Readback.extensions = {"1": {"ada": "2020-03-02 12:00 UTC"}}')
-    assert "1 late" in typed("grade", 1)  # Bo's extension is in the gradebook.
-    assert totals(course) == {"ada": 7, "bo": 7, "cy": 0, "di": 7, "ed": 7}
+    assert "1 late" in typed("grade", 1)  # Bo's extension went with its line.
+    assert totals(course) == {"ada": 7, "bo": 0, "cy": 0, "di": 7, "ed": 7}
 
 
+@pytest.mark.slow
 def test_exports_keep_text_as_text_and_follow_each_import_format(course, typed):
     typed("roster", saved(course, CLEAN))
     typed("roster", saved(course, "id,lms_user_id\n007,4101\n"))

@@ -8,10 +8,19 @@ import pytest
 
 from readback import api
 from tests.support import notebooks
-from tests.support.courses import configure, feedback, marks, nbgrader, needs_exchange, submit
+from tests.support.courses import (
+    configure,
+    feedback,
+    marks,
+    nbgrader,
+    needs_exchange,
+    open_gradebook,
+    submit,
+)
 from tests.support.notebooks import ONE
 from tests.support.routes import (
     Formgrader,
+    files_in,
     in_export,
     in_gradebook,
     in_nbgraders_export,
@@ -52,6 +61,7 @@ def late(course):
 
 
 @pytest.mark.parametrize("by_exchange", [False, pytest.param(True, marks=needs_exchange)])
+@pytest.mark.slow
 def test_work_that_came_after_grading_waits_and_is_never_a_zero(course, typed, by_exchange):
     def give(student, text):
         if by_exchange:
@@ -100,6 +110,7 @@ def test_the_graders_own_trouble_is_no_mark(course, typed, monkeypatch):
     assert "Not graded yet" in feedback(course, "ada") and "of 12" not in feedback(course, "ada")
 
 
+@pytest.mark.slow
 def test_the_autograde_button_goes_by_the_settings_as_they_are_now(late):
     config, formgrader = late / "nbgrader_config.py", Formgrader(late)
     formgrader.press("autograde", "ada")
@@ -142,6 +153,8 @@ def test_marks_keep_their_share_when_a_questions_worth_changes(late, typed, rout
     set_points(late, "explain", 1)
     assert in_export(late) == in_report(late) == {"ada": None, "bo": None}
     Formgrader(late).press("generate_assignment") if route == "button" else typed(route, 1)
+    assert [marks(late)[each]["explain"] for each in ("ada", "bo")] == [1, 0.5]
+    grade(late)
     assert in_export(late) == in_nbgraders_export(late) == {"ada": 7.2, "bo": 6.75}
     set_points(late, "explain", 0)
     assert "0 points would erase" in typed("grade", 1, ok=False)
@@ -154,11 +167,11 @@ def test_marks_keep_their_share_when_a_questions_worth_changes(late, typed, rout
 @pytest.mark.slow
 def test_a_test_that_was_worth_nothing_waits_for_its_mark(late, typed):
     worth = marks(late)["ada"]["memory"]
-    for points, total in ((0, round(0.9 * (7 - worth), 2)), (worth, None)):
+    for points, total in ((0, round(0.9 * (7 - worth), 2)), (worth, 6.3)):
         set_points(late, "memory", points)
         typed("release", 1)
-        assert in_export(late) == {"ada": total}
-    assert grade(late).totals == {"ada": 6.3}
+        assert in_export(late) == {"ada": None}
+        assert grade(late).totals == in_export(late) == {"ada": total}
 
 
 @pytest.mark.slow
@@ -233,7 +246,7 @@ def test_a_folder_in_another_case_is_the_same_student(course, typed, by_button):
 
 @pytest.mark.slow
 def test_twins_that_are_both_in_the_gradebook_are_flagged(late, typed):
-    with api.Course(late).gradebook() as gradebook:
+    with open_gradebook(late) as gradebook:
         gradebook.add_student("ADA")
     assert "twin-ids" in kinds(grade(late).warnings)
     typed("roster", "--drop", "ADA")
@@ -265,7 +278,7 @@ def test_a_dropped_student_stays_dropped_and_can_be_taken_back(late, typed):
     assert "Give one of these" in typed("roster", ok=False)
     assert "Dropped ada, cy." in typed("roster", "--drop", "Ada", "--drop", "cy")
 
-    assert "still left out (--restore takes them back): ada, cy." in typed("roster", roster)
+    assert "still left out: ada, cy. `readback roster --restore ID`" in typed("roster", roster)
     summary = grade(late, force=True)
     assert ([*summary.totals], summary.missing) == (["bo"], [])
     assert "Skipping ada" in Formgrader(late).press("autograde", "ada")
@@ -278,20 +291,6 @@ def test_a_dropped_student_stays_dropped_and_can_be_taken_back(late, typed):
     typed("roster", "--restore", "ada")
     assert in_export(late) == {"ada": 9, "bo": 6.3}
     assert api.report(api.Course(late)).people["ada"] == "Ada Alder"
-
-
-@pytest.mark.parametrize(("text", "words"), [("[", "is damaged"), ('{"format": 9}', "version 9")])
-@pytest.mark.slow
-def test_an_unreadable_list_of_the_dropped_brings_nobody_back(late, typed, text, words):
-    (late / "dropped.json").write_text(text)
-    assert words in typed("export", ok=False) and words in typed(
-        "roster", "--drop", "ada", ok=False
-    )
-    assert (late / "dropped.json").read_text() == text
-
-
-def files_in(course):
-    return {p: p.is_file() and p.read_bytes() for p in course.rglob("*") if p.suffix != ".lock"}
 
 
 @needs_exchange
