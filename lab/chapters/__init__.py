@@ -1,6 +1,7 @@
 """One module a chapter, found by its name: `01-no-memory` is `ch01_no_memory`."""
 
 import pkgutil
+from functools import cache
 from importlib import import_module
 
 from lab.chapter import Chapter
@@ -16,6 +17,7 @@ def module_of(chapter: str) -> str:
     return f"ch{chapter.replace('-', '_')}"
 
 
+@cache
 def load(chapter: str) -> Chapter:
     """An installed chapter. Raises LookupError, naming those that exist, if there is none."""
     if chapter not in ids():

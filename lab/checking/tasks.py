@@ -1,12 +1,9 @@
 """The kit: an exercise as its cases and its mistakes."""
 
 import inspect
-import json
-from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from hashlib import sha256
 from itertools import chain
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -43,7 +40,6 @@ Finding = Comparison | Mistake | None
 Findings = Iterable[Finding]
 _Sign = tuple[Mistake, Callable[[Any], Any], bool]
 GENERATED = 12
-REMEMBERED = 64
 SMALLEST = "Grading also tries cases made at random, and this is the smallest that went wrong."
 
 
@@ -157,19 +153,11 @@ class Task(Generic[S]):
                 return []
             return play(code, cases, self._steps)
 
-        passed: deque[bytes] = deque(maxlen=REMEMBERED)
-
         def verdict(trace: Trace, **values: Any) -> Failure | None:
-            # Right answers mostly leave one and the same trace, so a class's is judged once.
-            if (key := sha256(json.dumps([trace, plain(values)]).encode()).digest()) in passed:
-                return None
             try:
-                failure = self._verdict(id, trace, plain(values))
+                return self._verdict(id, trace, plain(values))
             except Exception as error:
                 raise CheckFault(id, error) from error
-            if not failure:
-                passed.append(key)
-            return failure
 
         seeded = {"seed": None, "answers": None} if id in self._generators else {}
         plan = self._plans[id]

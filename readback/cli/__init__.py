@@ -1,5 +1,6 @@
 """The `readback` command. Each subcommand imports what it needs when it runs, to start quickly."""
 
+import gc
 import sys
 from typing import Any
 
@@ -47,6 +48,7 @@ def main() -> None:
     # web addresses and durations. Nothing here validates one.
     for name in ("rfc3987_syntax", "rfc3986_validator", "isoduration"):
         sys.modules.setdefault(name, None)  # type: ignore[arg-type]
+    gc.set_threshold(50_000)  # Importing and grading make many objects, and hardly any garbage.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")

@@ -83,9 +83,6 @@ def late_penalty(course: Course, student: str, score: float, seconds_late: float
 
 @lru_cache(maxsize=8)
 def late_plugin(course: Course) -> Any:
-    named = course.config.AssignLatePenalties
-    if named.get("plugin_class") == "readback.term.lateness.LatePolicy":  # As a config may have it.
-        named.plugin_class = LatePolicy
     with importing_from(course.root):
         step = AssignLatePenalties(parent=course.directory)
         step.init_plugin()

@@ -1,14 +1,14 @@
 """Our own checks in a real kernel. The verdicts are still reached outside it."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from readback.reading.statements import parse
 from readback.sandbox.kernels import Kernel, confined_kernel
 from readback.sandbox.policy import Policy
-from readback.sandbox.sessions import CRASHED, Stopped
+from readback.sandbox.sessions import CRASHED, Reply, Stopped
 
 TRACE = "application/vnd.readback.trace+json"
 _ADOPT = "import lab._lesson.own; _own_chapter = lab._lesson.own.adopt({chapter!r}, {files!r})[0]"
@@ -34,7 +34,10 @@ class KernelSession:
     def spent(self) -> float:
         return self._kernel.spent - self._before
 
-    def ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
+    def ask(self, request: dict[str, Any], seconds: float, known: Container[bytes] = ()) -> Reply:
+        return Reply(self._answer(request, seconds))
+
+    def _answer(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
         if request["do"] == "load":
             statement = ast.unparse(parse(request["code"]).body[request["index"]])
             kind, _, message = self._kernel.run(statement, seconds).error.partition(": ")

@@ -1,6 +1,6 @@
 """Run an exercise's scenarios in a child, and reach their verdicts out here."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
@@ -11,7 +11,7 @@ from readback.errors import Trouble
 from readback.masters.cases import CheckCall
 from readback.reading.selection import Pick, Placed
 from readback.sandbox.policy import Policy
-from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, Doubts, Stopped
+from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, Doubts, Reply, Stopped
 
 SYNTAX = Mistake(
     "syntax-error", "Python cannot read your code.", "Mend the line shown and run the cell."
@@ -45,6 +45,7 @@ LIMITS = {
     "the result is too large": "a result's size",
 }
 """What each stop, or each piece of an error, says that the code ran out of."""
+REMEMBERED = 64
 EXERCISE_ALLOWANCE = 3
 """All the checks of one exercise together get this many times the limit for one."""
 
@@ -53,7 +54,9 @@ class AnySession(Protocol):
     @property
     def spent(self) -> float: ...
 
-    def ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]: ...
+    def ask(
+        self, request: dict[str, Any], seconds: float, known: Container[bytes] = ()
+    ) -> Reply: ...
 
 
 class Sessions(Protocol):
@@ -146,10 +149,10 @@ class Trial:
                 raise Trouble(f"the chapter's module does not load in confinement ({error})")
             self._left += session.spent  # None of that is the learner's time.
 
-    def _ask(self, session: AnySession, **request: Any) -> dict[str, Any]:
+    def _ask(self, session: AnySession, known: Container[bytes] = (), **request: Any) -> Reply:
         if (left := self._left - session.spent) <= 0:
             raise Stopped(TOO_SLOW)
-        self._heard.append(reply := session.ask(request, min(left, self._seconds)))
+        self._heard.append(reply := session.ask(request, min(left, self._seconds), known))
         return reply
 
     def _load(self, session: AnySession, exercise: Exercise, pick: Pick) -> str | None:
@@ -189,13 +192,23 @@ class Trial:
         values = case.check.values_with(case.values)
         told = {**values, "answers": None} if case.generated else values
         seen = self._ask(
-            session, do="check", chapter=self.chapter.id, check=case.check.id, values=told
+            session,
+            case.passed,
+            do="check",
+            chapter=self.chapter.id,
+            check=case.check.id,
+            values=told,
         )
+        if result := case.passed.get(seen.digest):
+            return result
         if seen.get("untouched"):
             return not_tried(case.check)
         if seen.get("undefined"):
             return failed(case, UNDEFINED, load_error)
-        return judge(case.check, seen, values)
+        result = judge(case.check, seen, values)
+        if seen.digest and not result.failure and len(case.passed) < REMEMBERED:
+            case.passed[seen.digest] = result
+        return result
 
 
 def error_in(reply: dict[str, Any]) -> str:

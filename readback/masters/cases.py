@@ -4,16 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from lab.checking import Check
+from lab.checking import Check, Result
 
 
 @dataclass(frozen=True, eq=False)
 class CheckCall:
-    """One call of `lesson.check`: a check, and the values that replace its visible ones."""
+    """One call of `lesson.check`: a check, and the values that replace its visible ones.
+
+    Right answers mostly leave one and the same trace, so `passed` keeps the result by its digest.
+    """
 
     check: Check
     values: Mapping[str, Any] = field(default_factory=dict)
     hidden: bool = False
+    passed: dict[bytes, Result] = field(default_factory=dict, repr=False)
 
     @property
     def generated(self) -> bool:

@@ -1,5 +1,6 @@
 """The grader's end of a conversation with a child. Nothing that comes back is trusted."""
 
+import hashlib
 import json
 import queue
 import socket
@@ -7,7 +8,7 @@ import subprocess
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 from contextlib import suppress
 from typing import Any
 
@@ -45,15 +46,24 @@ class Doubts:
         return sure or again
 
 
+class Reply(dict[str, Any]):
+    def __init__(self, content: dict[str, Any], digest: bytes = b"") -> None:
+        super().__init__(content)
+        self.digest = digest
+
+
 class Session(ABC):
     spent = 0.0
     """The learner's time in all requests so far."""
     _pid: int | None = None
 
-    def ask(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
+    def ask(self, request: dict[str, Any], seconds: float, known: Container[bytes] = ()) -> Reply:
+        """A reply whose digest is `known` is not even parsed, and comes back empty."""
         clock = Clock(self._processes, seconds)
         try:
-            reply = json.loads(self._exchange(json.dumps(request).encode() + b"\n", clock))
+            line = self._exchange(json.dumps(request).encode() + b"\n", clock)
+            digest = hashlib.sha256(line).digest()
+            reply = {} if digest in known else json.loads(line)
         except TimeoutError:
             raise Stopped(TOO_SLOW, clock.sure) from None
         except (OSError, ValueError, RecursionError):
@@ -63,7 +73,7 @@ class Session(ABC):
             self.spent += clock.spent
         if not isinstance(reply, dict):
             raise Stopped(CRASHED)
-        return reply
+        return Reply(reply, digest)
 
     def wait_until_ready(self) -> None:
         """The child speaks first, before it has run anything of a learner's."""

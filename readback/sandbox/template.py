@@ -31,6 +31,7 @@ def main(kind: type[Learner] = Learner) -> None:
     learner = kind()
     _empty(scratch)
     gc.freeze()
+    gc.set_threshold(20_000)  # A trace is many small objects, none of them garbage.
     try:
         control.sendall(b"R")
         while channels := socket.recv_fds(control, 1, 1)[1]:

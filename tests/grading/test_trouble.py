@@ -197,11 +197,15 @@ def test_a_fault_in_a_check_is_ours(course, monkeypatch, half, fault):
         if half == "verdict":
             patch.setitem(vars(check), half, lambda *_, **__: eval(fault))
         else:  # It runs in the worker, where it would raise this.
-            from readback.sandbox.sessions import Session
+            from readback.sandbox.sessions import Reply, Session
 
             error = {"type": "KeyError", "kinds": [], "message": fault, "where": ""}
             ask, seen = Session.ask, {"trace": None, "error": error, "printed": ""}
-            patch.setattr(Session, "ask", lambda s, r, t: seen if "check" in r else ask(s, r, t))
+            patch.setattr(
+                Session,
+                "ask",
+                lambda s, r, *more: Reply(seen) if "check" in r else ask(s, r, *more),
+            )
         assert waits(course, grade(course), "a")
     assert grade(course).totals == {"a": 7}
 
