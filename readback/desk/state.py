@@ -1,5 +1,6 @@
 """What one desk keeps in memory. None of it is a mark, so a restart loses nothing that matters."""
 
+import gc
 import secrets
 import time
 import traceback
@@ -114,6 +115,7 @@ class Desk:
         """Read the masters before the first page needs them, and then keep the gradebook copied."""
         with suppress(api.Problem, OSError):  # The page that needs it will say what is wrong.
             api.overview(self.course)
+        gc.freeze()  # Otherwise every large page has Python search all that is loaded by now.
         while True:
             time.sleep(COPY_SECONDS)
             with suppress(api.Problem, OSError):

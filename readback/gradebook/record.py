@@ -1,8 +1,9 @@
 """One chapter's part of the record, read into memory: each student's history in it."""
 
-from collections import defaultdict
+from collections import defaultdict, namedtuple
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, func, select
@@ -39,6 +40,12 @@ APPENDED = (AttemptRow, ResultRow, MarkRow, DeliveryRow)
 MARKS = MarkRow.__table__
 FEW = 500
 """Up to so many students are asked for by name."""
+
+
+@cache
+def _plain_row(fields: tuple[str, ...]) -> Any:
+    """Its fields are read ten times as fast as those of SQLAlchemy's own rows."""
+    return namedtuple("Row", fields)
 
 
 class Place(NamedTuple):
@@ -143,7 +150,8 @@ class ChapterRecord:
     def _theirs(self, db: Connection, query: Any, student: Any) -> list[tuple[History, Any]]:
         if len(self.histories) <= FEW:
             query = query.where(student.in_(self.histories))
-        rows = db.execute(query.add_columns(student.label("whose")))
+        found = db.execute(query.add_columns(student.label("whose")))
+        rows = map(_plain_row(tuple(found.keys()))._make, found.all())
         return [(self.histories[row[-1]], row) for row in rows if row[-1] in self.histories]
 
     def _load_nbgraders(self, db: Connection, only: Place | None) -> None:
@@ -214,23 +222,17 @@ class ChapterRecord:
 
     def held(self, history: History, place: Place, results: Sequence[ResultRow]) -> Held:
         """`results` are the sound ones for that notebook."""
-        grade, column = history.grades.get(place), self.columns[place]
-        held = (
-            Held(grade.id, history.student, grade.auto_score, grade.extra_credit or 0.0)
-            if grade
-            else Held("", history.student)
-        )
-        if results and grade:
-            held = replace(held, automatic=self._automatic(history, place, results, grade))
-        if place not in history.marks:
-            return held
-        mark, comment = deciding(history.marks[place])
-        if mark and (score := score_of(mark, column.worth, self.rubrics.get(place))) is not None:
-            held = replace(
-                held,
+        facts: dict[str, Any] = {"key": "", "student": history.student}
+        if grade := history.grades.get(place):
+            score = self._automatic(history, place, results, grade) if results else grade.auto_score
+            facts.update(key=grade.id, automatic=score, extra_credit=grade.extra_credit or 0.0)
+        mark, comment = deciding(history.marks[place]) if place in history.marks else (None, None)
+        worth = self.columns[place].worth
+        if mark and (score := score_of(mark, worth, self.rubrics.get(place))) is not None:
+            facts.update(
                 score=score,
                 ticks=tuple(mark.ticks),
-                adjust=share(mark.points, mark.worth, column.worth),
+                adjust=share(mark.points, mark.worth, worth),
                 reason=mark.reason,
                 by=mark.by,
                 at=None if mark.by is None else mark.at,
@@ -238,8 +240,8 @@ class ChapterRecord:
             )
         if comment and comment.comment:
             stale = earlier_answer(comment, results) is not None
-            held = replace(held, comment=comment.comment, stale_comment=stale)
-        return held
+            facts.update(comment=comment.comment, stale_comment=stale)
+        return Held(**facts)
 
     def _automatic(
         self, history: History, place: Place, results: Sequence[ResultRow], grade: Any

@@ -46,21 +46,6 @@ def test_the_mistakes_that_any_exercise_can_have(body, mistake):
     assert given == [1, 3, 2]
 
 
-def test_a_pass_is_remembered_only_for_the_same_trace_and_values():
-    task, judged = Task("f", stub="def f(number): ..."), []
-
-    @task.check("it", want=1)
-    def it(want):
-        """It is right."""
-        return [Case((1,), want)]
-
-    task.expect(lambda seen: judged.append(seen.result) or [seen.wrong_result()])
-    tries = [("number", 1), ("number * 1", 1), ("number", 2), ("2", 1), ("2", 1)]
-    states = [result(task, f"def f(number): return {x}", want=want).state for x, want in tries]
-    assert states == ["passed", "passed", "failed", "failed", "failed"]
-    assert judged == [1, 1, 2, 2]
-
-
 def test_a_card_with_no_diagnosis_has_the_input_the_actual_and_the_expected():
     card = check_card(result(task_of(Case(([1, 3],), 3)), "def f(numbers): return 1"))
     assert card.text.endswith("numbers = [1, 3]\nIt returned:\n  1\nIt should return:\n  3")

@@ -24,7 +24,7 @@ def class_in(hint):
 
 def member(owner, name):
     """A method, or the class of a field, of a class or of what a function returns."""
-    if inspect.isfunction(owner):
+    if inspect.isfunction(inspect.unwrap(owner)):
         owner = class_in(typing.get_type_hints(owner)["return"])
     if hint := typing.get_type_hints(owner).get(name):
         return class_in(hint)
