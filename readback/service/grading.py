@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import Thread
 
 from readback import api
+from readback.gradebook.database import keep_copy
 from readback.grading.grader import Grader
 from readback.handins.inbox import Inbox, Receipt
 from readback.sandbox.policy import python_running
@@ -15,6 +16,7 @@ from readback.sandbox.policy import python_running
 BATCH = 200
 """The course's lock is given up after so many, so that staff get their turn."""
 PAUSE_SECONDS = 0.1
+COPY_SECONDS = 60
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 15, 3600
 log = logging.getLogger("readback.service")
 
@@ -61,6 +63,21 @@ class Queue:
         return set(summary.ungraded)
 
 
+def look_after(root: Path, *, may_grade: bool) -> None:
+    """Grade what waits, and copy the gradebook now and then for the formgrader's marks."""
+    queue, copied_at = Queue(root), time.monotonic()
+    while True:
+        time.sleep(PAUSE_SECONDS)
+        if may_grade:
+            queue.grade_some()
+        if time.monotonic() - copied_at >= COPY_SECONDS:
+            try:
+                keep_copy(api.Course(root))
+            except Exception as error:  # A config that is being edited can raise anything.
+                log.error("The gradebook was not copied: %s", error)
+            copied_at = time.monotonic()
+
+
 def _end_with_the_service() -> None:
     sys.stdin.read()
     os._exit(0)  # A run of grading can be killed anywhere.
@@ -75,8 +92,4 @@ def main() -> None:
         unconfined = grader.confinement_warning()
     if unconfined:
         log.error("%s So nothing is graded until you run `readback grade`.", unconfined)
-    queue = Queue(root)
-    while True:
-        time.sleep(PAUSE_SECONDS)
-        if not unconfined:
-            queue.grade_some()
+    look_after(root, may_grade=not unconfined)
