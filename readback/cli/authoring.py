@@ -4,10 +4,10 @@ import sys
 
 import click
 
-from readback.cli.teaching import here, tell
+from readback.cli.common import commands, here, tell
 
 
-@click.group()
+@commands.group()
 def chapter() -> None:
     """Start a chapter of your own, or test chapters.
 
@@ -29,8 +29,7 @@ def new(name: str) -> None:
     """
     from readback.authoring.new import new_chapter
 
-    course = here()
-    tell(f"Wrote {path}" for path in new_chapter(course, name))
+    tell(f"Wrote {path}" for path in new_chapter(here(), name))
     click.echo(f"Make it yours, and then run: readback chapter test {name[:2]}")
 
 
@@ -51,7 +50,7 @@ def test(name: str | None) -> None:
     for step in tested(here(), name):
         if step.chapter != last:
             click.secho(last := step.chapter, bold=True)
-        tell([f"  {'NO' if step.mend else 'ok'}  {step.claim}"])
+        click.echo(f"  {'NO' if step.mend else 'ok'}  {step.claim}")
         tell(f"        {each}" for each in step.mend)
         faults |= {(step.chapter, each) for each in step.mend}
     if faults:
@@ -59,7 +58,7 @@ def test(name: str | None) -> None:
     click.echo("Nothing to mend." if last else "This course has no chapter to test.")
 
 
-@click.command()
+@commands.command()
 @click.option("--dry-run", is_flag=True, help="Show every line that would change, and stop.")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def upgrade(dry_run: bool, yes: bool) -> None:
@@ -95,6 +94,3 @@ def upgrade(dry_run: bool, yes: bool) -> None:
             "<<<<<<<. Until it is settled, that chapter is not released, graded or exported."
         )
     click.echo("The masters are up to date.")
-
-
-COMMANDS = (chapter, upgrade)

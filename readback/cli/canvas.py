@@ -4,11 +4,11 @@ import os
 
 import click
 
+from readback.cli.common import NOT_ALL_GRADED, api, commands, here, messages, tell
 from readback.cli.progress import bars
-from readback.cli.teaching import NOT_ALL_GRADED, here, tell
 
 
-@click.group()
+@commands.group()
 def canvas() -> None:
     """Bring the roster and the work from Canvas, and send marks and feedback back.
 
@@ -35,7 +35,6 @@ def token() -> None:
     Example:
       readback canvas token
     """
-    from readback import api
     from readback.canvas.access import VARIABLE, address_in
 
     site = address_in((course := here()).settings.canvas_course).site
@@ -53,8 +52,6 @@ def roster() -> None:
     Example:
       readback canvas roster
     """
-    from readback import api, messages
-
     tell(messages.enrolled(api.canvas_roster(here()), "Canvas"))
 
 
@@ -69,7 +66,6 @@ def pull(chapter: str) -> None:
     Example:
       readback canvas pull 1
     """
-    from readback import api
     from readback.canvas import messages as canvas_messages
 
     with bars() as monitor:
@@ -97,7 +93,6 @@ def push(chapter: str, dry_run: bool, yes: bool, overwrite: tuple[str, ...]) -> 
       readback canvas push 1
       readback canvas push 1 --overwrite ada
     """
-    from readback import api
     from readback.canvas import messages as canvas_messages
 
     with bars() as monitor:
@@ -114,6 +109,3 @@ def push(chapter: str, dry_run: bool, yes: bool, overwrite: tuple[str, ...]) -> 
         click.echo("Nothing was sent.")
     if done.held:
         raise SystemExit(NOT_ALL_GRADED)
-
-
-COMMANDS = (canvas,)

@@ -1,26 +1,53 @@
-"""Commands for whoever looks after the machine."""
+"""Commands for whoever hosts the course: on a Hub, or as a static site."""
 
 import ipaddress
+import json
 import os
+import sys
+from dataclasses import asdict
+from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 
 import click
 
-from readback.cli.teaching import EXISTING_FILE, encoding, here, id_column, tell
+from readback.cli.common import (
+    EXISTING_FILE,
+    PATH,
+    PORT,
+    api,
+    commands,
+    encoding,
+    here,
+    id_column,
+    messages,
+    tell,
+)
+from readback.cli.progress import bars
 from readback.errors import Problem
+from readback.hub.layout import RECORD, is_hub, read_hub, with_options
 
 DEFAULT = Path("/srv/readback")
+HUB_FOLDER = click.Path(path_type=Path, resolve_path=True)
 hub_folder = click.option(
     "--dir",
     "root",
-    type=click.Path(path_type=Path, resolve_path=True),
+    type=HUB_FOLDER,
     default=DEFAULT,
     show_default=True,
     help="The folder that holds the whole Hub.",
 )
 
 
-@click.group()
+def _require_root() -> None:
+    """Call it before importing `hub.accounts`, or what uses that: they load only on Unix."""
+    if sys.platform != "linux":
+        raise Problem("A Hub needs Linux. Here, hand chapters out through an LMS.")
+    if os.geteuid() != 0:
+        raise Problem("A Hub makes and uses Unix accounts. Run this again with sudo.")
+
+
+@commands.group()
 def hub() -> None:
     """Set up and start a classroom on JupyterHub. On one machine, it needs Linux and root.
 
@@ -71,13 +98,9 @@ def setup(
     Example:
       sudo readback hub setup class.csv --instructor kim --ta sam
     """
-    from readback.hub import machine
-
-    machine.require_root()
-    from readback.cli.progress import bars
+    _require_root()
     from readback.gradebook import people
-    from readback.hub import plan
-    from readback.hub.layout import RECORD, read_hub, with_options
+    from readback.hub import machine, plan
     from readback.hub.members import with_people
     from readback.hub.probing import broken_promises
     from readback.lms.rosters import Roster, read_roster
@@ -127,11 +150,8 @@ def start(root: Path) -> None:
     Example:
       sudo readback hub start
     """
-    from readback.hub import machine
-
-    machine.require_root()
+    _require_root()
     from readback.hub import starting
-    from readback.hub.layout import read_hub
 
     found = read_hub(root)
     tell(f"Warning: {each}" for each in starting.require_sound(found))
@@ -149,11 +169,8 @@ def password(login: str, root: Path) -> None:
     Example:
       sudo readback hub password ada
     """
-    from readback.hub import machine
-
-    machine.require_root()
+    _require_root()
     from readback.hub import accounts
-    from readback.hub.layout import read_hub
     from readback.naming import account_name
 
     found, account = read_hub(root), account_name(login)
@@ -195,7 +212,7 @@ def kubernetes(
 
 @hub.command()
 @click.option("--ip", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", type=click.IntRange(1, 65535), required=True, help="The port for it.")
+@click.option("--port", type=PORT, required=True, help="The port for it.")
 @click.option("--students", metavar="GROUP", multiple=True, help="[default: COURSE-students]")
 @click.option("--staff", metavar="GROUP", multiple=True, help="[default: COURSE-staff]")
 def serve(ip: str, port: int, students: tuple[str, ...], staff: tuple[str, ...]) -> None:
@@ -207,8 +224,6 @@ def serve(ip: str, port: int, students: tuple[str, ...], staff: tuple[str, ...])
     Example:
       readback hub serve --port 8889
     """
-    from importlib.util import find_spec
-
     if not find_spec("jupyterhub"):
         raise Problem("The service needs JupyterHub. Install Readback with its `hub` extra.")
     from readback.service import server
@@ -216,7 +231,7 @@ def serve(ip: str, port: int, students: tuple[str, ...], staff: tuple[str, ...])
     server.serve(Path.cwd(), ip, port, students, staff)
 
 
-@click.command()
+@commands.command()
 @click.argument("chapter")
 @click.option(
     "--show",
@@ -231,7 +246,6 @@ def results(chapter: str, show: str | None, attempts: str | None) -> None:
     Example:
       readback results 1 --show marks --attempts 3
     """
-    from readback import api, messages
     from readback.handins.policy import attempts_in
 
     held = api.terms(course := here(), chapter)
@@ -241,10 +255,8 @@ def results(chapter: str, show: str | None, attempts: str | None) -> None:
     click.echo(messages.terms(wanted))
 
 
-@click.command()
-@click.option(
-    "--hub", "root", type=click.Path(path_type=Path, resolve_path=True), help="A Hub's folder."
-)
+@commands.command()
+@click.option("--hub", "root", type=HUB_FOLDER, help="A Hub's folder.")
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
 def doctor(root: Path | None, as_json: bool) -> None:
     """Check the install, the course in this folder, and a Hub's permissions.
@@ -258,20 +270,14 @@ def doctor(root: Path | None, as_json: bool) -> None:
       readback doctor
       sudo readback doctor --hub /srv/readback
     """
-    import json
-    from dataclasses import asdict
-    from itertools import chain
-
     from readback import doctor as examining
     from readback.course.config import CONFIG
-    from readback.hub import machine
-    from readback.hub.layout import is_hub
 
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     in_course = Path(CONFIG).exists()
     root = root or (DEFAULT if is_root and is_hub(DEFAULT) and not in_course else None)
     if root:
-        machine.require_root()
+        _require_root()
         findings = examining.examine_hub(root)
     else:
         course = examining.examine_course(Path.cwd()) if in_course else ()
@@ -290,4 +296,29 @@ def doctor(root: Path | None, as_json: bool) -> None:
         raise Problem(f"{failures} of these failed. The remedy is beside each.")
 
 
-COMMANDS = (hub, results, doctor)
+@commands.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option("--handouts", is_flag=True, help="This course's released handouts, and no solution.")
+@click.option("--url", default="", help="The site's address. Adds editions for Colab and the like.")
+def site(folder: Path, handouts: bool, url: str) -> None:
+    """Build the browser edition: a static site, with nothing to install.
+
+    \b
+    Examples:
+      readback site public
+      readback site public --handouts --url https://example.org/course/
+    """
+    if not find_spec("jupyterlite_core"):
+        raise Problem('This needs the site extra. In a clone of Readback: pip install ".[site]"')
+    from readback.site import contents
+    from readback.site.build import build
+
+    held = contents.handouts(here()) if handouts else contents.self_study()
+    build(folder.expanduser().resolve(), held, url, click.echo)
+    if handouts:
+        click.echo(f"Built {folder}, with {', '.join(held.notebooks)}")
+    else:
+        click.echo(f"Built {folder} for self-study. It has the solutions: see --handouts.")
+    if not url:
+        click.echo("It has no editions for Colab, as those need the site's address: see --url.")
+    click.echo(f'To try it: python -m http.server --bind 127.0.0.1 --directory "{folder}"')

@@ -1,18 +1,22 @@
 """Commands for learners."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
+from readback.cli.common import FILE, PATH, PORT, commands, no_browser, tell
+from readback.errors import Problem
+
 DEFAULT_WORK = "~/readback-work"
 
 
-@click.command()
-@click.argument("folder", metavar="[DIR]", default=DEFAULT_WORK, type=click.Path(path_type=Path))
-@click.option("--no-browser", is_flag=True, help="Print the address instead of opening it.")
-@click.option("--port", type=click.IntRange(1, 65535), help="The port for JupyterLab.")
+@commands.command()
+@click.argument("folder", metavar="[DIR]", default=DEFAULT_WORK, type=PATH)
+@no_browser
+@click.option("--port", type=PORT, help="The port for JupyterLab.")
 @click.option("--copy-only", is_flag=True, help="Prepare the folder, but do not start JupyterLab.")
 def start(folder: Path, no_browser: bool, port: int | None, copy_only: bool) -> None:
     """Open the course in JupyterLab.
@@ -27,16 +31,15 @@ def start(folder: Path, no_browser: bool, port: int | None, copy_only: bool) -> 
     from readback.learner import workfolder
 
     folder = folder.expanduser().resolve()
-    for line in workfolder.prepare(folder):
-        click.echo(line)
+    tell(workfolder.prepare(folder))
     click.echo(f"Your notebooks are in {folder}")
     if not copy_only:
         click.echo("Starting JupyterLab. To stop it, use File → Shut Down, or Ctrl+C here.")
         workfolder.open_lab(folder, browser=not no_browser, port=port)
 
 
-@click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@commands.command()
+@click.argument("file", type=PATH)
 @click.option("--chapter", help="The chapter's id or number. Needed for a .py file.")
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 def check(file: Path, chapter: str | None, as_json: bool) -> None:
@@ -56,9 +59,9 @@ def check(file: Path, chapter: str | None, as_json: bool) -> None:
     raise SystemExit(0 if report.passed else 1)
 
 
-@click.command()
-@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
-@click.option("--to", type=click.Path(dir_okay=False, path_type=Path), help="The file to write.")
+@commands.command()
+@click.argument("folder", metavar="[DIR]", required=False, type=PATH)
+@click.option("--to", type=FILE, help="The file to write.")
 def harness(folder: Path | None, to: Path | None) -> None:
     """Gather your own solutions into one importable harness.py.
 
@@ -74,12 +77,12 @@ def harness(folder: Path | None, to: Path | None) -> None:
 
     if folder is None:
         folder = Path() if any(Path().glob("[0-9][0-9]-*")) else Path(DEFAULT_WORK).expanduser()
-    click.echo("\n".join(gather(folder, to or folder / "harness.py")))
+    tell(gather(folder, to or folder / "harness.py"))
 
 
-@click.command()
+@commands.command()
 @click.option("--model", "spec", metavar="SPEC", help="ollama:NAME, openai:NAME or anthropic:NAME.")
-@click.option("--harness", "file", type=click.Path(path_type=Path), help="The file with chat().")
+@click.option("--harness", "file", type=PATH, help="The file with chat().")
 @click.option("--base-url", metavar="URL", help="The address of the model's server.")
 @click.option("--max-tokens", type=click.IntRange(1), help="The longest reply.")
 @click.option("--token-cap", type=click.IntRange(1), help="The most tokens to spend in all.")
@@ -97,11 +100,8 @@ def chat(spec: str | None, file: Path | None, **options: Any) -> None:
       readback chat
       readback chat --model ollama:llama3.2:1b
     """
-    import sys
-
     import lab
-    from readback.cli.terminal import Terminal, tell
-    from readback.errors import Problem
+    from readback.cli.terminal import Terminal, say
     from readback.learner.harness import Harness
 
     chosen = {name: value for name, value in options.items() if value is not None}
@@ -118,12 +118,9 @@ def chat(spec: str | None, file: Path | None, **options: Any) -> None:
     except lab.ModelError as error:
         raise Problem(str(error)) from None
     who = spec or "a stand-in that knows only a few phrases, such as: My name is Ada"
-    tell(f"{own.title} from {file} is talking to {who}.")
+    say(f"{own.title} from {file} is talking to {who}.")
     if not own.is_own:
-        tell("To use your own, finish chat() in chapter 1, save, and run `readback harness`.")
-    tell("/help lists the commands.")
+        say("To use your own, finish chat() in chapter 1, save, and run `readback harness`.")
+    say("/help lists the commands.")
     succeeded = Terminal(own, model).run()
     raise SystemExit(0 if succeeded or sys.stdin.isatty() else 1)
-
-
-COMMANDS = (start, check, harness, chat)

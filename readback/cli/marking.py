@@ -3,13 +3,26 @@
 from pathlib import Path
 
 import click
+import psutil
 
-from readback.cli.teaching import EXISTING_FILE, FILE, encoding, here, tell
+from readback.cli.common import (
+    EXISTING_FILE,
+    FILE,
+    PORT,
+    api,
+    commands,
+    encoding,
+    here,
+    messages,
+    no_browser,
+    tell,
+)
+from readback.learner.launching import become_jupyter
 
 
-@click.command()
-@click.option("--no-browser", is_flag=True, help="Print the address instead of opening it.")
-@click.option("--port", type=click.IntRange(1, 65535), help="The port for the desk.")
+@commands.command()
+@no_browser
+@click.option("--port", type=PORT, help="The port for the desk.")
 def desk(no_browser: bool, port: int | None) -> None:
     """Open the instructor's desk: the whole term, and marking, in a browser.
 
@@ -18,7 +31,6 @@ def desk(no_browser: bool, port: int | None) -> None:
       readback desk
     """
     from readback.course.config import load_config
-    from readback.learner.launching import become_jupyter
 
     load_config(Path.cwd())
     click.echo("Starting the desk. To stop it, press Ctrl+C here.")
@@ -29,7 +41,7 @@ def desk(no_browser: bool, port: int | None) -> None:
     become_jupyter(Path.cwd(), arguments, None, browser=not no_browser, port=port)
 
 
-@click.group()
+@commands.group()
 def marks() -> None:
     """Mark written answers in a spreadsheet.
 
@@ -51,8 +63,6 @@ def export(chapter: str, to: Path, no_names: bool) -> None:
     Example:
       readback marks export 1 --to marks.xlsx
     """
-    from readback import api, messages
-
     tell(messages.marks_exported(api.export_marks(here(), chapter, to, names=not no_names)))
 
 
@@ -70,12 +80,5 @@ def import_(chapter: str, file: Path, by: str | None, encoding: str | None) -> N
     Example:
       readback marks import 1 marks.xlsx
     """
-    import psutil
-
-    from readback import api, messages
-
     by = by or psutil.Process().username()
     tell(messages.marks_imported(api.import_marks(here(), chapter, file, by, encoding=encoding)))
-
-
-COMMANDS = (desk, marks)

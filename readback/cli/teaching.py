@@ -1,36 +1,31 @@
 """Commands for instructors. All but `init` and `demo` work on the course in the current folder."""
 
-from collections.abc import Iterable
+import os
+import sys
+import webbrowser
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from readback.cli.common import (
+    EXISTING_FILE,
+    FILE,
+    NOT_ALL_GRADED,
+    PATH,
+    api,
+    commands,
+    encoding,
+    here,
+    id_column,
+    messages,
+    tell,
+)
 from readback.cli.progress import bars
-
-if TYPE_CHECKING:
-    from readback.course.folder import Course
-
-NOT_ALL_GRADED = 3
-FILE = click.Path(dir_okay=False, path_type=Path)
-EXISTING_FILE = click.Path(dir_okay=False, exists=True, path_type=Path)
-id_column = click.option("--id-column", metavar="NAME", help="The column that holds the ids.")
-encoding = click.option("--encoding", metavar="NAME", help="The file's encoding, such as cp1250.")
+from readback.errors import Problem
 
 
-def here() -> "Course":
-    from readback.course.folder import Course
-
-    return Course(Path.cwd())
-
-
-def tell(lines: Iterable[str]) -> None:
-    for line in lines:
-        click.echo(line)
-
-
-@click.command()
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@commands.command()
+@click.argument("folder", metavar="DIR", type=PATH)
 def init(folder: Path) -> None:
     """Make a course folder: masters, nbgrader's config and a local exchange.
 
@@ -46,7 +41,7 @@ def init(folder: Path) -> None:
     click.echo(f"{folder} is ready: {len(added)} files added. Change into it to release a chapter.")
 
 
-@click.command()
+@commands.command()
 @click.option("--check", is_flag=True, help="Write nothing; exit with 1 if a file is out of date.")
 def build(check: bool) -> None:
     """Rebuild notebooks/ and release/ from source/.
@@ -55,7 +50,6 @@ def build(check: bool) -> None:
     Example:
       readback build
     """
-    from readback.errors import Problem
     from readback.masters.build import rebuild
 
     with bars() as monitor:
@@ -65,7 +59,7 @@ def build(check: bool) -> None:
     click.echo("\n".join(f"Wrote {name}" for name in changed) or "Everything is up to date.")
 
 
-@click.command()
+@commands.command()
 @click.argument("file", type=EXISTING_FILE, required=False)
 @id_column
 @click.option(
@@ -84,9 +78,9 @@ def roster(
     file: Path | None,
     id_column: str | None,
     encoding: str | None,
-    drop: tuple[str, ...] = (),
-    restore: tuple[str, ...] = (),
-    columns: tuple[str, ...] = (),
+    drop: tuple[str, ...],
+    restore: tuple[str, ...],
+    columns: tuple[str, ...],
 ) -> None:
     """Import students from a CSV or .xlsx file, Canvas's and Moodle's included.
 
@@ -98,8 +92,6 @@ def roster(
       readback roster class.csv
       readback roster --drop ada
     """
-    from readback import api, messages
-
     if sum(map(bool, (file, drop, restore))) != 1:
         raise click.UsageError("Give one of these: a FILE, --drop ID or --restore ID.")
     if file:
@@ -107,15 +99,14 @@ def roster(
         done = api.roster(here(), file, id_column=id_column, columns=named, encoding=encoding)
         tell(messages.enrolled(done))
         return
+    act = api.drop if drop else api.restore
     with bars() as monitor:
-        ids = ", ".join(
-            (api.drop if drop else api.restore)(here(), drop or restore, monitor=monitor)
-        )
+        ids = ", ".join(act(here(), drop or restore, monitor=monitor))
     kept = "Their work and marks are kept, and --restore takes them back."
     click.echo(f"Dropped {ids}. {kept}" if drop else f"Took back {ids}, with their work and marks.")
 
 
-@click.command()
+@commands.command()
 @click.argument("chapter")
 @click.option("--due", metavar="WHEN", help="The deadline, or `none` to remove it.")
 def release(chapter: str, due: str | None) -> None:
@@ -128,14 +119,12 @@ def release(chapter: str, due: str | None) -> None:
     Example:
       readback release 1 --due "2027-03-01 23:59 Europe/Oslo"
     """
-    from readback import api, messages
-
     with bars() as monitor:
         done = api.release(here(), chapter, due, monitor=monitor)
     tell(messages.released(done))
 
 
-@click.command()
+@commands.command()
 @click.argument("chapter")
 @click.option(
     "--from",
@@ -147,7 +136,7 @@ def release(chapter: str, due: str | None) -> None:
 @click.option("--force", is_flag=True, help="Also regrade submissions that have not changed.")
 @click.option("--dry-run", is_flag=True, help="Say whose marks would change, and change nothing.")
 def grade(
-    chapter: str, download: Path | None, worksheet: Path | None, force: bool, dry_run: bool = False
+    chapter: str, download: Path | None, worksheet: Path | None, force: bool, dry_run: bool
 ) -> None:
     """Collect and grade a chapter, and write feedback.
 
@@ -160,8 +149,6 @@ def grade(
       readback grade 1 --dry-run
       readback grade 1 --from submissions.zip
     """
-    from readback import api, messages
-
     with bars() as monitor:
         done = (api.dry_run if dry_run else api.grade)(
             here(), chapter, force=force, download=download, worksheet=worksheet, monitor=monitor
@@ -175,7 +162,7 @@ def grade(
         raise SystemExit(NOT_ALL_GRADED)
 
 
-@click.command("return")
+@commands.command("return")
 @click.argument("chapter")
 def return_(chapter: str) -> None:
     """Release feedback, with your hand marks and comments in it.
@@ -186,14 +173,12 @@ def return_(chapter: str) -> None:
     Example:
       readback return 1
     """
-    from readback import api, messages
-
     with bars() as monitor:
         done = api.return_feedback(here(), chapter, monitor=monitor)
     tell(messages.returned(done))
 
 
-@click.command()
+@commands.command()
 @click.argument("chapter", required=False)
 @click.option("--no-names", is_flag=True, help="Leave out every name and id, for the projector.")
 @click.option("--to", type=FILE, help="The file to write.")
@@ -206,7 +191,6 @@ def report(chapter: str | None, no_names: bool, to: Path | None, show: bool) -> 
       readback report 1 --no-names --open
       readback report
     """
-    from readback import api
     from readback.report.page import usual_place
 
     course = here()
@@ -218,14 +202,14 @@ def report(chapter: str | None, no_names: bool, to: Path | None, show: bool) -> 
         _open(path)
 
 
-@click.command()
+@commands.command()
 @click.argument("chapters", metavar="[CHAPTER]...", nargs=-1)
 @click.option("--format", "form", type=click.Choice(["csv", "canvas", "moodle"]), default="csv")
 @click.option("--to", type=FILE, help="The file to write. By default, grades[-FORMAT].csv.")
 @click.option("--zeros", is_flag=True, help="Give 0 for missing work, and not a blank.")
 @click.option("--out-of", type=float, metavar="POINTS", help="Scale each chapter to this maximum.")
 def export(
-    chapters: tuple[str, ...], form: str, to: Path | None, zeros: bool, out_of: float | None = None
+    chapters: tuple[str, ...], form: str, to: Path | None, zeros: bool, out_of: float | None
 ) -> None:
     """Write the grades for a spreadsheet, Canvas or Moodle.
 
@@ -233,7 +217,6 @@ def export(
     Example:
       readback export --format canvas --to for-canvas.csv
     """
-    from readback import api, messages
     from readback.term.export import usual_name
 
     to = to or Path(usual_name(form))
@@ -244,7 +227,7 @@ def export(
     tell(messages.exported(done))
 
 
-@click.command()
+@commands.command()
 @click.option("--to", type=FILE, help="The zip to write.")
 @click.option("--restore", type=EXISTING_FILE, help="A back-up, or a copy of the gradebook.")
 def backup(to: Path | None, restore: Path | None) -> None:
@@ -258,8 +241,6 @@ def backup(to: Path | None, restore: Path | None) -> None:
       readback backup --to ~/my-course.zip
       readback backup --restore ~/my-course.zip
     """
-    from readback import api, messages
-
     with bars() as monitor:
         if to and not restore:
             lines = messages.backed_up(api.back_up(here(), to, monitor=monitor))
@@ -270,8 +251,8 @@ def backup(to: Path | None, restore: Path | None) -> None:
     tell(lines)
 
 
-@click.command()
-@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+@commands.command()
+@click.argument("folder", metavar="[DIR]", required=False, type=PATH)
 @click.option("--no-browser", is_flag=True, help="Do not open the report at the end.")
 def demo(folder: Path | None, no_browser: bool) -> None:
     """Take a made-up class of 30 through the whole cycle, and open its report.
@@ -294,12 +275,5 @@ def demo(folder: Path | None, no_browser: bool) -> None:
 
 def _open(path: Path) -> None:
     """In a graphical browser only: one in the terminal would keep the command from ending."""
-    import os
-    import sys
-    import webbrowser
-
     if sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
         webbrowser.open(path.resolve().as_uri())
-
-
-COMMANDS = (init, build, roster, release, grade, return_, report, export, backup, demo)

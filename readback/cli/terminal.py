@@ -44,7 +44,7 @@ def harmless(text: str) -> str:
     return "".join(ascii(each)[1:-1] if steers(each) else each for each in text)
 
 
-def tell(text: str, *, dim: bool = False) -> None:
+def say(text: str, *, dim: bool = False) -> None:
     click.echo(click.style(harmless(text), dim=True) if dim else harmless(text))
 
 
@@ -60,7 +60,7 @@ class Terminal:
             "/save": self._save,
             "/load": self._load,
             "/reset": self._reset,
-            "/help": lambda _: tell(HELP),
+            "/help": lambda _: say(HELP),
         }
 
     def run(self) -> bool:
@@ -72,17 +72,17 @@ class Terminal:
             try:
                 line = input("you> ")
                 if not sys.stdin.isatty():
-                    tell(line)
+                    say(line)
                 if line.strip().lower() in ("/quit", "/exit"):
                     return succeeded
                 self._answer(line)
             except EOFError:
-                tell("")
+                say("")
                 return succeeded
             except KeyboardInterrupt:
-                tell(f"\nStopped. {UNCHANGED} To leave, type /quit.")
+                say(f"\nStopped. {UNCHANGED} To leave, type /quit.")
             except (Problem, UnicodeError) as problem:
-                tell(f"{problem} {UNCHANGED}")
+                say(f"{problem} {UNCHANGED}")
                 succeeded = False
 
     def _answer(self, line: str) -> None:
@@ -109,14 +109,14 @@ class Terminal:
             self._last = calls[-1] if calls else self._last
             self._chat.total_tokens += _used(calls, "input") + _used(calls, "output")
             if printed.getvalue():
-                tell(printed.getvalue().removesuffix("\n"))
+                say(printed.getvalue().removesuffix("\n"))
         self._chat.messages = draft
-        tell("model> " + reply.replace("\n", "\n       "))
+        say("model> " + reply.replace("\n", "\n       "))
         stop = calls[-1].reply["stop_reason"] if calls and calls[-1].reply else "end_turn"
         if stop not in ("end_turn", "tool_use"):
-            tell(_ENDINGS.get(stop, f"The reply may be unfinished. Its stop reason is: {stop}"))
+            say(_ENDINGS.get(stop, f"The reply may be unfinished. Its stop reason is: {stop}"))
         cached = f" ({read:,} cached)" if (read := _used(calls, "cache_read")) else ""
-        tell(
+        say(
             f"tokens: {_used(calls, 'input'):,} in{cached}, {_used(calls, 'output'):,} out; "
             f"{self._chat.total_tokens:,} in total; {self._length()} in the list",
             dim=True,
@@ -128,8 +128,8 @@ class Terminal:
 
     def _request(self, _: str) -> None:
         request = self._last or Request(self._chat.system, self._chat.messages, [])
-        tell("The last request:" if self._last else "Nothing sent yet. The next request begins:")
-        tell(render_request(request.system, request.messages, request.tools).removesuffix("\n"))
+        say("The last request:" if self._last else "Nothing sent yet. The next request begins:")
+        say(render_request(request.system, request.messages, request.tools).removesuffix("\n"))
 
     def _save(self, name: str) -> None:
         path = _path(name, "/save")
@@ -142,18 +142,18 @@ class Terminal:
         if self._last:
             self._chat.system = self._last.system
         saved.save(self._chat, path)
-        tell(f"Saved {self._length()} to {path}.")
+        say(f"Saved {self._length()} to {path}.")
 
     def _load(self, name: str) -> None:
         self._chat, self._last = saved.load(_path(name, "/load")), None
-        tell(f"Loaded {self._length()}, with {self._chat.total_tokens:,} tokens in total.")
+        say(f"Loaded {self._length()}, with {self._chat.total_tokens:,} tokens in total.")
         if self._chat.system != self._harness.system:
             self._harness.system = self._chat.system
-            tell(f"SYSTEM is now: {self._chat.system}")
+            say(f"SYSTEM is now: {self._chat.system}")
 
     def _reset(self, _: str) -> None:
         self._chat.messages, self._last = [], None
-        tell("The list is empty.")
+        say("The list is empty.")
 
 
 def _used(calls: list[Call], kind: str) -> int:

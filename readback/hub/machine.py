@@ -7,6 +7,7 @@ from importlib.util import find_spec
 
 from readback import shipped
 from readback.errors import Problem
+from readback.hub import accounts
 
 INSTALL = (
     "With the system's Python, in a clone: sudo /usr/bin/python3 -m venv /opt/readback && "
@@ -15,22 +16,11 @@ INSTALL = (
 PROXY = "configurable-http-proxy"
 
 
-def require_root() -> None:
-    if sys.platform != "linux":
-        raise Problem("A Hub needs Linux. Here, hand chapters out through an LMS.")
-    if os.geteuid() != 0:
-        raise Problem("A Hub makes and uses Unix accounts. Run this again with sudo.")
-
-
 def search_path() -> str:
-    from readback.hub.accounts import PATH
-
-    return os.pathsep.join([PATH, *os.get_exec_path()])
+    return os.pathsep.join([accounts.PATH, *os.get_exec_path()])
 
 
 def require_software() -> None:
-    from readback.hub import accounts
-
     if not shipped.INSTALLED.exists():
         raise Problem(f"A checkout cannot keep its solutions from students. {INSTALL}")
     if not (find_spec("jupyterhub") and find_spec("jupyterhub_idle_culler")):
