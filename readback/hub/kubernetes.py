@@ -7,13 +7,12 @@ from dataclasses import asdict, dataclass, field
 from importlib import metadata
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from lab._lesson.formats import Format
 from readback import shipped, slim
 from readback.errors import Problem, refusing_newer
 from readback.files import FileUpdate, replace_file, sha256
 from readback.hub.layout import COURSE_NAME
+from readback.hub.templates import render
 
 CHART, JUPYTERHUB = "4.4.0", "5.5.0"  # The images need the JupyterHub that the chart runs.
 EXAMPLE_REGISTRY = "registry.example.edu/teaching"
@@ -21,14 +20,6 @@ RECORD = ".readback-cluster.json"
 FORMAT = Format("record of a cluster's files")
 _WORD = r"[a-z0-9]+(?:[._-][a-z0-9]+|--[a-z0-9]+)*"
 REGISTRY = rf"{_WORD}(?::[0-9]{{1,5}})?(?:/{_WORD})*"
-
-_templates = Environment(
-    loader=FileSystemLoader([shipped.PACKAGE / "templates" / n for n in ("kubernetes", "hub")]),
-    undefined=StrictUndefined,
-    keep_trailing_newline=True,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
 
 
 @dataclass
@@ -70,14 +61,14 @@ def write(
         images[who] = {"name": name, "tag": _tag(folder, files)}
     facts = {"courses": done.cluster.courses, "images": images, "chart": CHART}
     for name in ("values.yaml", "lti.yaml"):
-        _bring_up(folder, {name: _render(f"{name}.txt", **facts)}, before, done, under=name)
+        _bring_up(folder, {name: render(f"{name}.txt", **facts)}, before, done, under=name)
     pods = {
-        f"courses/{course}.yaml": _render("course.yaml.txt", course=course, **facts)
+        f"courses/{course}.yaml": render("course.yaml.txt", course=course, **facts)
         for course in done.cluster.courses
     }
     _bring_up(folder, pods, before, done, under="courses/")
     replace_file(folder / RECORD, json.dumps(FORMAT.stamp(asdict(done.cluster)), indent=1).encode())
-    done.commands = _render("commands.txt", **facts).decode().splitlines()
+    done.commands = render("commands.txt", **facts).decode().splitlines()
     return done
 
 
@@ -115,23 +106,19 @@ def _with_options(
     return Cluster(sorted(known - set(remove)), registry)
 
 
-def _render(template: str, **facts: object) -> bytes:
-    return _templates.get_template(template).render(facts).encode()
-
-
 def _image_folders() -> Iterator[tuple[str, dict[str, bytes]]]:
     """Each image is built from a folder of its own, so the students' cannot take in a solution."""
     tested = shipped.constraints().read_text(encoding="utf-8")
     pins = re.sub(r"(?m)^jupyterhub==.*", f"jupyterhub=={JUPYTERHUB}", tested).partition("\n")[2]
     pages = {f"pages/{name}": page for name, page in shipped.reference_pages().items()}
-    students = {"jupyter/nbgrader_config.py": _render("nbgrader_config.py.txt"), **pages}
+    students = {"jupyter/nbgrader_config.py": render("nbgrader_config.py.txt"), **pages}
     for who, settings, wheel, files in (
         ("student", "student", slim.student_wheel(), students),
         ("staff", "grader", slim.staff_wheel(), {}),
     ):
         for name in ("jupyter_server_config.py", "labconfig/page_config.json"):
-            files[f"jupyter/{name}"] = _render(f"{settings}/{name}.txt")
-        files["Dockerfile"] = _render("Dockerfile.txt", who=who)
+            files[f"jupyter/{name}"] = render(f"{settings}/{name}.txt")
+        files["Dockerfile"] = render("Dockerfile.txt", who=who)
         files |= {"constraints.txt": pins.encode(), wheel.filename: wheel.content}
         yield who, {f"images/{who}/{name}": content for name, content in files.items()}
 

@@ -12,6 +12,7 @@ from readback.errors import Problem, refusing_newer
 from readback.gradebook.people import ASSISTANT, INSTRUCTOR, STUDENT, Person
 
 RECORD = "hub.json"
+EXCHANGE_FOLDERS = ("outbound", "inbound", "feedback")
 COURSE_NAME = r"[a-z][a-z0-9-]{0,23}[a-z0-9]"
 FORMAT = Format("record of a Hub", (dict,))  # In version 1 nobody has a section.
 
@@ -27,55 +28,30 @@ class Hub:
     people: dict[str, Person] = field(default_factory=dict)
     written: dict[str, str] = field(default_factory=dict)
 
-    @property
-    def grader(self) -> str:
+    def __post_init__(self) -> None:
+        self.grader = f"{self.name}-grader"
         """The account that owns the course and runs the formgrader. Nobody logs in as it."""
-        return f"{self.name}-grader"
-
-    @property
-    def group(self) -> str:
+        self.group = f"{self.name}-class"
         """The Unix group whose members may log in."""
-        return f"{self.name}-class"
-
-    @property
-    def private(self) -> Path:
-        return self.root / "private"
-
-    @property
-    def config(self) -> Path:
-        return self.private / "jupyterhub_config.py"
-
-    @property
-    def start_file(self) -> Path:
+        self.private = self.root / "private"
+        self.passwords = self.private / "passwords.csv"
+        self.config = self.private / "jupyterhub_config.py"
+        self.start_file = self.private / "with_service.py"
         """It loads `config`, which may have been edited, and adds the service."""
-        return self.private / "with_service.py"
-
-    @property
-    def service(self) -> str:
-        return f"http://127.0.0.1:{self.port + 4}"
-
-    @property
-    def passwords(self) -> Path:
-        return self.private / "passwords.csv"
-
-    @property
-    def homes(self) -> Path:
-        return self.root / "home"
-
-    @property
-    def course(self) -> Path:
-        return self.homes / self.grader / self.name
-
-    @property
-    def exchange(self) -> Path:
-        return self.root / "exchange"
+        self.homes = self.root / "home"
+        self.course = self.homes / self.grader / self.name
+        self.exchange = self.root / "exchange"
 
     @property
     def address(self) -> str:
         return f"http://{f'[{self.ip}]' if ':' in self.ip else self.ip}:{self.port}"
 
-    def accounts(self, *roles: str) -> list[str]:
-        return sorted(account for account, each in self.people.items() if each.role in roles)
+    @property
+    def service(self) -> str:
+        return f"http://127.0.0.1:{self.port + 4}"
+
+    def accounts(self, role: str) -> list[str]:
+        return sorted(account for account, each in self.people.items() if each.role == role)
 
     @property
     def students(self) -> list[str]:

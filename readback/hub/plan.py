@@ -12,18 +12,15 @@ from functools import partial
 from operator import attrgetter
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from readback import shipped
 from readback.errors import Problem
 from readback.files import FileUpdate, replace_file
 from readback.hub import accounts
-from readback.hub.layout import RECORD, Hub
+from readback.hub.layout import EXCHANGE_FOLDERS, RECORD, Hub
+from readback.hub.templates import TEMPLATES, render
 from readback.lms.spreadsheets import as_csv
 
-TEMPLATES = shipped.PACKAGE / "templates" / "hub"
 SOLUTIONS_GROUP = "readback-solutions"
-EXCHANGE = dict.fromkeys(["outbound", "inbound", "feedback"], 0o700)
 
 
 @dataclass(frozen=True)
@@ -83,14 +80,11 @@ def _is(path: Path, mode: int, owner: str) -> bool:
 
 def _config_files(hub: Hub) -> Iterator[SetupStep]:
     """Also notes their hashes in `hub`. A file that somebody has edited is left alone."""
-    loader = FileSystemLoader(TEMPLATES)
-    templates = Environment(loader=loader, undefined=StrictUndefined, keep_trailing_newline=True)
     for template in sorted(TEMPLATES.rglob("*.txt")):
         inside = template.relative_to(TEMPLATES).with_suffix("")
         path = (hub.root / "config" if inside.parent.name else hub.private) / inside
-        text = templates.get_template(template.relative_to(TEMPLATES).as_posix())
-        content = text.render(hub=hub, bin=Path(sys.executable).parent, quote=_quote).encode()
         name = inside.as_posix()
+        content = render(f"{name}.txt", hub=hub, bin=Path(sys.executable).parent, quote=_quote)
         update = FileUpdate(path, content, hub.written.get(name))
         if not update.edited:
             hub.written[name] = update.digest
@@ -118,8 +112,8 @@ def _grader(hub: Hub) -> Iterator[SetupStep]:
         yield from _folder(hub.homes / hub.grader, 0o700, hub.grader, deep=True)
     yield from _solutions(hub)
     yield from _folder(hub.exchange / hub.name, 0o700, owner=hub.grader)
-    for name, mode in EXCHANGE.items():
-        yield from _folder(hub.exchange / hub.name / name, mode, hub.grader, deep=True)
+    for name in EXCHANGE_FOLDERS:
+        yield from _folder(hub.exchange / hub.name / name, 0o700, hub.grader, deep=True)
     if not (hub.course / "submitted").exists():  # The last thing that `init` makes.
         yield SetupStep(f"Make the course in {hub.course}", partial(_make_course, hub))
 

@@ -14,7 +14,7 @@ from urllib.parse import unquote, urlparse
 
 from readback import shipped
 from readback.hub import accounts
-from readback.hub.layout import Hub
+from readback.hub.layout import EXCHANGE_FOLDERS, Hub
 from readback.sandbox.policy import LAB
 
 SET_UP = "Run `readback hub setup` again."
@@ -83,7 +83,7 @@ def broken_promises(hub: Hub) -> dict[str, list[str]]:
                 seen.add(probe)
                 verb = f"{'can' if can else 'cannot'} {VERBS[probe.access]}"
                 broken[probe.promise].append(f"{account} {verb} {probe.path}. {probe.remedy}")
-    folders = [hub.exchange / hub.name / name for name in ("outbound", "inbound", "feedback")]
+    folders = [hub.exchange / hub.name / name for name in EXCHANGE_FOLDERS]
     grader = getattr(accounts.find(hub.grader), "pw_uid", None)
     broken["The exchange belongs to the formgrader"] = [
         f"{each} does not. {SET_UP}"
