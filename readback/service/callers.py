@@ -15,7 +15,7 @@ A_MINUTE = {"hand-ins": 10, "requests": 300}
 TRUSTED_SECONDS = 60
 
 
-class Refusal(Exception):
+class Denied(Exception):
     def __init__(self, status: int, words: str) -> None:
         super().__init__(words)
         self.status = status
@@ -45,14 +45,14 @@ class Callers:
         try:
             user = found and await self._hub.user_for_token(found[1], sync=False)
         except web.HTTPError:
-            raise Refusal(503, "The Hub did not say who you are. Try again in a minute.") from None
+            raise Denied(503, "The Hub did not say who you are. Try again in a minute.") from None
         if not user or user["kind"] != "user":
-            raise Refusal(401, "The Hub does not know your token. Restart your server.")
+            raise Denied(401, "The Hub does not know your token. Restart your server.")
         if not self._hub.check_scopes(self._hub.access_scopes, user):
-            raise Refusal(403, "Your token may not use this course. Restart your server.")
+            raise Denied(403, "Your token may not use this course. Restart your server.")
         groups = set(user.get("groups", ()))
         if groups.isdisjoint(self._students | self._staff):
-            raise Refusal(403, "The Hub does not list you in this course. Ask your instructor.")
+            raise Denied(403, "The Hub does not list you in this course. Ask your instructor.")
         return Caller(user["name"], groups.isdisjoint(self._staff))
 
     def count(self, caller: Caller, kind: str) -> None:
@@ -60,5 +60,5 @@ class Callers:
         while recent and now - recent[0] > 60:
             recent.popleft()
         if len(recent) >= A_MINUTE[kind]:
-            raise Refusal(429, f"The limit is {A_MINUTE[kind]} {kind} a minute. Wait a little.")
+            raise Denied(429, f"The limit is {A_MINUTE[kind]} {kind} a minute. Wait a little.")
         recent.append(now)

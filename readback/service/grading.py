@@ -1,5 +1,6 @@
 """The service's grader: a process of its own, so that hand-ins are taken whatever becomes of it."""
 
+import asyncio
 import logging
 import os
 import sys
@@ -12,22 +13,25 @@ from readback.gradebook.database import keep_copy
 from readback.grading.grader import Grader
 from readback.handins.inbox import Inbox, Receipt
 from readback.sandbox.policy import python_running
+from readback.service import LOG_FORMAT, log
 
 BATCH = 200
 """The course's lock is given up after so many, so that staff get their turn."""
 PAUSE_SECONDS = 0.1
 COPY_SECONDS = 60
 FIRST_RETRY_SECONDS, LAST_RETRY_SECONDS = 15, 3600
-log = logging.getLogger("readback.service")
 
 
-def command(root: Path) -> list[str]:
-    return python_running(__name__, str(root))
-
-
-def environment() -> dict[str, str]:
-    """Graded code gets none of this either. It has no use for the Hub's tokens."""
-    return {k: v for k, v in os.environ.items() if not k.startswith(("JUPYTERHUB_", "JPY_"))}
+async def keep_running(root: Path) -> None:
+    """Start the process, and start it again whenever it ends."""
+    # It has no use for the Hub's tokens. Graded code gets none of this environment either.
+    env = {k: v for k, v in os.environ.items() if not k.startswith(("JUPYTERHUB_", "JPY_"))}
+    while True:
+        process = await asyncio.create_subprocess_exec(
+            *python_running(__name__, str(root)), env=env, stdin=asyncio.subprocess.PIPE
+        )
+        log.error("Grading ended with %d. Hand-ins are still taken.", await process.wait())
+        await asyncio.sleep(5)
 
 
 class Queue:
@@ -84,7 +88,7 @@ def _end_with_the_service() -> None:
 
 
 def main() -> None:
-    logging.basicConfig(format="[%(levelname).1s %(asctime)s readback] %(message)s")
+    logging.basicConfig(format=LOG_FORMAT)
     Thread(target=_end_with_the_service, daemon=True).start()
     os.nice(5)
     root = Path(sys.argv[1])

@@ -4,7 +4,7 @@ from readback.course import exchange
 from readback.course.folder import Course
 from readback.errors import Problem
 from readback.handins.inbox import Inbox, Receipt
-from readback.service.state import log
+from readback.service import log
 from readback.submissions.files import Refused, on_disk, read_folder
 from readback.submissions.submission import SECRET, read_receipt, time_handed_in
 
@@ -29,10 +29,8 @@ def _adopt(course: Course, inbox: Inbox, assignment: str) -> None:
     collect = exchange.step(course, "collect", assignment, update=True)
     exchange.run(collect, "Collecting")  # So that what it has to flag is on record.
     for source, student, when in collect.from_accounts():
-        held, secret = (
-            course.path("submitted", assignment, student),
-            read_receipt(source).get(SECRET),
-        )
+        held = course.path("submitted", assignment, student)
+        secret = read_receipt(source).get(SECRET)
         if secret and read_receipt(held).get(SECRET) == secret:
             when = min(when, time_handed_in(held) or when)
         try:

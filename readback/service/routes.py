@@ -1,6 +1,5 @@
 """What a student can ask for. No route takes a name or a time, so none can be another's."""
 
-import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,15 +7,16 @@ from datetime import UTC, datetime
 from typing import Any
 
 from readback.errors import Problem
-from readback.files import zipped
+from readback.files import sha256, zipped
 from readback.handins.inbox import Receipt
 from readback.handins.policy import HandInPolicy, Terms
 from readback.handins.results import result
+from readback.service import log
 from readback.service.callers import Caller
-from readback.service.state import Service, log
+from readback.service.state import Service
 from readback.submissions.submission import stamp
 
-Reply = dict[str, Any]
+Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def _iso(moment: datetime) -> str:
     return moment.replace(tzinfo=UTC).isoformat()
 
 
-def _shown(call: Call, receipt: Receipt) -> Reply:
+def _shown(call: Call, receipt: Receipt) -> Json:
     due = call.now.arranged.due(receipt.assignment, call.student)
     return {
         "id": receipt.id,
@@ -55,7 +55,7 @@ def _shown(call: Call, receipt: Receipt) -> Reply:
     }
 
 
-def chapters(call: Call) -> Reply:
+def chapters(call: Call) -> Json:
     """Each hand-in lists its notebooks, with a hash of any feedback that has been returned."""
     inbox, found = call.service.inbox, []
     for name in inbox.released():
@@ -63,7 +63,7 @@ def chapters(call: Call) -> Reply:
             {
                 **_shown(call, receipt),
                 "feedback": {
-                    book: page and hashlib.sha256(page.read_bytes()).hexdigest()
+                    book: page and sha256(page.read_bytes())
                     for book, page in inbox.feedback(receipt).items()
                 },
             }
@@ -79,9 +79,9 @@ def handout(call: Call) -> bytes:
     return zipped({name: path.read_bytes() for name, path in files.items()})
 
 
-def status(call: Call) -> Reply:
+def status(call: Call) -> Json:
     due, receipts = call.now.arranged.due(call.chapter, call.student), call.receipts(call.chapter)
-    reply: Reply = {
+    reply: Json = {
         "is_student": call.caller.is_student,
         "due": due and _iso(due.own_deadline),
         "is_past": bool(due and due.is_past),
@@ -98,7 +98,7 @@ def status(call: Call) -> Reply:
     return reply
 
 
-def feedback(call: Call) -> Reply:
+def feedback(call: Call) -> Json:
     return {
         stamp(receipt.time).decode(): {
             book: page.read_text("utf-8")
@@ -109,7 +109,7 @@ def feedback(call: Call) -> Reply:
     }
 
 
-def handin(call: Call) -> Reply:
+def handin(call: Call) -> Json:
     if not call.student:
         raise Problem("You are on this course's staff, and only students hand in.")
     limit = call.now.course.settings.submission_mb
@@ -119,7 +119,7 @@ def handin(call: Call) -> Reply:
     return _shown(call, taken)
 
 
-def predictions(call: Call) -> Reply:
+def predictions(call: Call) -> Json:
     try:
         sent = [*json.loads(call.body)]
     except (ValueError, TypeError, RecursionError):
@@ -129,7 +129,7 @@ def predictions(call: Call) -> Reply:
     return {}
 
 
-ROUTES: dict[tuple[str, str], Callable[[Call], Reply | bytes]] = {
+ROUTES: dict[tuple[str, str], Callable[[Call], Json | bytes]] = {
     **{("GET", route.__name__): route for route in (chapters, handout, status, feedback)},
     **{("POST", route.__name__): route for route in (handin, predictions)},
 }

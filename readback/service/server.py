@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import subprocess
 import tempfile
 from collections.abc import Collection
 from datetime import UTC, datetime
@@ -14,11 +13,11 @@ from tornado import web
 from readback.course.deadlines import stored
 from readback.errors import Problem, in_words
 from readback.limits import MB
-from readback.service import grading
-from readback.service.callers import Callers, Refusal
+from readback.service import LOG_FORMAT, grading, log
+from readback.service.callers import Callers, Denied
 from readback.service.moving import adopt
 from readback.service.routes import ROUTES, Call
-from readback.service.state import Service, log
+from readback.service.state import Service
 
 OTHER_BYTES = 100_000
 
@@ -35,13 +34,13 @@ class Handler(web.RequestHandler):
             self.caller = await self.callers.identify(self.request.headers.get("Authorization", ""))
             self.callers.count(self.caller, "hand-ins" if name == "handin" else "requests")
             if (self.request.method, name) not in ROUTES:
-                raise Refusal(404, "The service has no such route.")
+                raise Denied(404, "The service has no such route.")
             self.now = await asyncio.to_thread(lambda: self.service.now)
             limit = self.now.course.settings.submission_mb * MB if name == "handin" else OTHER_BYTES
             self.request.connection.set_max_body_size(limit)  # type: ignore[union-attr]
             if int(self.request.headers.get("Content-Length", 0)) > limit:
-                raise Refusal(413, f"That is over the limit of {limit / MB:.3g} MB.")
-        except Refusal as refusal:
+                raise Denied(413, f"That is over the limit of {limit / MB:.3g} MB.")
+        except Denied as refusal:
             self._refuse(refusal.status, str(refusal))
 
     def data_received(self, chunk: bytes) -> None:
@@ -50,7 +49,7 @@ class Handler(web.RequestHandler):
     async def get(self, name: str) -> None:
         try:
             self.finish(await asyncio.to_thread(self._answer, name))
-        except Refusal as refusal:
+        except Denied as refusal:
             self._refuse(refusal.status, str(refusal))
         except Problem as problem:
             self._refuse(400, str(problem))
@@ -63,7 +62,7 @@ class Handler(web.RequestHandler):
     def _answer(self, name: str) -> Any:
         chapter = self.get_query_argument("chapter", "")
         if name != "chapters" and chapter not in self.service.inbox.released():
-            raise Refusal(404, f"No chapter {chapter[:80]!r} has been released.")
+            raise Denied(404, f"No chapter {chapter[:80]!r} has been released.")
         self.body.seek(0)
         call = Call(self.service, self.now, self.caller, chapter, self.body.read())
         return ROUTES[str(self.request.method), name](call)
@@ -90,7 +89,7 @@ def serve(
     root: Path, ip: str, port: int, students: Collection[str], staff: Collection[str]
 ) -> None:
     """Runs until it is killed. Groups that are not given are named after the course."""
-    logging.basicConfig(format="[%(levelname).1s %(asctime)s readback] %(message)s")
+    logging.basicConfig(format=LOG_FORMAT)
     log.setLevel(logging.INFO)
     service = Service(root)
     name = service.now.course.directory.course_id
@@ -105,11 +104,6 @@ def serve(
     async def run() -> None:
         web.Application(routes).listen(port, ip, backlog=1024, body_timeout=600)
         log.info("Taking hand-ins for %s on %s, port %d", name, ip, port)
-        while True:
-            process = await asyncio.create_subprocess_exec(
-                *grading.command(root), env=grading.environment(), stdin=subprocess.PIPE
-            )
-            log.error("Grading ended with %d. Hand-ins are still taken.", await process.wait())
-            await asyncio.sleep(5)
+        await grading.keep_running(root)
 
     asyncio.run(run())

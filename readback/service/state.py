@@ -1,6 +1,5 @@
 """What the service keeps in memory. All of it can be read again from the course."""
 
-import logging
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
@@ -13,10 +12,10 @@ from readback.handins.inbox import Inbox
 from readback.handins.live import Ballot
 from readback.handins.policy import HandInPolicy
 from readback.plugins.collect import Collect
+from readback.service import log
 
 FRESH_SECONDS = 2.0
 PATIENCE_SECONDS = 0.4
-log = logging.getLogger("readback.service")
 
 
 def _policy(course: Course) -> HandInPolicy:
