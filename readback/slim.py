@@ -3,7 +3,7 @@
 A wheel is a dict of files by path. To make a fuller one, merge dicts and name what they need:
 
     files = package("lab") | package("readback")
-    wheel("readback-student", files, [*LAB_NEEDS, "click"]).write(folder)
+    wheel("readback-student", files, [*LAB_NEEDS, "click"])
 """
 
 import base64
@@ -16,25 +16,21 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
+from jupyter_core.paths import jupyter_path
+
 from readback import shipped
 from readback.errors import Problem
-from readback.files import replace_file
 
 INSTALL = Path(__file__).resolve().parents[1]
 SOLUTIONS = "readback/solutions/"
 LAB_NEEDS = ("comm>=0.1.3", "ipython", "ipywidgets>=7.7", "jinja2>=3.1", "pygments")
 EXTENSION = "labextensions/readback-unroll"
-Files = Mapping[str, bytes]
 
 
 @dataclass(frozen=True)
 class Wheel:
     filename: str
     content: bytes
-
-    def write(self, folder: Path) -> Path:
-        replace_file(folder / self.filename, self.content)
-        return folder / self.filename
 
 
 def package(name: str) -> dict[str, bytes]:
@@ -56,7 +52,9 @@ def _paths(folder: Path, place: str) -> dict[str, Path]:
     }
 
 
-def wheel(name: str, files: Files, needs: Iterable[str] = (), version: str = "") -> Wheel:
+def wheel(
+    name: str, files: Mapping[str, bytes], needs: Iterable[str] = (), version: str = ""
+) -> Wheel:
     """A pure wheel, with the same bytes for the same files. Its version is Readback's by default.
 
     A path that starts with `.data/` or `.dist-info/` goes in that folder of the wheel. So
@@ -84,18 +82,13 @@ def wheel(name: str, files: Files, needs: Iterable[str] = (), version: str = "")
     return Wheel(f"{stem}-py3-none-any.whl", buffer.getvalue())
 
 
-def _record(files: Files, own: str) -> bytes:
+def _record(files: Mapping[str, bytes], own: str) -> bytes:
     table = csv.writer(text := io.StringIO(), lineterminator="\n")
     for path, raw in files.items():
         digest = base64.urlsafe_b64encode(hashlib.sha256(raw).digest()).rstrip(b"=").decode()
         table.writerow([path, f"sha256={digest}", len(raw)])
     table.writerow([own, "", ""])
     return text.getvalue().encode()
-
-
-def lab_wheel(version: str = "") -> Wheel:
-    """All that a chapter's notebook imports."""
-    return wheel("readback-lab", package("lab"), LAB_NEEDS, version)
 
 
 def student_wheel() -> Wheel:
@@ -128,8 +121,6 @@ def _for_a_hub() -> dict[str, bytes]:
 
 
 def built_extension() -> Path:
-    from jupyter_core.paths import jupyter_path
-
     for folder in (INSTALL / "extension" / "prebuilt", *map(Path, jupyter_path(EXTENSION))):
         if folder.is_dir():
             return folder

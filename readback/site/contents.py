@@ -4,15 +4,14 @@ import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
 
 from lab._lesson import trust
 from readback import shipped
+from readback.course.folder import Course
 from readback.errors import Problem
+from readback.gradebook.chapters import registered
 from readback.limits import MB
-
-if TYPE_CHECKING:
-    from readback.course.folder import Course
+from readback.masters.build import handout_files
 
 MAX_MB = 50
 
@@ -37,10 +36,8 @@ def self_study() -> Contents:
     return Contents(shipped.reference_pages() | {path.name: path.read_bytes() for path in chapters})
 
 
-def handouts(course: "Course") -> Contents:
+def handouts(course: Course) -> Contents:
     """Each is made afresh from its master, so nothing that was left in release/ can get out."""
-    from readback.masters.build import handout_files
-
     files = shipped.reference_pages()
     if not (released := _released(course)):
         raise Problem("No chapter has been released yet. Release one: readback release 1")
@@ -67,10 +64,8 @@ def title_of(path: str, notebook: bytes) -> str:
     return heading[1].strip() if heading else PurePosixPath(path).stem
 
 
-def _released(course: "Course") -> list[str]:
+def _released(course: Course) -> list[str]:
     """A folder in release/ is not enough, as `readback build` makes one for every chapter."""
-    from readback.gradebook.chapters import registered
-
     known = registered(course)
     outbound = Path(course.config.Exchange.get("root", ""), course.directory.course_id, "outbound")
     if outbound.is_dir():  # The formgrader can generate a handout without releasing it.

@@ -52,7 +52,7 @@ def in_browser(contents: Contents, url: str) -> dict[str, bytes]:
 
 def hosted(contents: Contents, url: str) -> dict[str, bytes]:
     """The site's `hosted/` folder. Its wheel keeps one name, so that old copies go on working."""
-    wheel = slim.lab_wheel(version="1")
+    wheel = slim.wheel("readback-lab", slim.package("lab"), slim.LAB_NEEDS, version="1")
     files = {**contents.files, wheel.filename: wheel.content}
     for at in contents.notebooks:
         folder = posixpath.dirname(at)

@@ -86,10 +86,17 @@ def _wheels(cache: Path, say: Say) -> dict[str, Path]:
 def _downloaded(requirements: list[str]) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory() as folder:
         (listed := Path(folder) / "wheels.txt").write_text("\n".join(requirements))
-        command = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", *TARGET]
-        command += ["--only-binary", ":all:", "--require-hashes", "-r", str(listed), "-d", folder]
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
-        if done.returncode:
-            reason = "\n".join(done.stderr.strip().splitlines()[-6:])
-            raise Problem(f"pip could not fetch the site's wheels. It said:\n{reason}")
+        options = ["--quiet", "--no-deps", *TARGET, "--only-binary", ":all:", "--require-hashes"]
+        command = ["pip", "download", *options, "-r", str(listed), "-d", folder]
+        run_module(command, "pip could not fetch the site's wheels")
         return {path.name: path.read_bytes() for path in Path(folder).glob("*.whl")}
+
+
+def run_module(command: list[str], failure: str, cwd: str | None = None) -> None:
+    """As `python -m` does. If it fails, the Problem has `failure` and the end of what it said."""
+    done = subprocess.run(
+        [sys.executable, "-m", *command], cwd=cwd, capture_output=True, text=True, errors="replace"
+    )
+    if done.returncode:
+        said = "\n".join(done.stderr.strip().splitlines()[-10:])
+        raise Problem(f"{failure}. It said:\n{said}")

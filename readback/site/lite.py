@@ -1,14 +1,12 @@
 """JupyterLite's own build."""
 
 import json
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from readback.errors import Problem
+from readback.site.fetching import run_module
 
 KERNEL_PLUGIN = "@jupyterlite/pyodide-kernel-extension:kernel"
 
@@ -29,13 +27,4 @@ def build_lite(
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "jupyter_lite_config.json").write_text(json.dumps({"LiteBuildConfig": build}))
         Path(scratch, "jupyter-lite.json").write_text(json.dumps({"jupyter-config-data": page}))
-        done = subprocess.run(
-            [sys.executable, "-m", "jupyterlite_core", "build"],
-            cwd=scratch,
-            capture_output=True,
-            text=True,
-            errors="replace",
-        )
-    if done.returncode:
-        said = "\n".join(done.stderr.strip().splitlines()[-10:])
-        raise Problem(f"JupyterLite could not build the site. It said:\n{said}")
+        run_module(["jupyterlite_core", "build"], "JupyterLite could not build the site", scratch)

@@ -8,9 +8,10 @@ from tests.support.courses import run
 
 def test_the_slim_wheel_installs_and_holds_every_chapter_and_nothing_of_the_grader(tmp_path):
     files = slim.package("lab") | {".data/data/share/note.txt": b"under the prefix"}
-    wheel = slim.wheel("readback-lab", files, slim.LAB_NEEDS).write(tmp_path)
+    wheel = slim.wheel("readback-lab", files, slim.LAB_NEEDS)
+    (tmp_path / wheel.filename).write_bytes(wheel.content)
     pip = [sys.executable, "-m", "uv", "pip", "install", "--no-deps", "--offline", "--no-cache"]
-    run([*pip, "--target", "there", wheel], tmp_path)
+    run([*pip, "--target", "there", wheel.filename], tmp_path)
     count = "from lab import chapters as c; print(len([c.load(each) for each in c.ids()]))"
     assert run([sys.executable, "-S", "-c", count], tmp_path / "there").stdout == "11\n"
     assert (tmp_path / "there" / "share" / "note.txt").read_text() == "under the prefix"
@@ -26,5 +27,5 @@ def test_a_package_leaves_out_solutions_notebooks_and_caches(tmp_path, monkeypat
 
 
 def test_a_wheel_holds_no_date_so_that_an_unchanged_one_is_not_fetched_again():
-    entries = zipfile.ZipFile(io.BytesIO(slim.lab_wheel().content)).infolist()
+    entries = zipfile.ZipFile(io.BytesIO(slim.wheel("a", {"a.py": b""}).content)).infolist()
     assert {entry.date_time[0] for entry in entries} == {1980}

@@ -1,5 +1,6 @@
 """What the site is made of, and what the build refuses. No browser, and nothing fetched."""
 
+import io
 import sys
 import zipfile
 
@@ -89,7 +90,7 @@ def test_pyodide_comes_from_npms_registry_and_only_with_the_right_hash(tmp_path,
 
 
 def test_the_pages_wheel_has_every_module_that_the_harness_page_imports(tmp_path):
-    with zipfile.ZipFile(python.ours([]).write(tmp_path)) as wheel:
+    with zipfile.ZipFile(io.BytesIO(python.ours([]).content)) as wheel:
         wheel.extractall(tmp_path)
     code = "from readback.learner import cells; import readback.site.startup; print(cells.__file__)"
     assert run([sys.executable, "-E", "-c", code], tmp_path).stdout.startswith(str(tmp_path))
