@@ -9,12 +9,15 @@ import tempfile
 import urllib.request
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
 
 import psutil
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_core.paths import jupyter_path
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
 from lab._lesson.formats import Format
 from readback.course import exchange
@@ -51,9 +54,9 @@ class Finding:
         return f"{printable(self.state):5}{self.words}"
 
 
-def _tried(label: str, check: Callable[[], str]) -> Finding:
+def _tried(label: str, check: Callable[..., str], *arguments: object) -> Finding:
     try:
-        return Finding("ok", f"{label}: {check()}")
+        return Finding("ok", f"{label}: {check(*arguments)}")
     except Caution as caution:
         return Finding("note", f"{label}: {caution}")
     except Exception as error:  # Whatever is broken, the other checks should still run.
@@ -70,14 +73,13 @@ def examine_install() -> Iterator[Finding]:
 
 def examine_services() -> Iterator[Finding]:
     for course, address in services().items():
-        yield _tried(f"The service for {course}", partial(_service, address))
+        yield _tried(f"The service for {course}", _service, address)
 
 
 def _service(address: str) -> str:
     try:
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-            f"{address}/health", timeout=5
-        ) as reply:
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(f"{address}/health", timeout=5) as reply:
             health = json.load(reply)
         waiting, minutes = health["waiting"], health["longest_seconds"] // 60
     except (OSError, ValueError, KeyError, TypeError):
@@ -94,8 +96,6 @@ def _service(address: str) -> str:
 
 
 def _extensions() -> str:
-    from jupyter_core.paths import jupyter_path
-
     for name in EXTENSIONS:
         if not any(Path(folder, name).is_dir() for folder in jupyter_path("labextensions")):
             raise Problem(f"the extension {name} is missing. Install Readback again.")
@@ -103,10 +103,6 @@ def _extensions() -> str:
 
 
 def _kernel() -> str:
-    from jupyter_client.kernelspec import KernelSpecManager
-    from nbclient import NotebookClient
-    from nbformat.v4 import new_code_cell, new_notebook
-
     page = new_notebook(cells=[new_code_cell("import lab, ipywidgets")])
     try:
         with tempfile.TemporaryDirectory() as folder:
@@ -128,14 +124,11 @@ def examine_course(root: Path) -> Iterator[Finding]:
     except Problem as problem:
         yield Finding("FAIL", f"Course: {problem}")
         return
-    for label, check in (
-        ("Settings", _settings),
-        ("Gradebook", _gradebook),
-        ("Masters", _masters),
-        ("Exchange", _exchange),
-        ("Confinement", _confinement),
-    ):
-        yield _tried(label, lambda check=check: check(course))  # type: ignore[misc]
+    yield _tried("Settings", _settings, course)
+    yield _tried("Gradebook", _gradebook, course)
+    yield _tried("Masters", _masters, course)
+    yield _tried("Exchange", _exchange, course)
+    yield _tried("Confinement", _confinement, course)
 
 
 def _settings(course: Course) -> str:
@@ -230,13 +223,12 @@ def examine_hub(root: Path) -> Iterator[Finding]:
     if gone := [each for each in (hub.grader, *hub.people) if not accounts.find(each)]:
         yield Finding("FAIL", f"No account for {', '.join(gone)}. Run `readback hub setup` again.")
     for promise, problems in broken_promises(hub).items():
-        yield from [Finding("FAIL", f"{promise}: {p}") for p in problems] or [
-            Finding("ok", promise)
-        ]
+        failures = [Finding("FAIL", f"{promise}: {each}") for each in problems]
+        yield from failures or [Finding("ok", promise)]
     with socket.socket() as probe:
         running = probe.connect_ex(("127.0.0.1", hub.port + 1)) == 0
     if running:
-        yield _tried("The service", partial(_service, hub.service))
+        yield _tried("The service", _service, hub.service)
     if hub.grader not in gone and hub.course.is_dir():
         done = accounts.attempt(
             *accounts.READBACK, "doctor", "--json", account=hub.grader, cwd=hub.course

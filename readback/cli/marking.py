@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import click
-import psutil
 
 from readback.cli.common import (
     EXISTING_FILE,
@@ -80,5 +79,7 @@ def import_(chapter: str, file: Path, by: str | None, encoding: str | None) -> N
     Example:
       readback marks import 1 marks.xlsx
     """
+    import psutil
+
     by = by or psutil.Process().username()
     tell(messages.marks_imported(api.import_marks(here(), chapter, file, by, encoding=encoding)))

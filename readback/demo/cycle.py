@@ -11,7 +11,7 @@ from readback.course import exchange
 from readback.course.config import CONFIG
 from readback.course.folder import Course
 from readback.course.init import create
-from readback.demo.students import CHAPTER, Work, made_up_people, made_up_work
+from readback.demo.students import CHAPTER, MadeUpWork, made_up_people, made_up_work
 from readback.errors import Problem
 from readback.files import replace_file
 from readback.lms.spreadsheets import as_csv
@@ -39,17 +39,13 @@ def steps(folder: Path) -> Iterator[tuple[str, list[str]]]:
 
     rows = [[each.id, each.first_name, each.last_name, each.email] for each in made_up_people()]
     replace_file(folder / "roster.csv", as_csv([["id", "first_name", "last_name", "email"], *rows]))
-    yield (
-        "$ readback roster roster.csv",
-        messages.enrolled(api.roster(course, folder / "roster.csv"))[:1],
-    )
+    enrolled = api.roster(course, folder / "roster.csv")
+    yield "$ readback roster roster.csv", messages.enrolled(enrolled)[:1]
 
     deadline = datetime.combine(date.today() - timedelta(days=3), time(23, 59), UTC)
     due = f"{deadline:%Y-%m-%d %H:%M} UTC"
-    yield (
-        f'$ readback release 1 --due "{due}"',
-        messages.released(api.release(course, CHAPTER, due))[:2],
-    )
+    released = api.release(course, CHAPTER, due)
+    yield f'$ readback release 1 --due "{due}"', messages.released(released)[:2]
 
     handout = (course.path("release", CHAPTER) / f"{CHAPTER}.ipynb").read_text(encoding="utf-8")
     everyone = made_up_work(handout, (deadline - timedelta(days=3)).isoformat())
@@ -66,7 +62,7 @@ def steps(folder: Path) -> Iterator[tuple[str, list[str]]]:
     yield "To mark the rest at the desk:", [f"cd {shlex.quote(str(folder))}", "readback desk"]
 
 
-def _hand_in(course: Course, student: str, work: Work, when: datetime) -> None:
+def _hand_in(course: Course, student: str, work: MadeUpWork, when: datetime) -> None:
     stamped = stamp(when.replace(tzinfo=None))
     with tempfile.TemporaryDirectory() as home:
         place = Path(home, CHAPTER)
@@ -82,7 +78,7 @@ def _hand_in(course: Course, student: str, work: Work, when: datetime) -> None:
             exchange.run(submit, "Submitting")
 
 
-def _mark_by_hand(course: Course, everyone: dict[str, Work]) -> int:
+def _mark_by_hand(course: Course, everyone: dict[str, MadeUpWork]) -> int:
     pile = api.pile(course, api.question(course, CHAPTER, "explain"))
     waiting = sorted((a for a in pile.answers if a.held.waiting), key=lambda a: a.held.student)
     marks = []

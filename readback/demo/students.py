@@ -21,7 +21,7 @@ LAST_NAMES = "Alder Birch Cedar Elm Hazel Larch Maple Oak Rowan Willow"
 
 
 @dataclass(frozen=True)
-class Work:
+class MadeUpWork:
     """`explanation` has its `text`, and the `ticks` and any `comment` that it deserves."""
 
     files: dict[str, str]
@@ -65,7 +65,7 @@ def answers_file(dice: random.Random, at: str) -> str:
     return "".join(json.dumps(record.stored()) + "\n" for record in records)
 
 
-def made_up_work(handout: str, at: str) -> dict[str, Work]:
+def made_up_work(handout: str, at: str) -> dict[str, MadeUpWork]:
     """Always the same. Two hand in nothing, three are late, and three have trouble with files."""
     recipe = tomllib.loads((shipped.folder("source") / "demo-class.toml").read_text("utf-8"))
     dice = random.Random(1)
@@ -88,5 +88,5 @@ def made_up_work(handout: str, at: str) -> dict[str, Work]:
         }.get(number, {name: text})
         files[f"{CHAPTER}{SUFFIX}"] = answers_file(dice, at)
         hours_late = {5: 0.7, 12: 9, 17: 30}.get(number, -dice.uniform(0.1, 60))
-        everyone[person.id] = Work(files, explanation, hours_late)
+        everyone[person.id] = MadeUpWork(files, explanation, hours_late)
     return everyone

@@ -39,10 +39,10 @@ def _found_in(file: Path, notebook: Notebook, chapter: Chapter) -> ChapterWork:
     picked: set[Placed] = set()
     for exercise in chapter.exercises:
         pick = code.pick(exercise)
-        if pick.syntax_error or pick.untouched:
-            found.missing[exercise.name] = (
-                "has a syntax error" if pick.syntax_error else "not tried yet"
-            )
+        if pick.syntax_error:
+            found.missing[exercise.name] = "has a syntax error"
+        elif pick.untouched:
+            found.missing[exercise.name] = "not tried yet"
         else:
             found.names.append(exercise.name)
             picked |= set(pick.statements)
@@ -75,14 +75,10 @@ def gather(folder: Path, target: Path) -> list[str]:
             for file, notebook in notebooks
             if notebook.mark and notebook.mark.chapter == chapter.id
         ]
-        absent = ChapterWork(
-            missing=dict.fromkeys((each.name for each in chapter.exercises), "no notebook")
-        )
-        best = max(
-            copies,
-            key=lambda c: (len(c.names), c.file and c.file.stem == chapter.id),
-            default=absent,
-        )
+        if not copies:
+            absent = [each.name for each in chapter.exercises]
+            copies = [ChapterWork(missing=dict.fromkeys(absent, "no notebook"))]
+        best = max(copies, key=lambda c: (len(c.names), c.file and c.file.stem == chapter.id))
         if best.names:
             module.add(chapter, best.statements, best.names)
         missing += best.missing
