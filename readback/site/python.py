@@ -23,7 +23,7 @@ RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.
 SITE_PACKAGES = "/lib/python3.14/site-packages"
 STARTUP = "readback/site/start_kernel.py"
 IN_THE_PAGE = (
-    *("__init__", "errors", "files", "limits", "shipped", "text"),
+    *("__init__", "errors", "files", "limits", "remedies", "shipped", "text"),
     *("course/__init__", "course/chapters"),
     *(f"learner/{name}" for name in ("__init__", "cells", "gathering", "harness", "module")),
     *("learner/saved", "learner/work", "site/__init__", "site/startup"),
