@@ -67,7 +67,7 @@ def hub() -> None:
 @click.option("--name", help="The course's id, which also names its accounts.  [default: readback]")
 @click.option("--ip", help="The address to listen on.  [default: 127.0.0.1]")
 @click.option(
-    "--port", type=click.IntRange(1, 65532), help="Also takes the next four.  [default: 8000]"
+    "--port", type=click.IntRange(1, 65531), help="Also takes the next four.  [default: 8000]"
 )
 @click.option("--use-existing", is_flag=True, help="Ids may name accounts that exist already.")
 @id_column

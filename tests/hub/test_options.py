@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from readback.cli import hosting
 from readback.errors import Problem
 from readback.hub.layout import Hub, with_options
 
@@ -35,3 +36,8 @@ def test_a_second_run_changes_only_what_it_is_given():
 def test_a_bad_name_or_address_is_refused(before, name, ip, words):
     with pytest.raises(Problem, match=words):
         with_options(ROOT, before, name, ip, None)
+
+
+def test_the_highest_port_leaves_room_for_the_next_four():
+    (port,) = (each for each in hosting.setup.params if each.name == "port")
+    assert Hub(ROOT, port=port.type.max).service == "http://127.0.0.1:65535"
