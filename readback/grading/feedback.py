@@ -1,7 +1,5 @@
 """The page that a student gets back. It is made from the outcome, never from a test's source."""
 
-import mimetypes
-from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
@@ -19,7 +17,7 @@ from readback.grading.outcome import Outcome
 from readback.grading.own_steps import END
 from readback.grading.prose import instructors, picture, rendered
 from readback.masters.master import Master, grade_id
-from readback.reading.pictures import KINDS, pasted_in
+from readback.reading.pictures import from_file, pasted_in
 
 TEMPLATES = environment(shipped.PACKAGE / "templates")
 MAX_HIGHLIGHTED = 10_000
@@ -93,11 +91,7 @@ def _every_cell(master: Master, outcome: Outcome, marked: dict[str, Part]) -> It
 @lru_cache(maxsize=32)
 def _texts(master: Master) -> dict[str, Markup]:
     """The handout's Markdown by cell, with the pictures that are pasted in it or lie beside it."""
-    beside = {
-        name: f"data:{kind};base64,{b64encode(content).decode()}"
-        for name, content in master.support.items()
-        if (kind := mimetypes.guess_type(name)[0]) in KINDS
-    }
+    beside = {name: url for name, raw in master.support.items() if (url := from_file(name, raw))}
     return {
         grade_id(cell) or cell.id: instructors(
             cell.source, beside | {f"attachment:{name}": each for name, each in pasted_in(cell)}
@@ -108,23 +102,19 @@ def _texts(master: Master) -> dict[str, Markup]:
 
 
 def _part(name: str, master: Master, outcome: Outcome) -> Part:
-    pictures = outcome.pictures.get(name, {})
+    text, pictures = outcome.answers.get(name, ""), outcome.pictures.get(name, {})
     if name in master.code_stubs:
-        shown = _highlighted(outcome.answers.get(name, ""))
         plots = [picture(each, "A plot from your notebook") for each in pictures.values()]
-        return Part(name, f"Your code: {name}", shown, is_code=True, plots=plots)
+        return Part(name, f"Your code: {name}", _highlighted(text), is_code=True, plots=plots)
     if name in master.stubs:
-        text = outcome.answers.get(name, "")
         return Part(name, "Your written answer", text and rendered(text, pictures))
     asked = next((test.questions for test in master.tests if test.name == name), ())
     if asked and master.chapter:
         records = {record.question: record for record in outcome.records}
         rows = cards.prediction_rows(asked, master.chapter.question_by_id, records)
         return Part(name, "Your predictions", cards=[cards.predictions_card(rows, "").body])
-    shown_cards = [
-        cards.check_card(
-            each.result, aside="on other values than your notebook's" * each.hidden
-        ).body
-        for each in outcome.checks.get(name, [])
-    ]
-    return Part(name, name, cards=shown_cards)
+    part = Part(name, name)
+    for each in outcome.checks.get(name, []):
+        aside = "on other values than your notebook's" if each.hidden else ""
+        part.cards.append(cards.check_card(each.result, aside=aside).body)
+    return part

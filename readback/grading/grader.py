@@ -8,21 +8,20 @@ from typing import TYPE_CHECKING, Any, Self
 from lab._lesson.answers import counted
 from lab._lesson.questions import taking_part
 from lab._ui.cards import check_text
-from lab.checking import CheckFault, Exercise, Result
+from lab.checking import CheckFault, Exercise
 from lab.checking.evidence import ENDLESS, RAISED, UNRECOGNISED
 from readback.course.folder import Course
 from readback.errors import Problem, Trouble, in_words
 from readback.flags import NO_FLAG, Flag, flag
 from readback.grading.in_order import Retrial, WorkFolder
 from readback.grading.outcome import Outcome, for_student
-from readback.grading.scenarios import STOPS, Sessions, Trial
-from readback.masters.cases import CheckCall
+from readback.grading.scenarios import STOPS, Results, Sessions, Trial
 from readback.masters.master import Master
 from readback.reading.notebook import Notebook, cell_from
 from readback.sandbox import allowance
 from readback.sandbox.workers import Workers
 from readback.submissions.answers import answer_in_order, answers_in
-from readback.submissions.finding import Work, find_work
+from readback.submissions.finding import FoundWork, find_work
 from readback.submissions.origin import ORIGIN
 from readback.submissions.submission import SECRET, TIMESTAMP, Submission
 
@@ -33,15 +32,12 @@ _REACH = {"files": "read and change your files", "network": "use the network"}
 TRIES = 2
 
 
-Outputs = dict[str, list[dict[str, Any]]]
-
-
 @dataclass
 class Graded:
     """`outputs` are for the instructor's copy, by cell id. They may show hidden values."""
 
     outcome: Outcome
-    outputs: Outputs = field(default_factory=dict)
+    outputs: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     extra_cells: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
 
 
@@ -49,13 +45,11 @@ class Grader:
     """Safe to use from several threads at once."""
 
     def __init__(self, course: Course) -> None:
-        self.settings = settings = course.settings
+        self._course, self.settings = course, course.settings
         self._workers = Workers(allowance.for_checks(course))
-        self._controls: dict[tuple[Master, str], dict[CheckCall, Result]] = {}
         self._kernel_policy = allowance.for_kernels(course)
-        self._course, self._kernel = course, settings.of_execute("kernel_name", "")
+        self._controls: dict[tuple[Master, str], Results] = {}
         self._own_tests: dict[Master, OwnTests] = {}
-        self._students_own = course.config.Autograde.get("exclude_overwriting", {})
 
     def __enter__(self) -> Self:
         return self
@@ -80,7 +74,7 @@ class Grader:
         for _ in range(0 if why else TRIES):
             try:
                 if submission.refused:
-                    work = Work("", answers_in(Notebook(), master))
+                    work = FoundWork("", answers_in(Notebook(), master))
                 else:
                     work = find_work(submission.files, master)
                 return self._grade(submission, master, work)
@@ -96,7 +90,7 @@ class Grader:
                 why = flag("grader-failed", error=f"{error!r:.200}")
         return Graded(Outcome(flags=[why]))
 
-    def _grade(self, submission: Submission, master: Master, work: Work) -> Graded:
+    def _grade(self, submission: Submission, master: Master, work: FoundWork) -> Graded:
         answers = work.answers
         outcome = Outcome(
             basis=master.basis,
@@ -122,22 +116,22 @@ class Grader:
         from readback.grading.own_tests import OwnTests
 
         if master not in self._own_tests:
-            mine = self._students_own.get(master.assignment, [])
-            before = [
-                path for path in self._course.masters(master.assignment) if path < master.path
-            ]
-            earlier = [] if master.chapter else [Master(self._course, path) for path in before]
-            made = OwnTests(master, self._kernel_policy, mine, earlier, self._kernel)
+            course, assignment = self._course, master.assignment
+            theirs = course.config.Autograde.get("exclude_overwriting", {}).get(assignment, [])
+            before = [path for path in course.masters(assignment) if path < master.path]
+            earlier = [] if master.chapter else [Master(course, path) for path in before]
+            kernel = self.settings.of_execute("kernel_name", "")
+            made = OwnTests(master, self._kernel_policy, theirs, earlier, kernel)
             self._own_tests.setdefault(master, made)
         return self._own_tests[master]
 
     def _run_checks(
-        self, submission: Submission, master: Master, work: Work, graded: Graded
+        self, submission: Submission, master: Master, work: FoundWork, graded: Graded
     ) -> set[str]:
         """Returns the exercises that had to be stopped."""
         answers, outcome, stopped = work.answers, graded.outcome, set()
         assert master.chapter and answers.code
-        results: dict[CheckCall, Result] = {}
+        results: Results = {}
         sessions: Sessions = self._workers
         if self.settings.use_kernel:
             from readback.grading.kernel_sessions import Kernels
@@ -188,7 +182,7 @@ class Grader:
         return stopped
 
     def _rule_out_our_fault(
-        self, sessions: Sessions, master: Master, exercise: Exercise, found: dict[CheckCall, Result]
+        self, sessions: Sessions, master: Master, exercise: Exercise, found: Results
     ) -> None:
         """An unexplained failure is the check's own if the master's solution fails just so."""
         assert master.chapter
@@ -211,7 +205,7 @@ class Grader:
                 )
 
 
-def _worth(master: Master, results: dict[CheckCall, Result]) -> float:
+def _worth(master: Master, results: Results) -> float:
     """The points of the tests that these results do not fail."""
     failing = {case for case, result in results.items() if result.state != "passed"}
     return sum(test.points for test in master.tests if failing.isdisjoint(test.cases))
@@ -230,13 +224,13 @@ def stream(text: str, name: str = "stdout") -> dict[str, Any]:
     return {"output_type": "stream", "name": name, "text": text}
 
 
-def _mark_predictions(master: Master, work: Work, graded: Graded) -> None:
+def _mark_predictions(master: Master, work: FoundWork, graded: Graded) -> None:
     for test in (test for test in master.tests if test.questions):
         assert master.chapter
         first = counted(work.records, master.chapter.id, master.chapter.question_by_id)
         records = [first[name] for name in test.questions if name in first]
         committed = sum(record.answered for record in records)
-        skipped = f" {len(records) - committed} skipped." * (committed < len(records))
+        skipped = f" {len(records) - committed} skipped." if committed < len(records) else ""
         score = taking_part(committed, len(test.questions), test.points)
         if committed < len(test.questions):
             graded.outcome.flags += [f for f in work.unread if f not in graded.outcome.flags]

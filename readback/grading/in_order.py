@@ -2,13 +2,20 @@
 
 import base64
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 from lab.chapter import Chapter
-from lab.checking import Exercise, Result
+from lab.checking import Exercise
 from readback.errors import Trouble
-from readback.grading.scenarios import LIMITS, STOPS, UNDEFINED, AnySession, Trial, error_in
+from readback.grading.scenarios import (
+    LIMITS,
+    STOPS,
+    UNDEFINED,
+    AnySession,
+    Results,
+    Trial,
+    error_in,
+)
 from readback.limits import MB
 from readback.masters.cases import CheckCall
 from readback.reading.order import may_differ, stops
@@ -17,7 +24,6 @@ from readback.reading.statements import MAX_CELL
 from readback.sandbox.sessions import Stopped
 from readback.sandbox.workers import Workers
 
-Results = dict[CheckCall, Result]
 MAX_NOTES = 5
 
 
@@ -74,23 +80,19 @@ class Retrial:
             return worth(results), _passed(results), defined
 
         trial, code = self._trial, self._code
-        trial.notes = []
         found = trial.run(exercise, pick, cases)
-        best = Verdict(found, trial.notes, trial.limits.get(exercise.name, set()))
+        best = Verdict(found, trial.notes, trial.limits)
         if _passed(found) == len(cases) or not (best.notes or may_differ(code, pick, exercise)):
             return best
-        limits = set(best.limits)
         for stop in stops(code, pick, exercise):
             again = _InOrder(self._workers, trial.chapter, code, stop, self._files(), self._fatal)
             results = again.run(exercise, Pick(), cases)
-            met = again.limits.get(exercise.name, set()) | again.left_out
             if rank(results) > rank(best.results):
                 best = Verdict(results, again.notes[:MAX_NOTES], set(), stop)
-                limits = set()
             if _passed(results) == len(cases):
                 return best
-            limits |= met
-        return Verdict(best.results, best.notes, limits, best.stop)
+            best.limits.update(again.limits, again.left_out)
+        return best
 
 
 def _passed(results: Results) -> int:
@@ -110,7 +112,7 @@ class _InOrder(Trial):
         fatal: dict[int, str],
     ) -> None:
         super().__init__(workers, chapter)
-        self._shells, self._fatal_cells, self._folder = workers, fatal, files.folder
+        self._session, self._fatal_cells, self._folder = workers.shell, fatal, files.folder
         room = workers.policy.file_mb * MB
         self._contents = {path: each for path, each in files.contents.items() if len(each) <= room}
         self.left_out = {"a file's size"} if len(self._contents) < len(files.contents) else set()
@@ -118,9 +120,6 @@ class _InOrder(Trial):
         lost = [source for source in code.given if source not in own.values()]
         self._cells = {n: source for n, source in own.items() if len(source) <= MAX_CELL}
         self._cells = {**dict(enumerate(lost, -len(lost))), **self._cells}
-
-    def _session(self) -> AbstractContextManager[AnySession]:
-        return self._shells.shell()
 
     def _prepare(self, session: AnySession) -> None:
         """The chapter is loaded before the learner's files are there for it to import."""

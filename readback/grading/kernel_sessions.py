@@ -8,7 +8,7 @@ from typing import Any
 from readback.reading.statements import parse
 from readback.sandbox.kernels import Kernel, confined_kernel
 from readback.sandbox.policy import Policy
-from readback.sandbox.sessions import CRASHED, Reply, Stopped
+from readback.sandbox.sessions import CRASHED, ChildReply, Stopped
 
 TRACE = "application/vnd.readback.trace+json"
 _ADOPT = "import lab._lesson.own; _own_chapter = lab._lesson.own.adopt({chapter!r}, {files!r})[0]"
@@ -34,8 +34,10 @@ class KernelSession:
     def spent(self) -> float:
         return self._kernel.spent - self._before
 
-    def ask(self, request: dict[str, Any], seconds: float, known: Container[bytes] = ()) -> Reply:
-        return Reply(self._answer(request, seconds))
+    def ask(
+        self, request: dict[str, Any], seconds: float, known: Container[bytes] = ()
+    ) -> ChildReply:
+        return ChildReply(self._answer(request, seconds))
 
     def _answer(self, request: dict[str, Any], seconds: float) -> dict[str, Any]:
         if request["do"] == "load":

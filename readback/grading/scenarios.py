@@ -11,7 +11,7 @@ from readback.errors import Trouble
 from readback.masters.cases import CheckCall
 from readback.reading.selection import Pick, Placed
 from readback.sandbox.policy import Policy
-from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, Doubts, Reply, Stopped
+from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, ChildReply, Doubts, Stopped
 
 SYNTAX = Mistake(
     "syntax-error", "Python cannot read your code.", "Mend the line shown and run the cell."
@@ -45,6 +45,7 @@ LIMITS = {
     "the result is too large": "a result's size",
 }
 """What each stop, or each piece of an error, says that the code ran out of."""
+Results = dict[CheckCall, Result]
 REMEMBERED = 64
 EXERCISE_ALLOWANCE = 3
 """All the checks of one exercise together get this many times the limit for one."""
@@ -56,7 +57,7 @@ class AnySession(Protocol):
 
     def ask(
         self, request: dict[str, Any], seconds: float, known: Container[bytes] = ()
-    ) -> Reply: ...
+    ) -> ChildReply: ...
 
 
 class Sessions(Protocol):
@@ -71,34 +72,30 @@ def failed(case: CheckCall, mistake: Mistake, error: str = "") -> Result:
     return Result(case.check.id, case.check.sentence, "failed", Failure(mistake, error=error))
 
 
-def settled(pick: Pick, case: CheckCall) -> Result | None:
-    """The result, when there is nothing to run."""
-    if pick.syntax_error:
-        return failed(case, SYNTAX, pick.syntax_error)
-    return not_tried(case.check) if pick.untouched else None
-
-
 class Trial:
     """One learner's code on trial. Raises Trouble if the machine keeps it from a fair one.
 
-    `notes` tells them of statements that could not be run. `limits` has, by exercise, the limits
-    that its code ran into without being stopped.
+    After a run, `notes` tells them of statements that could not be run, and `limits` has those
+    that the code ran into without being stopped.
     """
 
     def __init__(self, workers: Sessions, chapter: Chapter) -> None:
         self.notes: list[str] = []
-        self.limits: dict[str, set[str]] = {}
-        self._workers, self.chapter = workers, chapter
+        self.limits: set[str] = set()
+        self._session, self.chapter = workers.session, chapter
         self._seconds = workers.policy.seconds
         self._fatal: dict[Placed, str] = {}
         self._doubts = Doubts()
         self._left = 0.0
         self._heard: list[dict[str, Any]] = []
 
-    def run(
-        self, exercise: Exercise, pick: Pick, cases: Sequence[CheckCall]
-    ) -> dict[CheckCall, Result]:
-        results = {case: result for case in cases if (result := settled(pick, case))}
+    def run(self, exercise: Exercise, pick: Pick, cases: Sequence[CheckCall]) -> Results:
+        self.notes, self.limits = [], set()
+        if pick.syntax_error:
+            return {case: failed(case, SYNTAX, pick.syntax_error) for case in cases}
+        if pick.untouched:
+            return {case: not_tried(case.check) for case in cases}
+        results: Results = {}
         self._left = self._seconds * EXERCISE_ALLOWANCE
         while len(results) < len(cases):
             self._heard = []
@@ -111,15 +108,12 @@ class Trial:
                     results = {}
                 met = {name for sign, name in LIMITS.items() if sign in heard}
                 fatal = {self._fatal.get(placed, "") for placed in pick.statements}
-                self.limits[exercise.name] = met | {LIMITS[why] for why in fatal & {*LIMITS}}
+                self.limits = met | {LIMITS[why] for why in fatal & {*LIMITS}}
         return results
-
-    def _session(self) -> AbstractContextManager[AnySession]:
-        return self._workers.session()
 
     def _attempt(
         self, session: AnySession, exercise: Exercise, pick: Pick, cases: Sequence[CheckCall]
-    ) -> dict[CheckCall, Result]:
+    ) -> Results:
         """Visible cases go first, so that what they print cannot hold a hidden value.
 
         Gives nothing if it takes another session to tell.
@@ -149,7 +143,7 @@ class Trial:
                 raise Trouble(f"the chapter's module does not load in confinement ({error})")
             self._left += session.spent  # None of that is the learner's time.
 
-    def _ask(self, session: AnySession, known: Container[bytes] = (), **request: Any) -> Reply:
+    def _ask(self, session: AnySession, known: Container[bytes] = (), **request: Any) -> ChildReply:
         if (left := self._left - session.spent) <= 0:
             raise Stopped(TOO_SLOW)
         self._heard.append(reply := session.ask(request, min(left, self._seconds), known))
@@ -191,14 +185,8 @@ class Trial:
     def _judge(self, session: AnySession, case: CheckCall, load_error: str) -> Result:
         values = case.check.values_with(case.values)
         told = {**values, "answers": None} if case.generated else values
-        seen = self._ask(
-            session,
-            case.passed,
-            do="check",
-            chapter=self.chapter.id,
-            check=case.check.id,
-            values=told,
-        )
+        request = {"chapter": self.chapter.id, "check": case.check.id, "values": told}
+        seen = self._ask(session, case.passed, do="check", **request)
         if result := case.passed.get(seen.digest):
             return result
         if seen.get("untouched"):

@@ -39,6 +39,12 @@ def _address(bundle: Any) -> str:
     return ""
 
 
+def from_file(name: str, content: bytes) -> str:
+    """The address of a file's picture. It is empty unless the name is that of a bitmap."""
+    kind = mimetypes.guess_type(name)[0]
+    return f"data:{kind};base64,{b64encode(content).decode()}" if kind in KINDS else ""
+
+
 def is_bitmap(address: str) -> bool:
     return bool(re.fullmatch(_BITMAP, address))
 
@@ -69,11 +75,8 @@ def paste_files(text: str, beside: Callable[[str], bytes | None]) -> tuple[str, 
     def attached(match: re.Match[str]) -> str:
         name = unquote(match[2]).removeprefix("./")
         if name not in pasted:
-            content, kind = beside(name), mimetypes.guess_type(name)[0]
-            usable = content and kind in KINDS and len(pasted) < MAX_FILES
-            pasted[name] = (
-                f"data:{kind};base64,{b64encode(content or b'').decode()}" if usable else ""
-            )
+            content = beside(name)
+            pasted[name] = from_file(name, content) if content and len(pasted) < MAX_FILES else ""
         return f"{match[1]}(attachment:{quote(name)})"
 
     return _FROM_FILE.sub(attached, text), pasted

@@ -121,8 +121,8 @@ class Learner:
         }
 
 
-def serve(requests: IO[bytes], replies: IO[bytes], learner: Learner | None = None) -> None:
-    learner, trouble = learner or Learner(), ""
+def serve(requests: IO[bytes], replies: IO[bytes], learner: Learner) -> None:
+    trouble = ""
     try:
         check_room(Path.cwd())
     except Trouble as error:

@@ -26,7 +26,7 @@ from readback.sandbox.health import check_room, killed, was_killed
 from readback.sandbox.policy import Policy, environment, python_running
 from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, ProcessTree, Stopped
 from readback.sandbox.timing import Clock
-from readback.sandbox.workers import kill_group
+from readback.sandbox.workers import kill_group, remove_scratch
 
 MAX_TEXT = 20_000
 MAX_OUTPUTS = 200
@@ -105,7 +105,6 @@ class Kernel(NotebookClient):
     ran: CellResult
     watched: ProcessTree
     folder: Path
-    over_limit = False
     spent = 0.0
     clock: Clock | None = None
     ended: Stopped | Trouble | None = None
@@ -201,14 +200,14 @@ def confined_kernel(
         kernel.folder.mkdir()
         for path, content in files.items():
             try:
-                (scratch / "work" / path).parent.mkdir(parents=True, exist_ok=True)
-                (scratch / "work" / path).write_bytes(content)
+                (kernel.folder / path).parent.mkdir(parents=True, exist_ok=True)
+                (kernel.folder / path).write_bytes(content)
             except OSError as error:
                 if not is_about_name(error):
                     raise
         manager.command = _command(policy, name, scratch / "kernel.json")
         quiet = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
-        kernel.start_new_kernel(cwd=str(scratch / "work"), env=environment(str(scratch)), **quiet)
+        kernel.start_new_kernel(cwd=str(kernel.folder), env=environment(str(scratch)), **quiet)
         pid = getattr(manager.provisioner, "pid", 0)
         watched = kernel.watched = ProcessTree(pid, policy)
         try:
@@ -218,7 +217,7 @@ def confined_kernel(
                 f"the kernel {name!r} did not start in confinement ({error}); "
                 "if it needs more files, list them in c.Readback.readable"
             ) from None
-        threading.Thread(target=_watch, args=(kernel, watched, done), daemon=True).start()
+        threading.Thread(target=_watch, args=(kernel, done), daemon=True).start()
         if name == OWN_PYTHON:
             kernel.run(_PREPARE, 60)
         yield kernel
@@ -233,19 +232,17 @@ def confined_kernel(
             run_sync(manager.shutdown_kernel)(now=True)
         else:
             run_sync(manager.cleanup_resources)()
-        with suppress(RecursionError):
-            shutil.rmtree(scratch, ignore_errors=True)
+        remove_scratch(scratch)
     check_room(scratch.parent)
 
 
-def _watch(kernel: Kernel, watched: ProcessTree, done: threading.Event) -> None:
+def _watch(kernel: Kernel, done: threading.Event) -> None:
     while not done.wait(0.2):
         try:
-            if watched.over_limit():
-                kernel.over_limit = True
+            if kernel.watched.over_limit():
                 raise Stopped(TOO_MUCH, sure=True)
             if (clock := kernel.clock) and clock.is_up():
                 raise Stopped(TOO_SLOW, clock.sure)
         except (Stopped, Trouble) as why:
             kernel.ended = kernel.ended or why
-            watched.kill()
+            kernel.watched.kill()

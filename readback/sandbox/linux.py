@@ -19,5 +19,5 @@ def call(function: str, *arguments: int | bytes | None) -> int:
     return result
 
 
-def prctl(option: int, first: int = 0, second: int | bytes = 0) -> int:
+def prctl(option: int, first: int, second: int | bytes = 0) -> int:
     return call("prctl", option, first, second, 0, 0)

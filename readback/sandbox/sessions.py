@@ -46,7 +46,7 @@ class Doubts:
         return sure or again
 
 
-class Reply(dict[str, Any]):
+class ChildReply(dict[str, Any]):
     def __init__(self, content: dict[str, Any], digest: bytes = b"") -> None:
         super().__init__(content)
         self.digest = digest
@@ -57,7 +57,9 @@ class Session(ABC):
     """The learner's time in all requests so far."""
     _pid: int | None = None
 
-    def ask(self, request: dict[str, Any], seconds: float, known: Container[bytes] = ()) -> Reply:
+    def ask(
+        self, request: dict[str, Any], seconds: float, known: Container[bytes] = ()
+    ) -> ChildReply:
         """A reply whose digest is `known` is not even parsed, and comes back empty."""
         clock = Clock(self._processes, seconds)
         try:
@@ -73,7 +75,7 @@ class Session(ABC):
             self.spent += clock.spent
         if not isinstance(reply, dict):
             raise Stopped(CRASHED)
-        return Reply(reply, digest)
+        return ChildReply(reply, digest)
 
     def wait_until_ready(self) -> None:
         """The child speaks first, before it has run anything of a learner's."""

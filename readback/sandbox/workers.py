@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 from readback.errors import Trouble
@@ -19,6 +20,7 @@ from readback.sandbox.policy import Policy, environment, python_running
 from readback.sandbox.sessions import ForkedSession, ProcessTree, Session, SpawnedSession, Stopped
 
 CAN_CONFINE = sys.platform == "linux"
+_TEMPLATE, _SHELL = "readback.sandbox.template", "readback.sandbox.shell"
 
 
 def _start(command: list[str], scratch: str, **streams: Any) -> "subprocess.Popen[bytes]":
@@ -30,14 +32,12 @@ def _start(command: list[str], scratch: str, **streams: Any) -> "subprocess.Pope
 class Template:
     """The grader's end of a `readback.sandbox.template` process."""
 
-    module = "readback.sandbox.template"
-
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, module: str, policy: Policy) -> None:
         self._scratch = tempfile.mkdtemp(prefix="readback-")
         self._control, theirs = socket.socketpair()
         with theirs:
             self._process = _start(
-                python_running(self.module, policy.as_json(), str(theirs.fileno())),
+                python_running(module, policy.as_json(), str(theirs.fileno())),
                 self._scratch,
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
@@ -80,15 +80,8 @@ class Template:
         """Returns what the process wrote to stderr."""
         self._control.close()
         said = self._process.communicate()[1]
-        with suppress(RecursionError):
-            shutil.rmtree(self._scratch, ignore_errors=True)
+        remove_scratch(self._scratch)
         return said
-
-
-class ShellTemplate(Template):
-    """One with IPython loaded, which is slower to start and to fork."""
-
-    module = "readback.sandbox.shell"
 
 
 class Workers:
@@ -97,9 +90,7 @@ class Workers:
     def __init__(self, policy: Policy, *, fork: bool = CAN_CONFINE) -> None:
         self.policy = policy
         self._fork = fork
-        self._idle: dict[type[Template], queue.SimpleQueue[Template]] = {
-            kind: queue.SimpleQueue() for kind in (Template, ShellTemplate)
-        }
+        self._idle = {module: queue.SimpleQueue[Template]() for module in (_TEMPLATE, _SHELL)}
 
     def __enter__(self) -> Self:
         return self
@@ -110,11 +101,11 @@ class Workers:
                 idle.get().close()
 
     def session(self) -> AbstractContextManager[Session]:
-        return self._forked(Template) if self._fork else self._spawned("readback.sandbox.child")
+        return self._forked(_TEMPLATE) if self._fork else self._spawned("readback.sandbox.child")
 
     def shell(self) -> AbstractContextManager[Session]:
-        """A session that runs whole cells: see `readback.sandbox.shell`."""
-        return self._forked(ShellTemplate) if self._fork else self._spawned(ShellTemplate.module)
+        """A session that runs whole cells. It has IPython, so is slower to start and to fork."""
+        return self._forked(_SHELL) if self._fork else self._spawned(_SHELL)
 
     @cached_property
     def unguarded(self) -> list[str]:
@@ -131,17 +122,17 @@ class Workers:
         raise Trouble(reason)
 
     @contextmanager
-    def _forked(self, kind: type[Template]) -> Iterator[Session]:
+    def _forked(self, module: str) -> Iterator[Session]:
         try:
-            template = self._idle[kind].get_nowait()
+            template = self._idle[module].get_nowait()
         except queue.Empty:
-            template = kind(self.policy)
+            template = Template(module, self.policy)
         try:
             with template.child() as session:
                 yield session
         finally:
             if template.sound:
-                self._idle[kind].put(template)
+                self._idle[module].put(template)
             else:
                 template.close()
 
@@ -162,7 +153,12 @@ class Workers:
             kill_group(process.pid)
             with suppress(OSError, ValueError, subprocess.TimeoutExpired):
                 process.communicate(timeout=1)
-            shutil.rmtree(scratch, ignore_errors=True)
+            remove_scratch(scratch)
+
+
+def remove_scratch(scratch: Path | str) -> None:
+    with suppress(RecursionError):  # A learner's code can nest folders deeper than Python goes.
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def kill_group(leader: int) -> None:

@@ -21,7 +21,7 @@ _SIDE_FILE = re.compile(r"\.answers\b.*\.jsonl")
 
 
 @dataclass(frozen=True)
-class Work:
+class FoundWork:
     """`file` is empty when nothing could be graded. `records` come from all of the files.
 
     `unread` has a flag for each place where more records may have been lost.
@@ -34,7 +34,7 @@ class Work:
     unread: list[Flag] = field(default_factory=list)
 
 
-def find_work(files: dict[str, bytes], master: Master) -> Work:
+def find_work(files: dict[str, bytes], master: Master) -> FoundWork:
     """The notebook with the most code answered. In a tie, the one with the right name."""
     names = [
         name
@@ -63,7 +63,7 @@ def find_work(files: dict[str, bytes], master: Master) -> Work:
         too_many.append(flag("limit", what="The hand-in", limit="notebooks"))
     if not usable:
         reasons = unusable or [flag("no-notebook", notebook=master.name)]
-        return Work("", answers_in(Notebook(), master), records, reasons + too_many, unread)
+        return FoundWork("", answers_in(Notebook(), master), records, reasons + too_many, unread)
 
     def worth(name: str) -> tuple[int, int, bool]:
         given = usable[name].given
@@ -90,7 +90,7 @@ def find_work(files: dict[str, bytes], master: Master) -> Work:
     theirs, ours = notebook.mark and notebook.mark.version, master.mark and master.mark.version
     if versions_differ(theirs, ours):
         flags.append(flag("other-version", file=chosen, version=theirs or 0, master=ours or 0))
-    return Work(chosen, usable[chosen], records, flags, unread)
+    return FoundWork(chosen, usable[chosen], records, flags, unread)
 
 
 def _too_long(answers: Answers) -> list[Flag]:

@@ -11,7 +11,7 @@ from readback.learner.check import check_cells, check_file, code_of
 from readback.reading.notebook import read_notebook
 from readback.reading.order import may_differ
 from readback.sandbox.policy import Policy
-from readback.sandbox.workers import ShellTemplate, Workers
+from readback.sandbox.workers import Workers
 from tests.chapters.cases import ch01_no_memory as known
 from tests.grading.faults import FILE, NOTHING, PARTLY, RIGHT, raw, zipped
 from tests.grading.test_trouble import FOUR, grade, harming, on_linux, waits
@@ -188,7 +188,7 @@ def test_trouble_in_that_run_leaves_the_work_waiting(course, monkeypatch):
     pause = "import threading\nwith open('now', 'w'): threading.Event().wait(0.3)"
     submit(course, "a", work(pause, chat=RIGHT, later=NOTHING)[FILE])
     with monkeypatch.context() as patch:
-        patch.setattr(ShellTemplate, "__init__", no_start)
+        patch.setattr(Workers, "shell", no_start)
         assert waits(course, grade(course), "a").kind == "trouble"
     with harming(lambda process: process.kill()):
         assert grade(course).totals == {"a": 7}

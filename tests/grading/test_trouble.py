@@ -167,8 +167,8 @@ def test_writes_that_fail_in_the_scratch_folder(tmp_path, monkeypatch, when):
         full = True
         shutil.rmtree(process.parent().cwd())
 
-    def start_without_room(template, policy):
-        start(template, replace(policy, file_mb=0) if full else policy)
+    def start_without_room(template, module, policy):
+        start(template, module, replace(policy, file_mb=0) if full else policy)
 
     with monkeypatch.context() as patch:
         patch.setattr(Template, "__init__", start_without_room)
@@ -197,14 +197,14 @@ def test_a_fault_in_a_check_is_ours(course, monkeypatch, half, fault):
         if half == "verdict":
             patch.setitem(vars(check), half, lambda *_, **__: eval(fault))
         else:  # It runs in the worker, where it would raise this.
-            from readback.sandbox.sessions import Reply, Session
+            from readback.sandbox.sessions import ChildReply, Session
 
             error = {"type": "KeyError", "kinds": [], "message": fault, "where": ""}
             ask, seen = Session.ask, {"trace": None, "error": error, "printed": ""}
             patch.setattr(
                 Session,
                 "ask",
-                lambda s, r, *more: Reply(seen) if "check" in r else ask(s, r, *more),
+                lambda s, r, *more: ChildReply(seen) if "check" in r else ask(s, r, *more),
             )
         assert waits(course, grade(course), "a")
     assert grade(course).totals == {"a": 7}
