@@ -11,8 +11,8 @@ from nbdime import merge_notebooks, patch
 from nbdime.diff_utils import to_diffentry_dicts
 from nbformat import NotebookNode
 
+from readback.masters.cells import cell_name
 from readback.masters.conflicts import BETWEEN, CONFLICT, END, SPLIT
-from readback.masters.leaks import cell_name
 
 _RECORDED = "nbdime-conflicts"
 _DIVIDER = re.compile(r"(?ms)(<<<<<<< local$.*?)=======$(?=.*?>>>>>>> remote)")

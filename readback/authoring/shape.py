@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from lab import chapters
+from readback.masters.cells import cell_name, grade_id
 from readback.masters.edits import ASK, code_in, lost_edits, unreported
-from readback.masters.leaks import cell_name
-from readback.masters.master import Master, grade_id, version_warning
+from readback.masters.master import Master, version_warning
 from readback.reading.statements import parse_cell
 
 

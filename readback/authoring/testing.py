@@ -19,9 +19,10 @@ from readback.grading.grader import Grader
 from readback.grading.outcome import Outcome
 from readback.grading.scenarios import Sessions
 from readback.masters.build import convert
+from readback.masters.cells import cell_name
 from readback.masters.edits import holding, solutions_in_files
 from readback.masters.handout import ANSWER_TAG
-from readback.masters.leaks import RefuseLeaks, cell_name
+from readback.masters.leaks import RefuseLeaks
 from readback.masters.master import Master, masters_of
 from readback.masters.running import RunAll, errors_in, run_all
 from readback.sandbox.allowance import for_checks

@@ -19,10 +19,11 @@ from readback.gradebook.record import ChapterRecord
 from readback.gradebook.rows import add_assignment
 from readback.gradebook.tables import SOURCE_CELL
 from readback.masters.build import convert
+from readback.masters.cells import grade_id
 from readback.masters.edits import RefuseBroken
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING, Converted
 from readback.masters.leaks import RefuseLeaks
-from readback.masters.master import Master, grade_id
+from readback.masters.master import Master
 from readback.masters.replaying import ListCells
 
 _KINDS = {

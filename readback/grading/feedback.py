@@ -16,7 +16,8 @@ from readback.grading.marks import Marks
 from readback.grading.outcome import Outcome
 from readback.grading.own_steps import END
 from readback.grading.prose import instructors, picture, rendered
-from readback.masters.master import Master, grade_id
+from readback.masters.cells import grade_id
+from readback.masters.master import Master
 from readback.reading.pictures import from_file, pasted_in
 
 TEMPLATES = environment(shipped.PACKAGE / "templates")

@@ -7,8 +7,9 @@ from typing import Any
 from readback.grading.grader import Graded
 from readback.grading.own_steps import END
 from readback.grading.prose import picture
+from readback.masters.cells import grade_id
 from readback.masters.handout import fold
-from readback.masters.master import Master, grade_id
+from readback.masters.master import Master
 
 
 def graded_notebook(master: Master, graded: Graded) -> str:

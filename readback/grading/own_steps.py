@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode
 
-from readback.masters.master import Master, Test, grade_id
+from readback.masters.cells import grade_id
+from readback.masters.master import Master, Test
 from readback.reading.notebook import Cell
 from readback.reading.statements import parse_cell
 from readback.submissions.answers import Answers

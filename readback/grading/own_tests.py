@@ -12,7 +12,8 @@ from readback.grading.grader import Graded
 from readback.grading.own_runs import MAX_RESTARTS, NotebookRun, report
 from readback.grading.own_steps import RunCell, definitions, steps_of
 from readback.grading.scenarios import STOPS
-from readback.masters.master import Master, grade_id
+from readback.masters.cells import grade_id
+from readback.masters.master import Master
 from readback.reading.notebook import Notebook, cell_from
 from readback.sandbox.kernels import OWN_PYTHON, CellResult, confined_kernel
 from readback.sandbox.policy import Policy

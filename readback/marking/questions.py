@@ -13,7 +13,8 @@ from readback.gradebook.reconcile import reconcile
 from readback.gradebook.record import ChapterRecord, History, Place
 from readback.gradebook.rubrics import SCHEME, Rubric, rubric_in
 from readback.gradebook.tables import ResultRow
-from readback.masters.master import Master, grade_id, recent_masters
+from readback.masters.cells import grade_id
+from readback.masters.master import Master, recent_masters
 
 
 @dataclass(frozen=True)

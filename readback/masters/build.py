@@ -14,9 +14,10 @@ from lab._lesson import replay
 from readback.course.folder import Course
 from readback.errors import Problem
 from readback.files import notebook_bytes, replace_file, staging
+from readback.masters.cells import cell_name, grade_id
 from readback.masters.conflicts import conflicts_in
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
-from readback.masters.leaks import RefuseLeaks, cell_name
+from readback.masters.leaks import RefuseLeaks
 from readback.masters.replaying import listing, own_list, replayable
 from readback.masters.selfstudy import self_study
 from readback.monitor import UNWATCHED, Monitor
@@ -79,7 +80,7 @@ def _cell_at_fault(course: Course, path: Path, error: Exception) -> str:
         return ""
     first: dict[str, int] = {}
     for at, cell in enumerate(cells, 1):
-        name = cell.metadata.get("nbgrader", {}).get("grade_id")
+        name = grade_id(cell)
         has_role = is_grade(cell) or is_solution(cell) or is_locked(cell)
         if name and has_role and first.setdefault(name, at) != at:
             return f"cells {first[name]} and {at} both have the id {name!r}, and each needs its own"

@@ -4,7 +4,7 @@ import re
 
 from nbformat import NotebookNode
 
-from readback.masters.leaks import cell_name
+from readback.masters.cells import cell_name
 
 CONFLICT, BETWEEN, END = (f"{sign * 7} upgrade:" for sign in "<=>")
 MARK = re.compile(f"{CONFLICT}|{BETWEEN}|{END}|<b>=======</b>")

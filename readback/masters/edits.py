@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -103,8 +104,9 @@ def unreported(master: Master) -> list[str]:
 
 
 def _lost_from(exercise: Exercise, master: Master) -> Iterator[str]:
+    assert master.chapter
     name, stub = exercise.name, definitions(exercise.stub)
-    module = f"{chapters.module_of(master.chapter.id)}.py" if master.chapter else ""
+    module = f"{chapters.module_of(master.chapter.id)}.py"
     solved, handed_out = definitions(master.solutions[name]), definitions(master.stubs[name])
     if name not in solved:
         yield f"cell {name!r} does not define `{name}`, which its checks call. Put that back."
@@ -121,29 +123,27 @@ def _lost_from(exercise: Exercise, master: Master) -> Iterator[str]:
                 f"the stub's ({_parameters(ours)}). Undo that, or match the stub in {module}."
             )
         words = ast.get_docstring(ours), ast.get_docstring(theirs)
-        if all(words) and words[0] != words[1] and not _is_installed(exercise, master):
+        if all(words) and words[0] != words[1] and not _is_installed(exercise, master.chapter.id):
             yield (
                 f"`{part}` has one docstring in the master and another in its stub. Students get "
                 f"the master's, so delete the one in {module}."
             )
 
 
-def _is_installed(exercise: Exercise, master: Master) -> bool:
-    assert master.chapter
-    installed = chapters.load(master.chapter.id) if master.chapter.id in chapters.ids() else None
-    return bool(installed and exercise.stub in [each.stub for each in installed.exercises])
+def _is_installed(exercise: Exercise, chapter: str) -> bool:
+    installed = chapters.load(chapter).exercises if chapter in chapters.ids() else ()
+    return any(each.stub == exercise.stub for each in installed)
 
 
 def _parameters(node: ast.FunctionDef | ast.ClassDef) -> str:
     """Without their annotations, which are the solution's own affair."""
     if isinstance(node, ast.ClassDef):
         return ""
-    bare = ast.parse(f"def _({ast.unparse(node.args)}): pass").body[0]
+    bare = deepcopy(node.args)
     for each in ast.walk(bare):
         if isinstance(each, ast.arg):
             each.annotation = None
-    assert isinstance(bare, ast.FunctionDef)
-    return ast.unparse(bare.args)
+    return ast.unparse(bare)
 
 
 def solutions_in_files(master: Master) -> Iterator[str]:

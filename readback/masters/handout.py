@@ -24,6 +24,7 @@ from lab._ui.view import prose
 from readback.course.chapters import chapter_in, chapter_mark
 from readback.course.folder import Course
 from readback.errors import in_words
+from readback.masters.cells import grade_id
 from readback.masters.reference import RecordAnswers
 from readback.masters.stubs import stub_for
 
@@ -79,7 +80,7 @@ class InsertStubs(ClearSolutions):
 
     def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> Converted:
         usual = self.code_stub
-        if stub := self._stubs.get(cell.metadata.get("nbgrader", {}).get("grade_id")):
+        if stub := self._stubs.get(grade_id(cell)):
             self.code_stub = {"python": stub_for(stub, cell.source)}
         try:
             return super().preprocess_cell(cell, resources, cell_index)
@@ -95,11 +96,9 @@ class DropAnswers(NbGraderPreprocessor):
         nb.metadata.pop("widgets", None)
         if course := generating(self):
             name = resources["nbgrader"]["assignment"]
-            folder, patterns = course.path("release", name), course.left_behind(name)
-            for file in {
-                file for each in patterns for file in folder.rglob(each) if file.is_file()
-            }:
-                file.unlink()
+            for pattern in course.left_behind(name):
+                for file in filter(Path.is_file, course.path("release", name).rglob(pattern)):
+                    file.unlink()
         return nb, resources
 
 

@@ -3,7 +3,7 @@
 import re
 import tarfile
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from difflib import get_close_matches
 from itertools import islice
@@ -23,6 +23,7 @@ from nbgrader.utils import is_grade, is_solution
 
 from readback.course.folder import LEFT_BEHIND
 from readback.files import files_below
+from readback.masters.cells import cell_name, is_same
 from readback.masters.handout import Converted
 
 PUBLIC_TAG = "public"
@@ -141,7 +142,7 @@ def _in_cells(
     master: list[NotebookNode], handout: list[NotebookNode], secrets: list[Secret], *, ours: bool
 ) -> Iterator[str]:
     for cell in master:
-        lines, own = cell.source.split("\n"), [each for each in handout if _same(each, cell)]
+        lines, own = cell.source.split("\n"), [each for each in handout if is_same(each, cell)]
         kept = {line.strip() for each in own for line in each.source.split("\n")}
         whole = is_solution(cell) and secrets[0].begin not in cell.source
         withheld = [("a solution", lines)] if whole else []
@@ -164,7 +165,7 @@ def _in_cells(
             for other in handout if len(text) >= MIN_COPY else []:
                 # Hidden tests often repeat visible ones, and one exercise's scaffold another's.
                 is_test = is_grade(other) and what != secrets[0].what
-                exempt = _same(other, cell) or is_test or is_solution(other)
+                exempt = is_same(other, cell) or is_test or is_solution(other)
                 readings = (other.source, re.sub(r"(?m)^\s*# ?", "", other.source))
                 shown = ("".join(_substance(each.split("\n"), cell)) for each in readings)
                 if not exempt and any(text in "".join(each.split()) for each in shown):
@@ -178,24 +179,3 @@ def _substance(lines: list[str], cell: NotebookNode) -> list[str]:
     """Less blank lines and, in code, comments."""
     stripped = filter(None, map(str.strip, lines))
     return [line for line in stripped if cell.cell_type != "code" or not line.startswith("#")]
-
-
-def _same(handed_out: NotebookNode, cell: NotebookNode) -> bool:
-    """A master from before nbformat 4.5 has no ids of Jupyter's."""
-    if name := _grade_id(cell):
-        return name == _grade_id(handed_out)
-    if "id" in cell:
-        return bool(cell.id == handed_out.get("id"))
-    return bool(handed_out.source.split("\n")[0] == cell.source.split("\n")[0])
-
-
-def _grade_id(cell: NotebookNode) -> str:
-    return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
-
-
-def cell_name(cell: NotebookNode, master: Sequence[NotebookNode]) -> str:
-    """By its id, or by its place and first words."""
-    if name := _grade_id(cell):
-        return f"cell {name!r}"
-    place = next((f"cell {n}" for n, each in enumerate(master, 1) if _same(cell, each)), "a cell")
-    return f"{place} ({cell.source.strip()[:30]!r})"

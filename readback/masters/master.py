@@ -25,6 +25,7 @@ from readback.flags import NO_FLAG, Flag, flag
 from readback.masters.additions import with_added_questions
 from readback.masters.build import convert, read_master
 from readback.masters.cases import CheckCall
+from readback.masters.cells import grade_id
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
 from readback.reading.notebook import Cell, cell_from, given_in
 from readback.reading.statements import parse_cell
@@ -176,9 +177,8 @@ class Master:
             check = self.chapter.check_by_id.get(arguments[0]) if arguments else None
             if method != "check" or check is None:
                 return own
-            if arguments[1:] != [self.chapter.exercise_of(check.id).name] or (
-                arguments[1] not in self.stubs
-            ):
+            exercise = self.chapter.exercise_of(check.id).name
+            if arguments[1:] != [exercise] or exercise not in self.stubs:
                 return own
             try:
                 check.values_with(values)
@@ -195,10 +195,6 @@ def version_warning(master: Master) -> Flag:
         return NO_FLAG
     versions = {"version": mark.version or 0, "installed": chapter.version}
     return flag("master-version", file=master.file, **versions)
-
-
-def grade_id(cell: NotebookNode) -> str:
-    return str(cell.metadata.get("nbgrader", {}).get("grade_id", ""))
 
 
 def _lesson_call(node: ast.stmt) -> tuple[str, list[str], dict[str, Any]]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode
 
 from readback.course.folder import Course
-from readback.masters.leaks import cell_name
-from readback.masters.master import Master, grade_id
+from readback.masters.cells import cell_name, grade_id
+from readback.masters.master import Master
 from readback.masters.replaying import BY_HAND
 from readback.reading.statements import parse_cell
 from readback.sandbox.allowance import for_kernels

@@ -23,14 +23,11 @@ def self_study(master: NotebookNode, handout: NotebookNode) -> NotebookNode:
         elif ANSWER_TAG in cell.metadata.get("tags", []):
             first, _, rest = cell.source.partition("\n")
             titled = first.startswith("**") and first.endswith("**")
-            text = _as_markdown(cell, rest if titled else cell.source)
-            title = first.strip("*") if titled else "An answer"
+            title, text = (first.strip("*"), rest) if titled else ("An answer", cell.source)
+            if cell.cell_type == "code":
+                text = f"```python\n{text}\n```"
             edition.cells.append(_folded(cell.id, title, text, cell))
     return edition
-
-
-def _as_markdown(cell: NotebookNode, text: str) -> str:
-    return f"```python\n{text}\n```" if cell.cell_type == "code" else text
 
 
 def _folded(cell_id: str, title: str, markdown: str, of: NotebookNode) -> NotebookNode:

@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterator
 from itertools import chain
 
-from readback.masters.master import Master, grade_id
+from readback.masters.cells import grade_id
+from readback.masters.master import Master
 from readback.reading.notebook import Cell, cell_from
 from readback.reading.pictures import keep, take_pictures
 from readback.reading.statements import parse_cell
