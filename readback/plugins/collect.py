@@ -8,12 +8,11 @@ at their word, and can hand in for somebody else.
 import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from itertools import islice
-from operator import itemgetter
 from pathlib import Path
-from typing import Any
 
 from nbgrader.exchange import ExchangeError
 from nbgrader.exchange.default import ExchangeCollect
@@ -49,6 +48,21 @@ class _NotCollected(NotTakenIn, ExchangeError):
     """nbgrader's command ends on this with status 1, and no traceback."""
 
 
+@dataclass(frozen=True)
+class Inbound:
+    """A hand-in in the exchange. `named` and `claimed` are what its folder's name says.
+
+    `account` is empty if that is taken at its word.
+    """
+
+    folder: Path
+    named: str
+    claimed: datetime
+    student: str
+    time: datetime
+    account: str = ""
+
+
 class Collect(ExchangeCollect):
     """Follows no link, gives each notebook its right name, and keeps what it replaces."""
 
@@ -80,53 +94,46 @@ class Collect(ExchangeCollect):
         self.course_path, self.inbound_path = str(inbound.parent), str(inbound)
         if not directory.course_id or not os.access(inbound, os.R_OK | os.X_OK):
             raise ExchangeError(f"{inbound} is missing, or cannot be read. Check the course's id")
-        everyone: dict[str, list[dict[str, Any]]] = {}
-        for record in self._records():
-            student = record["username"]
+        everyone: dict[str, list[Inbound]] = {}
+        for each in self._inbound():
+            student = each.student
             wanted = self.only is None or student in self.only
-            if wanted and directory.student_id in ("", "*", student):
-                everyone.setdefault(student, []).append(record)
+            if wanted and student.strip(".") and directory.student_id in ("", "*", student):
+                everyone.setdefault(student, []).append(each)
         with reading(self._course) as db:
             arranged = Arrangements(db, self._course)
-        self.src_records = [self._chosen(theirs, arranged) for theirs in everyone.values()]
-
-    def _records(self) -> Iterator[dict[str, Any]]:
-        pattern = f"[!.]*+{self._course.directory.assignment_id}+*"
-        return map(self._record_of, Path(self.inbound_path).glob(pattern))
-
-    def _student(self, named: str) -> str:
-        return self._students.get(named) or self._students.get(named.casefold(), named)
+        self._chosen = [self._choose(theirs, arranged) for theirs in everyone.values()]
 
     def from_accounts(self) -> list[tuple[Path, str, datetime]]:
         """Each hand-in that a student's own account made, with whose it is and when it came."""
-        theirs = (each for each in self._records() if "account" in each)
-        return [
-            (Path(self.inbound_path, e["filename"]), e["username"], e["timestamp"]) for e in theirs
-        ]
+        return [(each.folder, each.student, each.time) for each in self._inbound() if each.account]
 
-    def _chosen(self, records: list[dict[str, Any]], arranged: Arrangements) -> dict[str, Any]:
+    def _choose(self, theirs: list[Inbound], arranged: Arrangements) -> Inbound:
         """The latest, or with `before_duedate` the latest that met the student's own deadline."""
-        assignment, student = self._course.directory.assignment_id, records[0]["username"]
-        due = arranged.due(assignment, student) if self.before_duedate else None
-        on_time = [each for each in records if due and each["timestamp"] <= due.on_time_until]
-        return max(on_time or records, key=itemgetter("timestamp"))
+        assignment = self._course.directory.assignment_id
+        due = arranged.due(assignment, theirs[0].student) if self.before_duedate else None
+        on_time = [each for each in theirs if due and each.time <= due.on_time_until]
+        return max(on_time or theirs, key=lambda each: each.time)
 
-    def _record_of(self, folder: Path) -> dict[str, Any]:
-        named, _, rest = folder.name.partition(f"+{self._course.directory.assignment_id}+")
-        try:
-            claimed = parse_stamp(rest.split("+")[0])
-        except (ValueError, ArithmeticError):
-            claimed = last_change(folder)
-        record = {"filename": folder.name, "named": named, "claimed": claimed}
-        try:
-            uid = folder.lstat().st_uid
-        except OSError:  # Its owner has just removed it.
-            return {**record, "username": "", "timestamp": claimed}
-        if not self.check_owner or uid == folder.parent.stat().st_uid:
-            return {**record, "username": self._student(named), "timestamp": claimed}
-        account = _account(uid)
-        student = self._students.get(account, account)
-        return {**record, "username": student, "account": account, "timestamp": last_change(folder)}
+    def _inbound(self) -> Iterator[Inbound]:
+        between = f"+{self._course.directory.assignment_id}+"
+        for folder in Path(self.inbound_path).glob(f"[!.]*{between}*"):
+            named, _, rest = folder.name.partition(between)
+            try:
+                claimed = parse_stamp(rest.split("+")[0])
+            except (ValueError, ArithmeticError):
+                claimed = last_change(folder)
+            try:
+                uid = folder.lstat().st_uid
+            except OSError:  # Its owner has just removed it.
+                continue
+            if not self.check_owner or uid == folder.parent.stat().st_uid:
+                student = self._students.get(named) or self._students.get(named.casefold(), named)
+                yield Inbound(folder, named, claimed, student, claimed)
+            else:
+                account = _account(uid)
+                student = self._students.get(account, account)
+                yield Inbound(folder, named, claimed, student, last_change(folder), account)
 
     def copy_files(self) -> None:
         course, assignment = self._course, self._course.directory.assignment_id
@@ -135,18 +142,17 @@ class Collect(ExchangeCollect):
             # generate_assignment skips a handout that `readback build` has made, and so never
             # tells the gradebook about it.
             register(course, masters)
-        self.log.info("Found %d submissions of %s", len(self.src_records), assignment)
+        self.log.info("Found %d submissions of %s", len(self._chosen), assignment)
         failed: dict[str, Flag] = {}
-        for record in (each for each in self.src_records if each["username"].strip(".")):
-            student, when = record["username"], record["timestamp"]
-            source = Path(self.inbound_path) / record["filename"]
+        for each in self._chosen:
+            student, when = each.student, each.time
             place = course.path("submitted", assignment, student)
             if place.exists() and not self._replaces(place, when):
                 self.log.info("Nothing new to collect from %s (--update takes newer work)", student)
                 continue
-            receipt = {SECRET: read_receipt(source).get(SECRET, b""), TIMESTAMP: stamp(when)}
+            receipt = {SECRET: read_receipt(each.folder).get(SECRET, b""), TIMESTAMP: stamp(when)}
             try:
-                handed, when = self._read(source, record)
+                handed, when = self._read(each)
                 take_in(handed, receipt | {TIMESTAMP: stamp(when)}, place, masters)
             except OSError as error:
                 failed[student] = note_failed_copy(error, receipt, place, masters)
@@ -156,16 +162,16 @@ class Collect(ExchangeCollect):
             self.log.error("%s", NotTakenIn(failed))
             raise _NotCollected(failed)
 
-    def _read(self, source: Path, record: dict[str, Any]) -> tuple[Files | Refused, datetime]:
-        when = record["timestamp"]
+    def _read(self, inbound: Inbound) -> tuple[Files | Refused, datetime]:
+        when = inbound.time
         try:
-            handed = read_folder(source, self._course.settings.submission_mb)
+            handed = read_folder(inbound.folder, self._course.settings.submission_mb)
         except Refused as reason:
             return reason, when
-        if "account" in record:  # It may have been changed while it was read.
-            when = max(when, last_change(source))
-            handed.flags += _untruths(record, when)
-            if self._students and record["username"] not in self._students:
+        if inbound.account:  # It may have been changed while it was read.
+            when = max(when, last_change(inbound.folder))
+            handed.flags += _untruths(inbound, when)
+            if self._students and inbound.student not in self._students:
                 handed.flags.append(flag("unknown-account"))
         return handed, when
 
@@ -173,13 +179,12 @@ class Collect(ExchangeCollect):
         """Those whose work collecting would add or replace. Nothing is written."""
         self.init_src()
         course = self._course
-        for record in (each for each in self.src_records if each["username"].strip(".")):
-            place = course.path("submitted", course.directory.assignment_id, record["username"])
-            source = Path(self.inbound_path, record["filename"])
+        for each in self._chosen:
+            place = course.path("submitted", course.directory.assignment_id, each.student)
             if not place.exists() or (
-                self._replaces(place, record["timestamp"]) and not self._holds(place, source)
+                self._replaces(place, each.time) and not self._holds(place, each.folder)
             ):
-                yield record["username"]
+                yield each.student
 
     def _holds(self, place: Path, source: Path) -> bool:
         """Whether this hand-in is the one that we have, as after a back-up is restored."""
@@ -227,11 +232,9 @@ def _what_is_read(folder: Path) -> Iterator[Path]:
         yield from (Path(where, name) for name in folders + files)
 
 
-def _untruths(record: dict[str, Any], when: datetime) -> list[Flag]:
-    flags, clock = [], "%Y-%m-%d %H:%M"
-    if record["named"] not in (record["account"], record["username"]):
-        flags.append(flag("other-name", name=printable(record["named"])[:60]))
-    if when - record["claimed"] > TIME_TO_COPY:
-        claimed = record["claimed"].strftime(clock)
-        flags.append(flag("backdated", claimed=claimed, changed=when.strftime(clock)))
-    return flags
+def _untruths(inbound: Inbound, when: datetime) -> Iterator[Flag]:
+    if inbound.named not in (inbound.account, inbound.student):
+        yield flag("other-name", name=printable(inbound.named)[:60])
+    if when - inbound.claimed > TIME_TO_COPY:
+        claimed, changed = (f"{each:%Y-%m-%d %H:%M}" for each in (inbound.claimed, when))
+        yield flag("backdated", claimed=claimed, changed=changed)

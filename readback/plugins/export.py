@@ -42,21 +42,16 @@ class Export(CsvExportPlugin):
             for remark in remarks_on(assignment.name, everyone.students.values()):
                 self.log.warning("%s", remark)
             weight = everyone.record.arranged.weight(assignment.name)
-            column = Column(
-                assignment.name, everyone.students, weight * everyone.points, weight, True
-            )
+            points, due = weight * everyone.points, str(assignment.duedate or "")
+            column = Column(assignment.name, everyone.students, points, weight, zeros=True)
             for student in gradebook.students:
                 status = everyone.students[student.id]
                 if student.id in ids or not (ids or status.dropped):
                     score, penalty = column.score(student.id), weight * status.penalty
                     numbers = [] if score is None else [score + penalty, penalty, score]
                     yield [
-                        *(
-                            assignment.name,
-                            str(assignment.duedate or ""),
-                            str(status.handed_in or ""),
-                        ),
+                        *(assignment.name, due, str(status.handed_in or "")),
                         *(student.id, student.last_name, student.first_name, student.email),
                         *([str(float(round(n, 2))) for n in numbers] or ["", "", ""]),
-                        str(column.points),
+                        str(points),
                     ]

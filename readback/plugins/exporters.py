@@ -8,8 +8,7 @@ import fnmatch
 from pathlib import Path
 from typing import Any
 
-from nbconvert.exporters.exporter import Exporter
-from traitlets import default
+from nbconvert.exporters.exporter import Exporter, FilenameExtension
 
 from readback.course.folder import Course
 from readback.errors import Problem
@@ -68,9 +67,7 @@ class _ForCourse(Exporter):
 
 
 class Autograder(_ForCourse):
-    @default("file_extension")
-    def _file_extension_default(self) -> str:
-        return ".ipynb"
+    file_extension = FilenameExtension(".ipynb")
 
     def _prepare(self) -> None:
         course = self._course
@@ -127,16 +124,12 @@ class Autograder(_ForCourse):
 
 
 class Feedback(_ForCourse):
-    @default("file_extension")
-    def _file_extension_default(self) -> str:
-        return ".html"
+    file_extension = FilenameExtension(".html")
 
     def _prepare(self) -> None:
         self._converter.force = True  # A page that is there already may have an old total.
-        only, names = (
-            self._course.directory.student_id,
-            {n for n, _ in self._to_convert("autograded")},
-        )
+        only = self._course.directory.student_id
+        names = {name for name, _ in self._to_convert("autograded")}
         self._statuses = {name: caught_up(self._course, name, only).students for name in names}
 
     def _export(self, file: Path, master: Master, student: str) -> str:

@@ -41,10 +41,8 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
         folder = course.path("feedback", assignment, student)
         secret = read_receipt(folder).get(SECRET, b"").decode("utf-8", "replace")
         pages = sorted(folder.glob("*.html"))
-        theirs = {
-            each.stem for each in course.path("submitted", assignment, student).glob("*.ipynb")
-        }
-        others = theirs - {page.stem for page in pages}
+        theirs = course.path("submitted", assignment, student).glob("*.ipynb")
+        others = {each.stem for each in theirs} - {page.stem for page in pages}
         for page in pages if secret else ():
             graded = course.path("autograded", assignment, student) / f"{page.stem}.ipynb"
             outcome = read_outcome(graded)
