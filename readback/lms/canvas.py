@@ -11,7 +11,7 @@ from readback.files import zipped
 from readback.gradebook.people import Person, squash
 from readback.lms import folder
 from readback.lms.grades import Column, Grades
-from readback.lms.handins import DATE, HandIn, Placed
+from readback.lms.handins import DATE, HandIn, OwnedFile
 from readback.lms.spreadsheets import Cell, Rows
 from readback.lms.tables import Table
 from readback.submissions.origin import Origin
@@ -26,7 +26,7 @@ _CANVAS = re.compile(
 _ANONYMOUS = re.compile(r"(?:LATE_)?(?P<key>anon_[A-Za-z0-9]+)_\d+_(?P<file>.+)")
 
 
-def placed(parts: list[str]) -> Placed | None:
+def placed(parts: list[str]) -> OwnedFile | None:
     first, *rest = parts
     if rest:
         return None
@@ -78,9 +78,8 @@ def feedback_files(name: str, pages: dict[str, Path]) -> dict[str, bytes]:
     if name.lower().endswith(".zip"):
         return {name: zipped(folder.feedback_files("feedback", pages))}
     texts = [path.read_text(encoding="utf-8") for path in pages.values()]
-    return {
-        name: (_as_notebook(texts) if name.lower().endswith(".ipynb") else "".join(texts)).encode()
-    }
+    text = _as_notebook(texts) if name.lower().endswith(".ipynb") else "".join(texts)
+    return {name: text.encode()}
 
 
 def _as_notebook(pages: list[str]) -> str:
@@ -127,9 +126,9 @@ def grade_cell(column: Column, student: str) -> Cell:
     status, score = column.statuses[student], column.score(student)
     if status.state == "excused":
         return "EX"
-    return (
-        score + column.scale * status.penalty if score is not None and status.by_canvas else score
-    )
+    if score is not None and status.by_canvas:
+        return score + column.scale * status.penalty
+    return score
 
 
 def grade_rows(people: list[Person], columns: list[Column]) -> Rows:

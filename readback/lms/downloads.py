@@ -12,14 +12,8 @@ from pathlib import Path, PurePosixPath
 
 from readback.errors import Problem
 from readback.lms import canvas, folder, moodle
-from readback.lms.handins import Entry, HandIn, Placed
-from readback.submissions.files import (
-    CLUTTER,
-    Refused,
-    is_wanted,
-    member_path,
-    read_member,
-)
+from readback.lms.handins import Entry, HandIn, OwnedFile
+from readback.submissions.files import CLUTTER, Refused, is_wanted, member_path, read_member
 from readback.text import printable
 
 MAX_ENTRIES = 100_000
@@ -102,6 +96,6 @@ def _wrappers(entries: list[Entry], is_student: Knows, assignment: str) -> int:
     return depth
 
 
-def _placed(parts: list[str], assignment: str) -> Placed | None:
+def _placed(parts: list[str], assignment: str) -> OwnedFile | None:
     """None if the file is for another assignment."""
     return moodle.placed(parts) or canvas.placed(parts) or folder.placed(parts, assignment)

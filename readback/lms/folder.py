@@ -5,14 +5,14 @@ from pathlib import Path
 
 from readback.gradebook.people import as_id
 from readback.lms.grades import Grades
-from readback.lms.handins import DATE, HandIn, Placed
+from readback.lms.handins import DATE, HandIn, OwnedFile
 from readback.lms.spreadsheets import Cell, Rows
 
 HOW_TO_RETURN = "They cannot fetch from the exchange, so send each their own page."
 WORDS = {"ungraded": "not graded yet", "to mark": "not marked yet", "excused": "excused"}
 
 
-def placed(parts: list[str], assignment: str) -> Placed | None:
+def placed(parts: list[str], assignment: str) -> OwnedFile | None:
     first, *rest = parts
     if rest:
         if rest[0] == assignment and rest[1:]:
@@ -26,11 +26,7 @@ def placed(parts: list[str], assignment: str) -> Placed | None:
 
 
 def new_id(hand_in: HandIn) -> str:
-    return hyphenated(hand_in.who) if " " in hand_in.who else hand_in.who
-
-
-def hyphenated(name: str) -> str:
-    return as_id(name, between="")
+    return as_id(hand_in.who, between="") if " " in hand_in.who else hand_in.who
 
 
 def return_name(hand_in: HandIn) -> str:
@@ -58,10 +54,9 @@ def grade_rows(grades: Grades) -> Rows:
         ]
         lacking = (each for each in cells if each in (WORDS["ungraded"], WORDS["to mark"]))
         total = next(lacking, sum(score or 0 for score, _ in scores))
+        counted = [c for c in grades.columns if c.chapter not in excused.get(p.id, ())]
         facts: dict[str, Cell] = {
-            "out_of": sum(
-                c.points for c in grades.columns if c.chapter not in excused.get(p.id, ())
-            ),
+            "out_of": sum(column.points for column in counted),
             "section": p.section,
             "to_mark": " ".join(waiting.get(p.id, ())),
         }

@@ -52,5 +52,5 @@ class HandIn:
         return files
 
 
-Placed = tuple[HandIn, str]
+OwnedFile = tuple[HandIn, str]
 """Whose a file is, and its name among their files."""

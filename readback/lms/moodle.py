@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 from readback.flags import flag
-from readback.gradebook.people import Person
+from readback.gradebook.people import Person, as_id
 from readback.lms import folder
 from readback.lms.grades import Column, Grades
-from readback.lms.handins import HandIn, Placed
+from readback.lms.handins import HandIn, OwnedFile
 from readback.lms.spreadsheets import Cell, Rows
 
 NAME = "Moodle"
@@ -17,7 +17,7 @@ OPTIONAL_ID = "idnumber"
 _MOODLE = re.compile(r"(?P<who>.*?)_(?P<key>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 
 
-def placed(parts: list[str]) -> Placed | None:
+def placed(parts: list[str]) -> OwnedFile | None:
     if found := _MOODLE.fullmatch(parts[0]):
         name = "/".join(filter(None, [found["file"], *parts[1:]]))
         return HandIn("moodle", found["who"], found["key"]), name
@@ -25,11 +25,10 @@ def placed(parts: list[str]) -> Placed | None:
 
 
 def new_id(hand_in: HandIn) -> str:
-    return folder.hyphenated(hand_in.who)
+    return as_id(hand_in.who, between="")
 
 
-def return_name(hand_in: HandIn) -> str:
-    return f"{hand_in.who}_{hand_in.key}"
+return_name = folder.return_name
 
 
 def feedback_files(name: str, pages: dict[str, Path]) -> dict[str, bytes]:

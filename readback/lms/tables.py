@@ -22,7 +22,7 @@ MAX_ROWS = 20_000
 MAX_COLUMNS = 2_000
 MAX_TITLE_ROWS = 30
 DELIMITERS = ",;\t|"
-Row = tuple[int, list[str]]
+NumberedRow = tuple[int, list[str]]
 """A row's number as a spreadsheet shows it, and its cells."""
 
 
@@ -31,7 +31,7 @@ class Table:
     """`remark` says what had to be assumed to read the file."""
 
     header: list[str]
-    rows: list[Row]
+    rows: list[NumberedRow]
     remark: Flag = NO_FLAG
 
 
@@ -57,7 +57,7 @@ def read_table(path: Path, score: Callable[[list[str]], int], encoding: str | No
     return Table(table.header, table.rows, remark)
 
 
-def _headed(rows: list[Row], score: Callable[[list[str]], int]) -> Table:
+def _headed(rows: list[NumberedRow], score: Callable[[list[str]], int]) -> Table:
     filled = [(number, cells) for number, cells in rows if any(cells)]
     scores = [score(cells) for _, cells in filled[:MAX_TITLE_ROWS]]
     if not any(scores):
@@ -83,7 +83,7 @@ def _decode(path: Path, raw: bytes, encoding: str | None) -> tuple[str, Flag]:
     return text, NO_FLAG
 
 
-def _start(text: str, delimiter: str) -> list[Row]:
+def _start(text: str, delimiter: str) -> list[NumberedRow]:
     """The first lines, each split by itself, to try a delimiter on."""
     lines = [line[:100_000] for line in text.splitlines() if line.strip(f"{DELIMITERS} ")]
     return [
@@ -92,10 +92,10 @@ def _start(text: str, delimiter: str) -> list[Row]:
     ]
 
 
-def _split(path: Path, text: str, delimiter: str) -> list[Row]:
+def _split(path: Path, text: str, delimiter: str) -> list[NumberedRow]:
     trimmed = re.sub(rf'" +(?=[{re.escape(delimiter)}\r\n]|$)', '"', text.rstrip("\x1a"))
     lines = io.StringIO(trimmed, newline="")
-    rows: list[Row] = []
+    rows: list[NumberedRow] = []
     try:
         for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True):
             rows.append((len(rows) + 1, list(map(tidy, cells))))
@@ -105,10 +105,10 @@ def _split(path: Path, text: str, delimiter: str) -> list[Row]:
     return rows
 
 
-def _sheets(path: Path, raw: bytes) -> dict[str, list[Row]]:
+def _sheets(path: Path, raw: bytes) -> dict[str, list[NumberedRow]]:
     from openpyxl import load_workbook
 
-    sheets: dict[str, list[Row]] = {}
+    sheets: dict[str, list[NumberedRow]] = {}
     try:
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
             if sum(each.file_size for each in archive.infolist()) > MAX_UNPACKED_MB * MB:
@@ -137,7 +137,7 @@ def _shown(cell: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _check_size(path: Path, rows: list[Row]) -> None:
+def _check_size(path: Path, rows: list[NumberedRow]) -> None:
     if len(rows) > MAX_ROWS + MAX_TITLE_ROWS or len(rows[-1][1]) > MAX_COLUMNS:
         raise Problem(f"{path} is over the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns.")
 
