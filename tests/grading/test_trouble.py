@@ -19,7 +19,8 @@ from lab import chapters
 from readback import api
 from readback.grading.grader import Grader
 from readback.sandbox import timing
-from readback.sandbox.workers import Template
+from readback.sandbox.policy import Policy
+from readback.sandbox.workers import Template, Workers
 from tests.grading.faults import FILE, PARTLY, RIGHT, inside, raw
 from tests.grading.test_runs import hand_in, mark_by_hand
 from tests.support import notebooks
@@ -429,3 +430,16 @@ def test_a_limit_that_costs_marks_is_flagged(bench, said):
 def test_a_damaged_record_that_costs_nothing_is_not_flagged(bench):
     outcome = bench.grade({FILE: raw(handout()), ANSWERS: b"{oops\n" + GOOD_LINES})
     assert (outcome.scores["predictions"], outcome.flags) == (2, [])
+
+
+@pytest.mark.slow
+def test_folders_too_deep_to_remove_are_no_trouble_where_nothing_confines(monkeypatch):
+    def too_deep(path, **options):
+        remove(path, **options)
+        raise RecursionError
+
+    remove = shutil.rmtree
+    monkeypatch.setattr(shutil, "rmtree", too_deep)
+    with Workers(Policy(), fork=False) as workers, workers.session() as session:
+        reply = session.ask({"do": "load", "code": "x = 1", "index": 0, "cell": 1}, 60)
+    assert reply == {"error": None}
