@@ -3,6 +3,7 @@
 import re
 import tarfile
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from difflib import get_close_matches
@@ -33,6 +34,7 @@ MAX_MEMBERS, MAX_UNPACKED = 500, 1_000_000
 MODEL_ANSWER = "**Model answer.**"
 _OPENS, _CLOSES = {"begin", "begins", "beginning", "start", "starts"}, {"end", "ends", "stop"}
 _FILLER = {"of", "the", "here"}
+_UNREADABLE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, RuntimeError, OSError)
 
 
 class Secret(NamedTuple):
@@ -130,9 +132,11 @@ class RefuseLeaks(NbGraderPreprocessor):
 def _unpacked(file: Path) -> bytes:
     """With the start of each file in it, if it is a zip or a tar archive."""
     parts = [file.read_bytes()]
-    with suppress(zipfile.BadZipFile, RuntimeError, OSError), zipfile.ZipFile(file) as zipped:
-        parts += [zipped.open(each).read(MAX_UNPACKED) for each in zipped.infolist()[:MAX_MEMBERS]]
-    with suppress(tarfile.TarError, EOFError, OSError), tarfile.open(file) as tar:
+    with suppress(*_UNREADABLE), zipfile.ZipFile(file) as zipped:
+        for member in zipped.infolist()[:MAX_MEMBERS]:
+            with suppress(*_UNREADABLE):  # A damaged or locked one must not hide the others.
+                parts.append(zipped.open(member).read(MAX_UNPACKED))
+    with suppress(*_UNREADABLE), tarfile.open(file) as tar:
         members = (tar.extractfile(each) for each in islice(tar, MAX_MEMBERS) if each.isfile())
         parts += [each.read(MAX_UNPACKED) for each in members if each]
     return b"".join(parts)

@@ -1,4 +1,5 @@
 import shutil
+import zipfile
 from pathlib import Path
 
 import nbformat
@@ -156,6 +157,19 @@ def test_a_packed_back_up_is_not_handed_out(root, tmp_path, kind):
     packed = shutil.make_archive(tmp_path / "back-up", kind, root / "source" / ONE)
     shutil.move(packed, root / "source" / ONE)
     with pytest.raises(Problem, match=r"back-up\S+ would be handed out"):
+        write_handout(Course(root), ONE)
+
+
+@pytest.mark.parametrize("at", [0, 50], ids=["its header", "its data"])
+def test_a_damaged_member_does_not_hide_the_rest_of_a_zip(root, at):
+    packed = root / "source" / ONE / "back-up.zip"
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("notes-from-last-year", "A line of notes.\n" * 100)
+        archive.write(root / "source" / ONE / FILE, FILE)
+    raw = bytearray(packed.read_bytes())
+    raw[at] = 0xFF
+    packed.write_bytes(raw)
+    with pytest.raises(Problem, match=r"back-up\.zip would be handed out"):
         write_handout(Course(root), ONE)
 
 
