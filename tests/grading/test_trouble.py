@@ -19,7 +19,8 @@ from lab import chapters
 from readback import api
 from readback.grading.grader import Grader
 from readback.sandbox import timing
-from readback.sandbox.workers import Template
+from readback.sandbox.policy import Policy
+from readback.sandbox.workers import Template, Workers
 from tests.grading.faults import FILE, PARTLY, RIGHT, inside, raw
 from tests.grading.test_runs import hand_in, mark_by_hand
 from tests.support import notebooks
@@ -167,8 +168,8 @@ def test_writes_that_fail_in_the_scratch_folder(tmp_path, monkeypatch, when):
         full = True
         shutil.rmtree(process.parent().cwd())
 
-    def start_without_room(template, policy):
-        start(template, replace(policy, file_mb=0) if full else policy)
+    def start_without_room(template, module, policy):
+        start(template, module, replace(policy, file_mb=0) if full else policy)
 
     with monkeypatch.context() as patch:
         patch.setattr(Template, "__init__", start_without_room)
@@ -197,14 +198,14 @@ def test_a_fault_in_a_check_is_ours(course, monkeypatch, half, fault):
         if half == "verdict":
             patch.setitem(vars(check), half, lambda *_, **__: eval(fault))
         else:  # It runs in the worker, where it would raise this.
-            from readback.sandbox.sessions import Reply, Session
+            from readback.sandbox.sessions import ChildReply, Session
 
             error = {"type": "KeyError", "kinds": [], "message": fault, "where": ""}
             ask, seen = Session.ask, {"trace": None, "error": error, "printed": ""}
             patch.setattr(
                 Session,
                 "ask",
-                lambda s, r, *more: Reply(seen) if "check" in r else ask(s, r, *more),
+                lambda s, r, *more: ChildReply(seen) if "check" in r else ask(s, r, *more),
             )
         assert waits(course, grade(course), "a")
     assert grade(course).totals == {"a": 7}
@@ -429,3 +430,16 @@ def test_a_limit_that_costs_marks_is_flagged(bench, said):
 def test_a_damaged_record_that_costs_nothing_is_not_flagged(bench):
     outcome = bench.grade({FILE: raw(handout()), ANSWERS: b"{oops\n" + GOOD_LINES})
     assert (outcome.scores["predictions"], outcome.flags) == (2, [])
+
+
+@pytest.mark.slow
+def test_folders_too_deep_to_remove_are_no_trouble_where_nothing_confines(monkeypatch):
+    def too_deep(path, **options):
+        remove(path, **options)
+        raise RecursionError
+
+    remove = shutil.rmtree
+    monkeypatch.setattr(shutil, "rmtree", too_deep)
+    with Workers(Policy(), fork=False) as workers, workers.session() as session:
+        reply = session.ask({"do": "load", "code": "x = 1", "index": 0, "cell": 1}, 60)
+    assert reply == {"error": None}
