@@ -144,7 +144,7 @@ def _gradebook(course: Course) -> str:
     if course.database_file and not course.database_file.exists():
         return "none yet"
     said = f"opens, with {len(students(course))} students"
-    for rival in database.rival_copies(course):
+    for rival in database.marks_elsewhere(course):
         raise Caution(rival)
     if newest := next(iter(copies.recent(course)), None):
         when = in_words(copies.made_at(newest), course.settings.timezone)

@@ -52,9 +52,7 @@ WORDS = {
         "alone. For the other members, put a copy in a folder for each, named by their id."
     ),
     "older-download": "This download is older than the work held, which stays.",
-    "files-gone": (
-        "The files are gone from submitted/. The last mark stands, and cannot be graded again."
-    ),
+    "files-gone": "The files are gone from submitted/. The last mark stands.",
     "no-time": "timestamp.txt is missing or unreadable, so lateness could not be judged.",
     # Grading it.
     "not-graded": "Not graded yet.",
@@ -151,7 +149,7 @@ WORDS = {
     "no-names": "No column of names was recognised. If there is one, head it `name`.",
     "encoding-assumed": ("Read as Windows-1252. If accents look wrong, import it again."),
     "missing-zero": "{chapter}: {count} with nothing graded get 0.",
-    "missing-blank": ("{chapter}: {count} with nothing graded are left blank."),
+    "missing-blank": "{chapter}: {count} with nothing graded have no mark.",
     "unmarked": "{chapter}: {count} have answers not marked yet, which add nothing so far.",
     "held": "{chapter}: {count} have answers that wait for a marker, so no mark is sent for them.",
     "weighted": "{chapter} has the weight {weight:g}, so its marks are out of {points:g}.",
@@ -164,6 +162,11 @@ WORDS = {
     "rival-gradebook": (
         "{file} lies beside the gradebook. If a tool that syncs folders left it, it may hold marks "
         "that the gradebook lacks. Keep one of the two, and move the other out of the course."
+    ),
+    "marks-removed": (
+        "Some hand marks are no longer in the gradebook, as after a removal through nbgrader. To "
+        "go back to before that, run `readback backup --restore {copy}`. If it was meant, delete "
+        "that file."
     ),
     "ungraded": ("{chapter}: work from {students} is waiting to be graded, and has no mark here."),
     "earlier-answer": (

@@ -110,6 +110,8 @@ def returned(done: Returned) -> list[str]:
     if done.waiting:
         count = len(done.waiting)
         lines.append(f"{count} have answers not marked yet. Mark them, and run this again.")
+    if done.ungraded:
+        lines.append("Any page in the exchange for work that waits to be graded now says so.")
     return [*lines, *done.flags]
 
 

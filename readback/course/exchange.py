@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Collection
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -44,14 +45,16 @@ def folder(course: Course) -> Path | None:
     return Path(collect.root, name) if isinstance(collect, Exchange) and name else None
 
 
-def uncollected(course: Course, assignment: str, only: Collection[str] | None = None) -> set[str]:
-    """Those with new work in the exchange. Only our own step can tell without collecting."""
+def uncollected(
+    course: Course, assignment: str, only: Collection[str] | None = None
+) -> dict[str, datetime]:
+    """When each student's new work came. Only our own step can tell without collecting."""
     if not in_use(course):
-        return set()
+        return {}
     collect = step(course, "collect", assignment, update=True)
     collect.only = only
     try:
-        return set(getattr(collect, "uncollected", set)())
+        return dict(getattr(collect, "uncollected", dict)())
     except ExchangeError as error:
         raise Problem(f"Looking for new work failed: {error}. Run `readback doctor`.") from None
 

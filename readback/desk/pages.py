@@ -8,7 +8,7 @@ from readback.desk.state import Job
 from readback.desk.visit import File, Visit
 from readback.files import zipped
 from readback.gradebook import copies
-from readback.gradebook.database import rival_copies
+from readback.gradebook.database import marks_elsewhere
 from readback.student import services
 from readback.submissions.origin import ORIGIN
 from readback.submissions.submission import SECRET, TIMESTAMP
@@ -21,7 +21,7 @@ def home(visit: Visit) -> str:
         stages=api.overview(course),
         people=[each for each in api.students(course) if not each.dropped],
         job=jobs[-1] if jobs else None,
-        warnings=rival_copies(course),
+        warnings=marks_elsewhere(course),
         copied=next(map(copies.made_at, copies.recent(course)), None),
     )
 

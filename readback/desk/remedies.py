@@ -23,5 +23,5 @@ DESK = {
     "canvas-roster": "Choose “Import from Canvas” on the Students page.",
     "canvas-pull": "Pull from Canvas.",
     "overwrite": "It stays, unless you tick it under the preview.",
-    "restore": "The desk's first page can bring back the copy from {when}.",
+    "restore": "There is a copy from {when}, which any page of the desk offers.",
 }

@@ -4,6 +4,7 @@ import fnmatch
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, select, union
@@ -77,12 +78,25 @@ def class_status(
     """Nothing is written. Whoever has handed in is there, even if they are not on the roster."""
     record = read_record(course, assignment, only)
     strays = misspelt(course, assignment, record.enrolled)
-    new = {*exchange.uncollected(course, assignment, only), *strays.values()}
+    waiting = exchange.uncollected(course, assignment, only)
+    new = {*waiting, *strays.values()}
     if only is None:
         others = {*course.students("submitted", assignment), *new} - record.enrolled - strays.keys()
         record.histories |= {student: History(student) for student in others}
     reconcile(record)
-    return _statuses(record, new)
+    graded = {
+        s
+        for s, h in record.histories.items()
+        if s in waiting and _was_graded(record, h, waiting[s])
+    }
+    return _statuses(record, new - graded)
+
+
+def _was_graded(record: ChapterRecord, history: History, handed_in: datetime) -> bool:
+    """Whether a hand-in in the exchange is just one whose folder has gone from submitted/."""
+    results = [history.sound_results(notebook)[-1:] for notebook in record.masters]
+    is_last = bool(history.attempts) and history.attempts[-1].time == handed_in
+    return is_last and not history.has_files and all(r and record.is_current(*r) for r in results)
 
 
 def _statuses(record: ChapterRecord, new: Collection[str]) -> ClassStatus:

@@ -3,8 +3,9 @@
 import atexit
 import os
 import secrets
+import sqlite3
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -15,11 +16,12 @@ from readback.gradebook.rows import copy_all
 from readback.gradebook.tables import now
 from readback.limits import MB
 
-MOST, MOST_MB = 20, 250
+MOST, MOST_MB, MOST_SET_ASIDE = 20, 250, 5
 SMALL_MB = 2
 """Up to this size a copy follows every write. Each further MB lets it wait a second longer."""
 LONGEST_WAIT_SECONDS = 120
 _NAME = "gradebook-%Y%m%d-%H%M%S-%f.db"
+_SET_ASIDE = "before-removal-"
 _behind: dict[Path, Course] = {}
 
 
@@ -73,8 +75,29 @@ def is_behind(course: Course) -> bool:
 def keep(course: Course) -> None:
     """Add a copy. A damaged or older gradebook is not copied, so it pushes no good copy out."""
     _behind.pop(course.copies, None)
-    write_copy(course, course.copies / now().strftime(_NAME), least_serial=last_serial(course))
+    before, new = next(iter(recent(course)), None), course.copies / now().strftime(_NAME)
+    write_copy(course, new, least_serial=last_serial(course))
+    with suppress(FileNotFoundError):
+        if before and _has_more_marks(before, new):
+            before.rename(before.with_name(_SET_ASIDE + before.name))
     _thin_out(course)
+
+
+def with_removed_marks(course: Course) -> list[Path]:
+    """Copies with hand marks that have gone since, as when nbgrader removes a student."""
+    aside = sorted(course.copies.glob(f"{_SET_ASIDE}*.db"))
+    newest = next(iter(recent(course)), None) if aside else None
+    return [each for each in aside if newest and _has_more_marks(each, newest)]
+
+
+def _has_more_marks(copy: Path, other: Path) -> bool:
+    with suppress(sqlite3.Error), closing(sqlite3.connect("", uri=True)) as db:
+        for name, path in (("one", copy), ("other", other)):
+            db.execute(f"ATTACH ? AS {name}", [f"{path.absolute().as_uri()}?mode=ro"])
+        marks = "SELECT book, cell, kind, points, ticks, comment FROM {}.readback_mark"
+        query = f"{marks.format('one')} EXCEPT {marks.format('other')} LIMIT 1"
+        return bool(db.execute(query).fetchall())
+    return False
 
 
 def write_copy(course: Course, path: Path, *, least_serial: int = 0) -> None:
@@ -119,6 +142,8 @@ def _thin_out(course: Course) -> None:
             else:
                 periods.add(period)
                 size = grown
+    for copy in sorted(course.copies.glob(f"{_SET_ASIDE}*.db"))[:-MOST_SET_ASIDE]:
+        copy.unlink(missing_ok=True)
     for partial in course.copies.glob(".*.partial*"):  # What a killed process left.
         with suppress(FileNotFoundError):
             if time.time() - os.lstat(partial).st_mtime > 3600:

@@ -87,7 +87,13 @@ def keep_copy(course: Course) -> None:
             copies.keep(course)
 
 
-def rival_copies(course: Course) -> list[Flag]:
+def marks_elsewhere(course: Course) -> list[Flag]:
+    """Names each file that may hold marks which the gradebook lacks."""
+    removed = (shlex.quote(str(each)) for each in copies.with_removed_marks(course))
+    return [*_rival_copies(course), *(flag("marks-removed", copy=each) for each in removed)]
+
+
+def _rival_copies(course: Course) -> list[Flag]:
     """A tool that syncs folders leaves a file beside the gradebook if two machines changed it."""
     if not (file := course.database_file):
         return []
@@ -115,7 +121,9 @@ def _opened(course: Course, *, write: bool) -> Iterator[tuple[Connection | None,
             if serial is None and (last or _has_graded_work(course)) and _is_empty(db):
                 raise _lost(course, "is empty")
             if (serial or 0) < last:
-                raise _lost(course, "is older than the one that this course last wrote")
+                accept = "If that is on purpose, give this file to `readback backup --restore`."
+                how = "is older than the one that this course last wrote"
+                raise _lost(course, how, accept if file else "")
             if write:
                 _check_pages(course, db)
             yield db, serial
@@ -160,8 +168,9 @@ def _check_pages(course: Course, db: Connection) -> None:
         _found_whole[file] = _looks(file)
 
 
-def _lost(course: Course, how: str) -> GradebookLost:
-    cause = f"{course.database_file or 'The gradebook'} {how}, so nothing was changed."
+def _lost(course: Course, how: str, more: str = "") -> GradebookLost:
+    name = course.database_file or "The gradebook"
+    cause = f"{name} {how}, so nothing was changed. {more}".strip()
     if copy := next(iter(copies.recent(course)), None):
         when = in_words(copies.made_at(copy), course.settings.timezone)
         return GradebookLost(advice(cause, "restore", when=when, copy=shlex.quote(str(copy))), copy)

@@ -178,16 +178,18 @@ def _why_outdated(
         return NO_FLAG
     if not (results := history.results[notebook]):
         return flag("not-graded")
-    result = results[-1]
-    if not history.has_files:  # Nothing can be run again, so what was found stands.
-        return NO_FLAG
+    result, master = results[-1], record.masters.get(notebook)
+    if not history.has_files:  # What was found stands, once its points are the master's.
+        known = {
+            at.cell: c.worth for at, c in record.columns.items() if at[0] == notebook and c.graded
+        }
+        return flag("new-master") if master and known != master.points else NO_FLAG
     if result.work != attempt.digest:
         return flag("new-work")
     for trouble in (each for each in result.flags if each["kind"] in OUR_TROUBLE):
         return flag_from(trouble)
     if not record.is_current(result):
         return flag("new-master")
-    master = record.masters.get(notebook)
     if master is None:
         return NO_FLAG
     worth = {at.cell: record.columns[at].worth for at in history.grades if at.notebook == notebook}

@@ -186,7 +186,7 @@ def _act_on(
                 answers = [*map(now, theirs)]
                 if [each.seen for each in answers] != theirs:
                     raise Clash(
-                        "This was marked, or handed in again, while you were looking at it."
+                        "This answer, its mark or its points changed while you were looking at it."
                     )
                 for answer in answers:
                     act(db, update.record, answer)

@@ -175,7 +175,7 @@ class Collect(ExchangeCollect):
                 handed.flags.append(flag("unknown-account"))
         return handed, when
 
-    def uncollected(self) -> Iterator[str]:
+    def uncollected(self) -> Iterator[tuple[str, datetime]]:
         """Those whose work collecting would add or replace. Nothing is written."""
         self.init_src()
         course = self._course
@@ -184,7 +184,7 @@ class Collect(ExchangeCollect):
             if not place.exists() or (
                 self._replaces(place, each.time) and not self._holds(place, each.folder)
             ):
-                yield each.student
+                yield each.student, each.time
 
     def _holds(self, place: Path, source: Path) -> bool:
         """Whether this hand-in is the one that we have, as after a back-up is restored."""

@@ -9,7 +9,7 @@ from readback.errors import Problem
 from readback.files import replace_file
 from readback.flags import Flag, flag
 from readback.gradebook.chapters import chapters_with_work, class_status
-from readback.gradebook.database import rival_copies
+from readback.gradebook.database import marks_elsewhere
 from readback.gradebook.enrolling import students
 from readback.grading.feedback import TEMPLATES, page_styles
 from readback.monitor import UNWATCHED, Monitor
@@ -51,7 +51,7 @@ def report(
     if not graded:
         raise Problem(advice("Nothing is graded yet.", "grade", chapter=assignment or "CHAPTER"))
     people = {each.id: each.name for each in students(course) if not each.dropped}
-    chapters, warnings = [], rival_copies(course)
+    chapters, warnings = [], marks_elsewhere(course)
     for name in graded:
         everyone = class_status(course, name)
         chapters += [gather(everyone, master, monitor) for master in everyone.masters]

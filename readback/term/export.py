@@ -10,7 +10,7 @@ from readback.errors import Problem
 from readback.files import replace_file
 from readback.flags import Flag, flag
 from readback.gradebook.chapters import ClassStatus, chapters_with_work, class_status
-from readback.gradebook.database import rival_copies
+from readback.gradebook.database import marks_elsewhere
 from readback.gradebook.enrolling import students
 from readback.gradebook.status import remarks_on
 from readback.lms import canvas, folder, moodle
@@ -70,7 +70,7 @@ def export(
     names = sorted(set(map(course.assignment, typed))) or with_work
     if not (with_work or any(course.students("submitted", name) for name in names)):
         raise Problem(advice("Nothing is graded yet.", "grade", chapter="CHAPTER"))
-    grades = Grades([each for each in people if not each.dropped], [], rival_copies(course))
+    grades = Grades([each for each in people if not each.dropped], [], marks_elsewhere(course))
     for name in monitor.each(names, "adding up"):
         everyone = class_status(course, name)
         grades.columns.append(_column(everyone, out_of, zeros=zeros, for_lms=form != "csv"))
@@ -111,7 +111,7 @@ def _remarks(
         found.append(flag(kind, chapter=chapter, count=len(missing)))
     if waiting := everyone.having("to mark"):
         found.append(flag("held" if for_lms else "unmarked", chapter=chapter, count=len(waiting)))
-    if out_of and (weight := everyone.record.arranged.weight(chapter)) != 1:
+    if out_of and (weight := everyone.record.arranged.weight(chapter)) not in (0, 1):
         found.append(flag("weighted", chapter=chapter, weight=weight, points=weight * out_of))
     return found
 

@@ -9,7 +9,7 @@ from readback.errors import Problem
 from readback.files import replace_file, zipped
 from readback.flags import Flag
 from readback.gradebook.chapters import ClassStatus, caught_up, note_delivered
-from readback.gradebook.database import rival_copies
+from readback.gradebook.database import marks_elsewhere
 from readback.gradebook.status import Status, remarks_on
 from readback.lms.systems import SYSTEMS
 from readback.monitor import UNWATCHED, Monitor
@@ -66,7 +66,7 @@ def return_feedback(
         bundles,
         [each.student for each in written if each.state == "to mark"],
         {student: statuses[student].ungraded for student in everyone.having("ungraded")},
-        [*rival_copies(course), *remarks_on(assignment, statuses.values())],
+        [*marks_elsewhere(course), *remarks_on(assignment, statuses.values())],
     )
 
 

@@ -81,7 +81,6 @@ def grade(
             masters = masters_of(course, assignment)
         summary = Summary(assignment, sum(sum(each.points.values()) for each in masters))
         summary.warnings += filter(None, [unconfined.result(), *map(version_warning, masters)])
-        summary.warnings += database.rival_copies(course)
         register(course, masters)
         collect(course, masters, summary, only)
         if download:
@@ -97,6 +96,7 @@ def grade(
             raise Problem(advice(f"Nobody has handed in {assignment} yet.", "hand-in", place=place))
         run = _Run(course, masters, grader, force, summary, statuses)
         run.grade_all(monitor)
+    summary.warnings += database.marks_elsewhere(course)
     for student, status in sorted(statuses.items()):
         summary.add(status, fresh=student in run.graded)
     return summary

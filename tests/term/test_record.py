@@ -13,7 +13,9 @@ from readback.desk.remedies import DESK
 from readback.files import zipped
 from readback.flags import REMEDIES
 from readback.grading.grader import Grader
+from readback.handins.inbox import Inbox
 from readback.remedies import COMMAND, worded
+from tests.service.conftest import work
 from tests.support import desk, notebooks, routes
 from tests.support.courses import (
     configure,
@@ -157,6 +159,25 @@ def test_a_student_whose_files_are_gone_has_one_answer(root):
     assert summary.totals["ada"] == in_export(root)["ada"] == in_report(root)["ada"] == 7
     assert [each.kind for each in summary.flags["ada"]] == ["files-gone"]
     assert "work-gone" in [each.kind for each in api.export(term(root)).flags]
+
+
+def test_a_mark_whose_files_are_gone_is_never_sent_out_of_other_points(root):
+    shutil.rmtree(root / "submitted" / "ada")
+    routes.set_points(root, "memory", 10)
+    assert in_export(root)["ada"] is None
+    assert api.grade(term(root), 1).totals["ada"] == in_export(root)["ada"] == 14
+
+
+@needs_exchange
+def test_a_mark_stands_if_its_files_are_only_in_the_exchange(tmp_path):
+    root = new_course(tmp_path / "course")
+    api.release(term(root), 1)
+    Inbox(term(root)).take("ada", ONE, work(), 50, None)
+    (total,) = api.grade(term(root), 1).totals.values()
+    shutil.rmtree(root / "submitted" / "ada")
+    assert in_export(root)["ada"] == total
+    routes.add_hidden_test(root)
+    assert in_export(root)["ada"] is None
 
 
 def test_a_student_removed_through_nbgrader_comes_back_with_nothing(root):

@@ -18,7 +18,7 @@ from readback.gradebook.tables import now
 from readback.handins.inbox import Inbox
 from tests.service.conftest import work
 from tests.support import routes
-from tests.support.courses import nbgrader, needs_exchange, readback
+from tests.support.courses import nbgrader, needs_exchange, open_gradebook, readback
 from tests.support.desk import answers, hand_in, scores, tick
 from tests.support.notebooks import ONE
 from tests.support.routes import files_in, in_export
@@ -265,3 +265,25 @@ def test_a_record_from_a_later_readback_is_left_as_it_is(root):
         with pytest.raises(api.Problem, match="has version 9"):
             act(api.Course(root))
     assert files_in(root) == before
+
+
+def test_marks_that_nbgrader_removes_stay_in_a_copy_that_is_named(root):
+    course = api.Course(root)
+    with open_gradebook(root) as gradebook:
+        gradebook.remove_student("ada")
+    (warning,) = api.grade(course, 1).warnings
+    tick(course, "bo", 1)
+    assert warning.kind == "marks-removed" and warning in api.export(course).flags
+    api.restore_back_up(root, shlex.split(warning.facts["copy"])[0])
+    assert answers(course)["ada"].held.comment == "Good."
+    assert warning not in api.export(course).flags
+
+
+def test_feedback_that_went_out_after_a_restored_copy_is_to_be_returned_again(root, tmp_path):
+    course = api.Course(root)
+    api.return_feedback(course, 1)
+    earlier = shutil.copy(root / "gradebook.db", tmp_path / "earlier.db")
+    tick(course, "ada", 1)
+    api.return_feedback(course, 1)
+    api.restore_back_up(root, earlier)
+    assert [s for s, status in api.statuses(course, 1).items() if status.to_return] == ["ada"]
