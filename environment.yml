@@ -23,6 +23,7 @@ dependencies:
   - openpyxl
   - psutil
   - pygments
+  - pytest
   - python-dateutil
   - python-tzdata
   - rapidfuzz

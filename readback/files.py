@@ -15,6 +15,22 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
+CLUTTER = frozenset(
+    {
+        *(".ipynb_checkpoints", "__pycache__", "__MACOSX", "feedback", ".virtual_documents"),
+        *(".git", ".hg", ".svn", ".idea", ".vscode", "node_modules"),
+        *(".venv", ".conda", ".tox", ".nox", "site-packages", "__pypackages__"),
+        *(".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis"),
+    }
+)
+"""Folders that tools leave among a student's work. They are never read."""
+ENVIRONMENT_SIGNS = ("pyvenv.cfg", "conda-meta")
+"""A folder of any name that holds one of these is a Python environment."""
+
+
+def is_clutter(folder: Path) -> bool:
+    return folder.name in CLUTTER or any(os.path.lexists(folder / n) for n in ENVIRONMENT_SIGNS)
+
 
 def is_about_name(error: OSError) -> bool:
     """Whether a file cannot be written because of its name, and not because of the disk."""

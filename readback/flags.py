@@ -24,6 +24,10 @@ WORDS = {
     "damaged": "{file} {damage}.",
     "other-chapter": "{file} is the notebook of another chapter, {chapter}.",
     "other-notebook": "{file} has nothing of {notebook} in it.",
+    "unread-work": "Nothing could be graded, so a person must look for the work in {files}.",
+    "unsure": "It is not certain what answers {cell}, so that is for a person to judge.",
+    "no-file": "{file} was not handed in, so the starter's was used.",
+    "which-file": "It is not certain which of {others} is {file}, so none of them was used.",
     "several-copies": "There is more than one copy. Graded {file}, and not {others}.",
     "master-copy": "{file} holds the master's own {cell}, which was never handed out.",
     "other-version": (
@@ -74,7 +78,15 @@ WORDS = {
     "limit": "{what} ran into the limit on {limit}, which may have cost marks.",
     "damaged-answers": "{file} holds a prediction that cannot be read, which may have cost marks.",
     "stopped": "{exercise} was stopped: {why}",
-    "cell-stopped": "{cell} was stopped and left out: {why}",
+    "cell-stopped": "{cell} was stopped: {why}",
+    "reordered": "Cells stand in another order than the handout's, which may have cost marks.",
+    "not-run": "Text that may be code was not run, as it is {where}. That may have cost marks.",
+    "file-replaced": (
+        "{file} was changed, but the tests ran with the one that was handed out. That may have "
+        "cost marks."
+    ),
+    "stderr": "{cell} failed only because something was written to stderr.",
+    "over-points-test": "{cell} gave more than its {points:g} points, so a person must mark it.",
     "no-module": (
         "A cell imports {module}, which is not installed for the grader, and that may have cost "
         "marks. If it is allowed, install it."
@@ -140,7 +152,7 @@ WORDS = {
         "One may be a group or a stray file."
     ),
     "deadline-passed": "that deadline has passed.",
-    "master-fails": "the solutions in {file} do not get full marks from {tests}.",
+    "handout-passes": "{file} gets points from {tests} with nothing answered.",
     "unreported": "no report will show {questions}. List every question in `lesson.predictions`.",
     "gives-away": "it hands out {exercises}, and {chapter} is not due yet.",
     # Rosters and exports.
@@ -181,6 +193,8 @@ WORDS = {
     "no-email": "Left out, having no email address: {students}.",
     "moodle-mapping": "In Moodle's grade import, map from and to {column}.",
 }
+UNREAD = {"refused", "unread-work"}
+"""With a flag of one of these kinds, every part of the work waits for a marker."""
 OUR_TROUBLE = {"trouble", "not-copied", "interrupted", "grader-failed", "check-fault"}
 """An outcome with a flag of one of these kinds is no mark: the work waits to be graded."""
 

@@ -64,6 +64,8 @@ def graded(done: Summary) -> list[str]:
         lines.append(
             advice(f"To mark by hand: {len(done.waiting)}.", then, chapter=done.assignment)
         )
+    if done.unsure:
+        lines.append(f"Answers that could not be placed, and wait for a marker: {done.unsure}.")
     lines.append(f"Need attention: {len(done.flags)}" if done.flags else "Nobody is flagged.")
     for student, flags in sorted(done.flags.items()):
         lines += [safe(flag.after(f"  {student}: ")) for flag in flags]

@@ -95,7 +95,9 @@ def _steps(
     )
     yield step(
         "The handout runs, and gets no marks.",
-        lambda: handout_faults(master, run_all(course, master.handout.cells, master.support)),
+        lambda: handout_faults(
+            master, run_all(course, master.handout.cells, master.files.handed_out)
+        ),
         lambda: marks_given(master, grader),
         each_exercise(known.stub_earns),
     )
@@ -111,7 +113,7 @@ def run_master(course: Course, master: Master, more: dict[str, bytes] | None = N
         if ANSWER_TAG in cell.metadata.get("tags", []):
             blocks = re.findall(r"(?s)```python\n(.*?)```", cell.source)
             cells += [nbformat.v4.new_code_cell(code, id=cell.id) for code in blocks]
-    return run_all(course, cells, master.support | (more or {}))
+    return run_all(course, cells, master.files.handed_out | (more or {}))
 
 
 def card_states(run: RunAll) -> list[tuple[str, str]]:

@@ -23,6 +23,7 @@ from readback.files import replace_file
 from readback.flags import Flag, flag
 from readback.gradebook.arrangements import Arrangements
 from readback.gradebook.database import reading, writing
+from readback.limits import Room
 from readback.masters.master import Master, masters_of
 from readback.monitor import UNWATCHED, Monitor
 from readback.submissions.files import Files, Refused, unpack_zips
@@ -140,7 +141,7 @@ class _Run:
             handed = reason
         except Refusal as refusal:
             flags = [flag("canvas-download", attempt=attempt.number, reason=str(refusal))]
-            handed = Files(0, flags=[flag("not-copied", reason="Canvas did not give it")])
+            handed = Files(Room(), flags=[flag("not-copied", reason="Canvas did not give it")])
         # As Canvas's own zip names it, so that `readback return` and `grade --from` know the work.
         first = min(attempt.files, key=lambda file: not file.name.lower().endswith(".ipynb"))
         name = f"student_{work.user}_{first.id}_{_plain(first.name)}"
@@ -154,7 +155,7 @@ class _Run:
 
     def _files(self, attempt: CanvasAttempt) -> Files:
         """Raises Refused, before downloading any, if they are too large."""
-        files = Files(self.course.settings.submission_mb)
+        files = Files(self.masters[0].room)
         for file in attempt.files:
             files.make_room(file.size)
         for file in attempt.files:

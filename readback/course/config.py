@@ -61,10 +61,13 @@ def _read(folder: Path) -> Config:
 @contextmanager
 def importing_from(root: Path) -> Iterator[None]:
     """A plugin may be a module in the course's folder. It never hides an installed one."""
+    was_there = str(root) in sys.path
     sys.path.append(entry := f"{root}{os.sep}")  # Spelt so, it is nobody else's entry to remove.
     try:
         yield
     except (ImportError, TraitError) as error:
         raise Problem(f"{CONFIG} names a plugin that cannot be used: {error}") from None
     finally:
-        sys.path.remove(entry)
+        # A config may have tidied the path, as `site.removeduppaths()` does.
+        spellings = {entry} if was_there else {entry, str(root)}
+        sys.path[:] = [each for each in sys.path if each not in spellings]

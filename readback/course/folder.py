@@ -4,7 +4,7 @@ import glob
 import os
 import shutil
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -22,11 +22,14 @@ from readback.course.deadlines import zone_named
 from readback.course.lock import locked
 from readback.course.settings import LIMITS, Readback
 from readback.errors import Problem
-from readback.files import files_below
+from readback.files import CLUTTER, files_below
+from readback.limits import FILES, MB, Room
 from readback.monitor import UNWATCHED, Monitor
 from readback.naming import chapter_named
 
 STEPS = ("source", "release", "submitted", "autograded", "feedback")
+STARTER, SOLUTION, HIDDEN = KEPT_APART = ("starter", "solution", "hidden")
+"""Folders beside a master that are not handed out as they are. See `AssignmentFiles`."""
 LEFT_BEHIND = (f"*{SUFFIX}", "harness.py", "*known_answers*")
 """What writing or working through any master leaves beside it. These are never handed out."""
 
@@ -121,7 +124,23 @@ class Course:
     def support_files(self, assignment: str) -> list[Path]:
         """What is handed out beside the notebooks, such as data or an instructor's module."""
         leave = [*self.directory.ignore, "*.ipynb", *self.left_behind(assignment)]
-        return files_below(self.path("source", assignment), leave)
+        return beside_masters(self.path("source", assignment), leave)
+
+    def files_in(self, assignment: str, folder: str) -> list[Path]:
+        """Of one of the folders that are kept apart."""
+        return files_below(
+            self.path("source", assignment) / folder, [*self.directory.ignore, *CLUTTER]
+        )
+
+    def room(self, assignment: str) -> Room:
+        """What was handed out comes on top, twice: a zip counts both as it is and unpacked."""
+        given = beside_masters(self.path("source", assignment), self.directory.ignore)
+        given += self.files_in(assignment, STARTER)
+        size = sum(each.stat().st_size for each in given if each.is_file())
+        entries = {*given, *(each.parent for each in given)}
+        return Room(
+            self.settings.submission_mb + 2 * size // MB, FILES + 2 * max(len(entries) - 2, 0)
+        )
 
     def students(self, step: str, assignment: str) -> list[str]:
         """Those who have a folder for this step, whatever the course's directory structure."""
@@ -166,6 +185,12 @@ class Course:
             yield
         finally:
             os.umask(before)
+
+
+def beside_masters(folder: Path, ignore: Collection[str]) -> list[Path]:
+    """The files in an assignment's folder, but for those that are kept apart."""
+    inside = ((each, each.relative_to(folder).parts) for each in files_below(folder, ignore))
+    return [each for each, parts in inside if not (parts[0] in KEPT_APART and parts[1:])]
 
 
 def _filling(pattern: Path) -> list[str]:

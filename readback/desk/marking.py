@@ -45,7 +45,7 @@ def answers(visit: Visit) -> str:
 
 
 def whole(visit: Visit) -> File:
-    """All of one student's work, for a task whose answer is in no one cell, without their id."""
+    """All of one student's work, for an answer that is in no one cell, without their id."""
     pile = api.pile(visit.course, question := question_of(visit))
     for answer in (each for each in pile.answers if each.key == visit["key"]):
         outcome = outcome_of(visit.course, question.master, answer.held.student, answer.result)
@@ -85,9 +85,10 @@ def _card(visit: Visit, keys: Sequence[str] = (), clash: str = "") -> Reply:
     facts["taken"] = Counter(taken[each.key] for each in shown or waiting if each.key in taken)
     if shown:
         first = shown[0]
-        result = first.result if first.pictures else None
+        result = first.result if first.pictures or first.is_unsure else None
         outcome = outcome_of(course, question.master, first.held.student, result)
         facts["pictures"] = outcome.pictures.get(question.name, {})
+        facts["around"] = outcome.around.get(question.name, [])
         others = [each for each in pile.answers if each is not first]
         facts["copies"] = likeness.copies(first, others)
         comments = (part for each in pile.answers for part in each.held.comment.split("\n\n"))

@@ -17,6 +17,7 @@ from readback.gradebook.record import ChapterRecord, History, Place
 from readback.gradebook.results import add_attempt, add_result, digest_of, is_attempt
 from readback.gradebook.tables import ResultRow
 from readback.grading.outcome import Outcome, answers_alone, read_outcome
+from readback.limits import Room
 from readback.masters.master import Master
 from readback.submissions.arrival import Arrival, arrival_of, looks_of
 from readback.submissions.submission import from_later_readback, read_submission
@@ -53,7 +54,7 @@ def _take_work(record: ChapterRecord, history: History, folder: str, *, trust_lo
 
 def _read(record: ChapterRecord, history: History, folder: str, looks: str) -> Arrival | None:
     """Also takes in the work that this replaced, where the record never saw that."""
-    path, limit = Path(folder), record.course.settings.submission_mb
+    path, limit = Path(folder), record.room
     if later := from_later_readback(path):
         history.unreadable = later
         return None
@@ -73,8 +74,8 @@ def _read(record: ChapterRecord, history: History, folder: str, looks: str) -> A
 
 
 @lru_cache(maxsize=30_000)
-def _arrival(folder: Path, limit_mb: int, _looks: str) -> Arrival:
-    return arrival_of(read_submission(folder, "", limit_mb))
+def _arrival(folder: Path, room: Room, _looks: str) -> Arrival:
+    return arrival_of(read_submission(folder, "", room))
 
 
 def _take_results(record: ChapterRecord, history: History, folder: str, graded: str) -> bool:

@@ -3,13 +3,13 @@
 from collections import defaultdict, namedtuple
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, func, select
 
 from readback.course.folder import Course
-from readback.flags import NO_FLAG, OUR_TROUBLE, Flag
+from readback.flags import NO_FLAG, OUR_TROUBLE, UNREAD, Flag
 from readback.gradebook.arrangements import Arrangements
 from readback.gradebook.hand_marks import Held, deciding, earlier_answer, score_of, share
 from readback.gradebook.rows import last_id
@@ -33,6 +33,7 @@ from readback.gradebook.tables import (
     ResultRow,
     RubricRow,
 )
+from readback.limits import Room
 from readback.masters.master import Master
 
 New = TypeVar("New", bound=Numbered)
@@ -126,6 +127,10 @@ class ChapterRecord:
         self._load_nbgraders(db, place)
         self._load_ours(db)
         self.stored_looks = {student: each.looks for student, each in self.histories.items()}
+
+    @cached_property
+    def room(self) -> Room:
+        return self.course.room(self.assignment)
 
     def _load_columns(self, db: Connection, only: Place | None) -> None:
         worth = func.coalesce(GRADE_CELL.c.max_score, TASK_CELL.c.max_score, 0)
@@ -246,11 +251,12 @@ class ChapterRecord:
     def _automatic(
         self, history: History, place: Place, results: Sequence[ResultRow], grade: Any
     ) -> float | None:
-        """Refused work was never run, so it has no score until a person has given it one."""
+        """Work that could not be read has no score until a person has marked some of it."""
         result = results[-1]
-        if any(each["kind"] == "refused" for each in result.flags):
+        if any(each["kind"] in UNREAD for each in result.flags):
             marks = (deciding(rows)[0] for at, rows in history.marks.items() if at[0] == place[0])
             seen = {each.id for each in results if each.work == result.work}
-            return 0.0 if any(m and (m.result or results[0].id) in seen for m in marks) else None
+            is_seen = any(m and (m.result or results[0].id) in seen for m in marks)
+            return result.scores.get(place.cell) or 0.0 if is_seen else None
         ours = result.grader != "nbgrader" and self.is_current(result)
         return result.scores.get(place.cell) if ours else grade.auto_score

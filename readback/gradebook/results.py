@@ -74,6 +74,8 @@ def _subjects(
     about: dict[str, object] = dict.fromkeys(master.points, work)
     about |= {name: (outcome.answers.get(name), pictures.get(name)) for name in master.stubs}
     code = [outcome.answers.get(name) for name in sorted(master.code_stubs)]
+    code += outcome.files.values()
+    about |= {name: work for name in outcome.around if name not in outcome.answers}
     predictions = [(each.question, each.answer, each.how) for each in outcome.records]
     about |= {test.name: predictions if test.questions else code for test in master.tests}
     return {name: digest_of(each)[:16] for name, each in about.items()}

@@ -245,8 +245,11 @@ def _penalise(record: ChapterRecord, found: Status) -> None:
 def _flags(history: History, found: Status) -> Iterable[Flag]:
     if found.attempt and not history.has_files:
         yield flag("files-gone")
-    for result in found.results.values():
-        yield from map(flag_from, result.flags)
+    for notebook, result in found.results.items():
+        by_hand = found.marks[notebook].by_hand if notebook in found.marks else set()
+        for each in map(flag_from, result.flags):
+            if each.kind != "unsure" or each.facts["cell"] not in by_hand:
+                yield each
     if found.attempt and found.due and not (found.handed_in or found.is_imported):
         yield flag("no-time")
     for (notebook, name), held in sorted(found.cells.items()):

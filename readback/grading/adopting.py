@@ -6,7 +6,7 @@ from typing import Any
 from traitlets.config.loader import LazyConfigValue
 
 from readback.course.config import CONFIG
-from readback.course.folder import Course
+from readback.course.folder import SOLUTION, STARTER, Course
 from readback.errors import Problem, Trouble
 from readback.flags import Flag, flag
 from readback.grading.grader import Grader
@@ -21,7 +21,7 @@ _KNOWN = ("nbgrader.", "readback.")
 
 
 def try_out(course: Course, masters: Sequence[Master]) -> list[Flag]:
-    """Grade the masters' own solutions. Raises Problem if the grader stands in their way."""
+    """Grade the masters' own solutions. Raises Problem unless they get full marks."""
     if not masters:
         return []
     _refuse_other_steps(course)
@@ -29,18 +29,28 @@ def try_out(course: Course, masters: Sequence[Master]) -> list[Flag]:
     with Grader(course) as grader:
         for master in masters:
             try:
-                obstacle = grader.own_tests(master).obstacle()
+                flags += _try(grader, master)
             except Trouble as trouble:
                 raise Problem(f"{master.path} could not be tried: {trouble.reason}.") from None
-            if obstacle:
-                raise Problem(
-                    f"Not released: {obstacle}. Graded code has the grader's modules, the files "
-                    "beside the master and those in c.Readback.readable, and no network. Its "
-                    "limits are c.Readback.kernel_seconds and kernel_memory_mb."
-                )
-            if failed := grader.own_tests(master).failed_by_master():
-                flags.append(flag("master-fails", file=master.file, tests=", ".join(failed)))
     return flags
+
+
+def _try(grader: Grader, master: Master) -> list[Flag]:
+    tests = grader.own_tests(master)
+    if obstacle := tests.obstacle():
+        raise Problem(
+            f"Not released: {obstacle}. Graded code has the grader's modules, the files beside "
+            "the master and those in c.Readback.readable, and no network. Its limits are "
+            "c.Readback.kernel_seconds and kernel_memory_mb."
+        )
+    if failed := [*tests.failed_by_master()]:
+        raise Problem(
+            f"Not released: the solutions in {master.file} fail its own tests. Test "
+            f"{'. Test '.join(failed[:5])}. Mend the tests or the solutions. A file that students "
+            f"change belongs in {STARTER}/, and your version of it in {SOLUTION}/."
+        )
+    passed = tests.passed_by_handout()
+    return [flag("handout-passes", file=master.file, tests=", ".join(passed))] if passed else []
 
 
 def _refuse_other_steps(course: Course) -> None:

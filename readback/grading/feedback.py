@@ -12,6 +12,7 @@ from pygments.lexers.python import PythonLexer
 from lab._ui import cards
 from lab._ui.view import environment, stylesheet
 from readback import shipped
+from readback.grading.file_views import views_of
 from readback.grading.marks import Marks
 from readback.grading.outcome import Outcome
 from readback.grading.own_steps import END
@@ -62,6 +63,7 @@ def feedback_page(
         points=master.points,
         outcome=outcome,
         marks=marks,
+        files=[*views_of(outcome.files, master)],
         comments={name: rendered(text, {}) for name, text in marks.comments.items()},
     )
 
@@ -76,6 +78,7 @@ def _every_cell(master: Master, outcome: Outcome, marked: dict[str, Part]) -> It
     texts = _texts(master)
     for place in [*(grade_id(cell) or cell.id for cell in master.handout.cells), END]:
         part = replace(marked.get(place) or Part(place, ""), text=texts.get(place))
+        drawn: list[Markup] = []
         for cell in (each for each in outcome.cells if each["place"] == place):
             shown = Part("", "") if cell["added"] else part
             if cell["prose"]:
@@ -83,7 +86,9 @@ def _every_cell(master: Master, outcome: Outcome, marked: dict[str, Part]) -> It
             elif shown.answer is None and cell["source"].strip():
                 shown.answer, shown.is_code = _highlighted(cell["source"]), True
             plots = [picture(each, "A plot from your notebook") for each in cell["plots"]]
-            shown.printed, shown.plots = cell["text"], plots or shown.plots
+            shown.printed = "\n".join(filter(None, [shown.printed, cell["text"]]))
+            drawn += [] if cell["added"] else plots
+            shown.plots = plots if cell["added"] else drawn or shown.plots
             if cell["added"]:
                 yield shown
         yield part
@@ -92,7 +97,9 @@ def _every_cell(master: Master, outcome: Outcome, marked: dict[str, Part]) -> It
 @lru_cache(maxsize=32)
 def _texts(master: Master) -> dict[str, Markup]:
     """The handout's Markdown by cell, with the pictures that are pasted in it or lie beside it."""
-    beside = {name: url for name, raw in master.support.items() if (url := from_file(name, raw))}
+    beside = {
+        name: url for name, raw in master.files.handed_out.items() if (url := from_file(name, raw))
+    }
     return {
         grade_id(cell) or cell.id: instructors(
             cell.source, beside | {f"attachment:{name}": each for name, each in pasted_in(cell)}

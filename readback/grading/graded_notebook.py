@@ -39,14 +39,18 @@ def graded_notebook(master: Master, graded: Graded) -> str:
             pasted = copy.pop("attachments", None) if answer else cell.get("attachments")
             cells.append({**guide, "attachments": pasted} if pasted else guide)
     add_students_cells(END)
+    for file, text in outcome.files.items():
+        shown_file = f"<h3>{html.escape(file)}</h3>{_as_text(text, 'monospace')}"
+        cells.append(_markdown(f"file-{len(cells)}", shown_file))
     ours = {**master.blank.metadata.get("readback", {}), "outcome": outcome.stored()}
     metadata = {**master.blank.metadata, "readback": ours}
     return json.dumps({**master.blank, "cells": cells, "metadata": metadata})
 
 
-def _as_text(text: str) -> str:
+def _as_text(text: str, font: str = "inherit") -> str:
     escaped = html.escape(text).replace("\n", "<br>").replace("\r", "")
-    return f'<pre style="white-space: pre-wrap; word-break: normal; font: inherit">{escaped}</pre>'
+    style = f"white-space: pre-wrap; word-break: normal; font: inherit; font-family: {font}"
+    return f'<pre style="{style}">{escaped}</pre>'
 
 
 def _markdown(cell_id: str, source: str) -> dict[str, Any]:

@@ -13,6 +13,8 @@ from lab.checking.evidence import ENDLESS, RAISED, UNRECOGNISED
 from readback.course.folder import Course
 from readback.errors import Problem, Trouble, in_words
 from readback.flags import NO_FLAG, Flag, flag
+from readback.grading.doubts import note_doubts
+from readback.grading.file_views import texts_of
 from readback.grading.in_order import Retrial, WorkFolder
 from readback.grading.outcome import Outcome, for_student
 from readback.grading.scenarios import STOPS, Results, Sessions, Trial
@@ -95,7 +97,8 @@ class Grader:
         outcome = Outcome(
             basis=master.basis,
             work=submission.digest,
-            file=work.file,
+            file=work.file or next(iter(work.project.found.values()), ""),
+            files=texts_of(work.project, master),
             answers=dict(answers.given),
             pictures=answers.pictures,
             notes=list(answers.notes),
@@ -104,25 +107,20 @@ class Grader:
         tests = {test.name for test in master.tests}
         for name in master.points:
             unanswered = name in master.stubs and name not in answers.given
-            outcome.scores[name] = 0.0 if name in tests or unanswered or not work.file else None
+            outcome.scores[name] = 0.0 if name in tests or unanswered or not work.is_found else None
+        note_doubts(master, work, outcome)
         graded = Graded(outcome)
         stopped = self._run_checks(submission, master, work, graded) if master.chapter else set()
         _mark_predictions(master, work, graded)
-        if work.file and (not master.chapter or any(test.own for test in master.tests)):
-            self.own_tests(master).run(submission, answers, stopped, graded)
+        if work.is_found and (not master.chapter or any(test.own for test in master.tests)):
+            self.own_tests(master).run(submission.files, work, stopped, graded)
         return graded
 
     def own_tests(self, master: Master) -> "OwnTests":
         from readback.grading.own_tests import OwnTests
 
         if master not in self._own_tests:
-            course, assignment = self._course, master.assignment
-            theirs = course.config.Autograde.get("exclude_overwriting", {}).get(assignment, [])
-            before = [path for path in course.masters(assignment) if path < master.path]
-            earlier = [] if master.chapter else [Master(course, path) for path in before]
-            kernel = self.settings.of_execute("kernel_name", "")
-            made = OwnTests(master, self._kernel_policy, theirs, earlier, kernel)
-            self._own_tests.setdefault(master, made)
+            self._own_tests.setdefault(master, OwnTests(self._course, master))
         return self._own_tests[master]
 
     def _run_checks(
@@ -216,8 +214,11 @@ def _files_beside(notebook: str, submission: Submission, master: Master) -> Work
     place = PurePosixPath(notebook)
     ours = {notebook, TIMESTAMP, SECRET, ORIGIN, *map(str, place.parents)}  # A parent may be a zip.
     theirs = {path: content for path, content in submission.files.items() if path not in ours}
-    given = {str(place.parent / path): content for path, content in master.support.items()}
-    return WorkFolder(theirs | given, str(place.parent))
+    starter, given = (
+        {str(place.parent / path): content for path, content in each.items()}
+        for each in (master.files.starter, master.files.support)
+    )
+    return WorkFolder(starter | theirs | given, str(place.parent))
 
 
 def stream(text: str, name: str = "stdout") -> dict[str, Any]:

@@ -46,7 +46,8 @@ class KernelSession:
             return {"error": {"type": kind, "message": message, "where": ""} if kind else None}
         if request["do"] == "adopt":
             return {"error": self._kernel.run(_ADOPT.format(**request), seconds).error}
-        ran = self._kernel.run(_OBSERVE.format(mime=TRACE, **request), seconds, as_written=True)
+        self._kernel.announce(is_students=False, is_test=True)
+        ran = self._kernel.run(_OBSERVE.format(mime=TRACE, **request), seconds)
         for seen in ran.payloads(TRACE):
             return dict(seen)
         raise Stopped(CRASHED)

@@ -48,6 +48,8 @@ class Outcome:
 
     `work` identifies the files, and `basis` the master, its checks and the limits.
     `cells` has, for an instructor's own notebook, each cell as it ran without the hidden tests.
+    `files` has the text of the student's files, in an assignment with a starter. `around` has, for
+    each answer that is in doubt, its candidates and the cells next to them.
     """
 
     basis: str = ""
@@ -61,6 +63,8 @@ class Outcome:
     flags: list[Flag] = field(default_factory=list)
     pictures: dict[str, dict[str, str]] = field(default_factory=dict)
     cells: list[dict[str, Any]] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)
+    around: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
 
     @property
     def automatic(self) -> float:

@@ -1,108 +1,131 @@
-"""A student's notebook as the cells to run, rebuilt from the master."""
+"""A student's notebook as the cells to run: their own, in their order, with the master's tests."""
 
 import ast
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 
-from nbformat import NotebookNode
-
-from readback.masters.cells import grade_id
 from readback.masters.master import Master, Test
-from readback.reading.notebook import Cell
 from readback.reading.statements import parse_cell
 from readback.submissions.answers import Answers
+from readback.submissions.layout import Piece
 
 MAX_ADDED_CELLS = 100
 END = ""
 """The place of what a student added below the last of the master's cells."""
+STUB, ITSELF, ADDED = range(3)
 
 
 @dataclass(frozen=True, eq=False)
 class RunCell:
     """A cell to run. `place` is the id of the master's cell that it is, or that it precedes.
 
-    A student's added `prose` is shown and not run, and a definition that we `moved` the other way.
+    `rank` sorts it into the handout's order. A student's added `prose` is shown and not run.
     """
 
     place: str
+    rank: tuple[int, int]
     source: str
     visible: str
     test: Test | None = None
-    added: bool = False
+    is_students: bool = False
     prose: bool = False
-    moved: bool = False
+
+    @property
+    def added(self) -> bool:
+        return self.rank[1] == ADDED
 
 
 def steps_of(master: Master, answers: Answers, stopped: Collection[str] = ()) -> list[RunCell]:
-    tests = {test.name: test for test in master.tests}
-    only_ours = master.chapter and master.code_stubs <= answers.picks.keys()
-    added, edited = ({}, {}) if only_ours else _students_cells(master, answers)
-    # Helpers below the last of the master's cells would be too late for any test.
-    late = [each for cell in added.get(END, []) for each in definitions(cell.source, cell.kind)]
+    """Any of the master's cells that the student has deleted is put back.
+
+    In a chapter, the picked code stands for each exercise. If there is no other code to write,
+    none of the student's other cells is run.
+    """
+    only_picks = master.chapter and master.code_stubs <= answers.picks.keys()
+    picked = {at for at, name in master.answer_cells.items() if name in answers.picks}
+    pieces = [
+        p for p in answers.placed.pieces if not only_picks and not picked & {p.twin, p.answers}
+    ]
     steps: list[RunCell] = []
-    for cell, handed_out in zip(master.blank.cells, master.handout.cells, strict=True):
-        name = grade_id(cell)
-        place = name or cell.id
-        steps += _added(place, added.get(cell.id, []))
-        if name in answers.picks:
-            own = [] if name in stopped else answers.picks[name].own
-            sources = [ast.unparse(placed.statement.node) for placed in own]
-            steps += [RunCell(place, source, source) for source in sources]
-        elif name in tests:
-            steps += [RunCell(place, each, each, added=True, moved=True) for each in late]
-            late = []
-            if tests[name].own:
-                steps.append(RunCell(place, cell.source, handed_out.source, tests[name]))
-        elif cell.cell_type == "code":
-            theirs = answers.given.get(name) or edited.get(cell.id)
-            steps.append(RunCell(place, theirs or cell.source, theirs or handed_out.source))
-    return steps + ([] if master.chapter else _added(END, added.get(END, [])))
+    for piece in pieces:
+        for step in _from_piece(piece, master):
+            if steps and _is_second_half(steps[-1], step):
+                whole = f"{steps.pop().source}\n{step.source}"
+                step = replace(step, source=whole, visible=whole)
+            steps.append(step)
+    present = {at for piece in pieces for at in (piece.twin, piece.answers)}
+    for at in (at for at in range(len(master.cells)) if at not in present):
+        name = master.answer_cells.get(at, "")
+        own = answers.picks[name].own if at in picked and name not in stopped else []
+        sources = [ast.unparse(placed.statement.node) for placed in own]
+        lost = [RunCell(name, (at, ITSELF), each, each, is_students=True) for each in sources]
+        _put_back(lost if at in picked else [*_from_master(at, master)], steps)
+    surplus = [step for step in steps if step.added and not step.prose][MAX_ADDED_CELLS:]
+    return [step for step in steps if step not in surplus]
 
 
-def definitions(source: str, kind: str = "code") -> list[str]:
-    """Each of a cell's definitions and imports."""
-    statements = parse_cell(source).statements if kind == "code" else ()
-    return [ast.unparse(s.node) for s in statements if s.is_definition or s.is_import]
-
-
-def _added(place: str, cells: list[Cell]) -> list[RunCell]:
-    return [RunCell(place, c.source, c.source, added=True, prose=c.kind != "code") for c in cells]
-
-
-def _students_cells(
-    master: Master, answers: Answers
-) -> tuple[dict[str, list[Cell]], dict[str, str]]:
-    """Cells that they added, by the master's cell that comes next; and unlocked ones edited."""
-    added: dict[str, list[Cell]] = {}
-    edited, waiting, room = {}, [], MAX_ADDED_CELLS
-    written = [answers.given.get(name, "") for name in master.stubs.keys() - master.code_stubs]
-    for cell in answers.notebook.cells:
-        text = cell.source.strip()
-        if (match := _match(cell, master, answers)) is None:
-            if cell.kind == "code" and text and room:
-                waiting.append(cell)
-                room -= 1
-            elif cell.kind != "code" and text and not any(text in each for each in written):
-                waiting.append(cell)
-            continue
-        name = grade_id(match)
-        earlier_copy = name in master.code_stubs and cell.source != answers.given.get(name)
-        if earlier_copy and not master.has(cell) and room:
-            waiting.append(Cell("code", cell.source))
-            room -= 1
-        added.setdefault(match.id, []).extend(waiting)
-        waiting = []
-        if name not in master.locked | master.stubs.keys() and text != match.source.strip():
-            edited[match.id] = cell.source or "\n"
-    return added | {END: waiting}, edited
-
-
-def _match(cell: Cell, master: Master, answers: Answers) -> NotebookNode | None:
-    """The master's cell that a student's cell is a copy of, or the answer to."""
-    tests = (
-        lambda each: grade_id(each) in cell.names,
-        lambda each: each.id in cell.names,
-        lambda each: answers.given.get(grade_id(each)) == cell.source,
-        lambda each: each.source.strip() == cell.source.strip(),
+def in_handouts_order(steps: list[RunCell]) -> list[RunCell] | None:
+    """None if that runs the same cells in the same order."""
+    ordered = sorted(steps, key=lambda step: step.rank)
+    return (
+        ordered
+        if [s for s in ordered if not s.prose] != [s for s in steps if not s.prose]
+        else None
     )
-    return next((each for test in tests for each in master.handout.cells if test(each)), None)
+
+
+def _place(master: Master, at: int) -> str:
+    return master.cells[at].names[0] if at < len(master.cells) else END
+
+
+def _from_master(at: int, master: Master) -> Iterator[RunCell]:
+    cell, place = master.cells[at], _place(master, at)
+    test = next((test for test in master.tests if test.name == place), None)
+    if cell.kind == "code" and (test is None or test.own):
+        rank = at, STUB if cell.role == "solution" else ITSELF
+        yield RunCell(place, rank, master.blank.cells[at].source, cell.source, test)
+
+
+def _from_piece(piece: Piece, master: Master) -> Iterator[RunCell]:
+    cell, at = piece.cell, piece.twin if piece.answers is None else piece.answers
+    original = None if at is None else master.cells[at]
+    if at is not None and original and original.kind == "code":
+        if original.is_locked_code or cell.text == original.text:
+            yield from _from_master(at, master)
+        else:
+            yield RunCell(_place(master, at), (at, ITSELF), cell.source, cell.source, None, True)
+    elif piece.twin is None and cell.text and cell.cut_from != "locked":
+        where = _place(master, piece.after + 1), (piece.after, ADDED)
+        if cell.kind == "code" and (at is None or parse_cell(cell.source).statements):
+            yield RunCell(*where, cell.source, cell.source, is_students=True)
+        elif at is None and piece.written and not master.chapter:
+            yield RunCell(*where, piece.written, piece.written, prose=True)
+
+
+def _is_second_half(first: RunCell, second: RunCell) -> bool:
+    """Whether an answer was split in the middle of a statement."""
+    if first.rank != second.rank or first.rank[1] != ITSELF or not first.is_students:
+        return False
+    is_cut = parse_cell(first.source).error or second.source.lstrip("\n").startswith((" ", "\t"))
+    is_cut = is_cut or parse_cell(second.source).error
+    return bool(is_cut) and not parse_cell(f"{first.source}\n{second.source}").error
+
+
+def _put_back(lost: list[RunCell], steps: list[RunCell]) -> None:
+    """A test goes after what the student added above it. Anything else goes before that."""
+    for step in lost:
+        before = (
+            n for n, s in enumerate(steps, 1) if s.rank <= step.rank and (step.test or not s.added)
+        )
+        steps.insert(max(before, default=0), step)
+
+
+def definitions(source: str) -> Iterator[str]:
+    """Each of a cell's definitions and imports, to run only if its names are still unknown."""
+    for each in parse_cell(source).statements:
+        if (each.is_definition or each.is_import) and each.binds:
+            known = "{*globals(), *dir(__import__('builtins'))}"
+            guard = ast.parse(f"if {known}.isdisjoint({sorted(each.binds)}): pass").body[0]
+            assert isinstance(guard, ast.If)
+            guard.body = [each.node]
+            yield ast.unparse(guard)

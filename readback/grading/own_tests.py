@@ -1,27 +1,25 @@
-"""An instructor's own test cells, run in a confined kernel on a rebuilt notebook."""
+"""An instructor's own test cells: which runs a hand-in needs, and among which files."""
 
 import importlib.util
 import re
-import sys
 import threading
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 
+from readback.course.folder import HIDDEN, Course
 from readback.errors import Trouble
+from readback.files import notebook_bytes
+from readback.flags import Flag, flag
 from readback.grading.grader import Graded
-from readback.grading.own_runs import MAX_RESTARTS, NotebookRun, report
-from readback.grading.own_steps import RunCell, definitions, steps_of
-from readback.grading.scenarios import STOPS
-from readback.masters.cells import grade_id
+from readback.grading.own_results import report
+from readback.grading.own_runs import Folder, NotebookRun
+from readback.grading.own_steps import RunCell, in_handouts_order, steps_of
 from readback.masters.master import Master
-from readback.reading.notebook import Notebook, cell_from
-from readback.sandbox.kernels import OWN_PYTHON, CellResult, confined_kernel
-from readback.sandbox.policy import Policy
-from readback.sandbox.sessions import Doubts, Stopped
+from readback.reading.notebook import Notebook
+from readback.sandbox.allowance import for_kernels
+from readback.sandbox.kernels import OWN_PYTHON
 from readback.submissions.answers import Answers, answers_in
-from readback.submissions.files import Refused, on_disk, read_folder
-from readback.submissions.finding import find_work
-from readback.submissions.submission import Submission
+from readback.submissions.finding import FoundWork, find_work
 
 _NOT_THERE = re.compile(r"(FileNotFound|ModuleNotFound)Error:")
 _OUT_OF_REACH = re.compile(
@@ -32,138 +30,169 @@ _OUT_OF_REACH = re.compile(
 
 
 class OwnTests:
-    """For one master, and a whole class. `earlier` are the notebooks before it in its folder."""
+    """For one master, and a whole class."""
 
-    def __init__(
-        self,
-        master: Master,
-        policy: Policy,
-        students_own: Collection[str],
-        earlier: Sequence[Master],
-        kernel: str,
-    ) -> None:
-        self._master, self._policy, self._students_own = master, policy, students_own
-        self._earlier, self._kernel = earlier, kernel
+    def __init__(self, course: Course, master: Master) -> None:
+        self._course, self._master, self._policy = course, master, for_kernels(course)
+        others = () if master.chapter else course.masters(master.assignment)
+        self._masters = [master if p == master.path else Master(course, p) for p in others]
+        self._earlier = [each for each in self._masters if each.path < master.path]
         self._control: tuple[NotebookRun, bool] | None = None
         self._controlling = threading.Lock()
 
     def run(
-        self, submission: Submission, answers: Answers, stopped: Collection[str], graded: Graded
+        self, handed: dict[str, bytes], work: FoundWork, stopped: Collection[str], graded: Graded
     ) -> None:
         """Marks come from a full run, and feedback from a run without the hidden parts."""
-        master = self._master
-        steps = steps_of(master, answers, stopped)
-        full = self._execute(master, NotebookRun(steps, self._files(submission)))
+        master, folder = self._master, self._students_folder(work)
+        full = self._full(steps := steps_of(master, work.answers, stopped), folder)
         if self._earlier and (full.erring(_NOT_THERE) or (full.short and self._tried()[1])):
-            before = [find_work(submission.files, each).answers for each in self._earlier]
-            full = self._execute(
-                master, NotebookRun(steps, self._after_earlier(before, full.given))
-            )
-        if full.short and (full.fatal or full.erring(_OUT_OF_REACH)) and (why := self.obstacle()):
+            before = [find_work(handed, each).answers for each in self._earlier]
+            full = self._full(steps, self._after_earlier(before, folder))
+        if full.short and (ordered := in_handouts_order(steps)):
+            again = self._full(ordered, full.folder)
+            full = again if again.total > full.total else full
+            graded.outcome.flags += [flag("reordered")] if full.short else []
+        if full.short and (full.stopped or full.erring(_OUT_OF_REACH)) and (why := self.obstacle()):
             raise Trouble(why)
         report(full, self._without_hidden(full), graded, whole=not master.chapter)
+        graded.outcome.flags += self._doubts(work, full) if full.short else ()
 
     def obstacle(self) -> str:
         """What keeps the master's own solutions from full marks here, if that is not their code."""
         run, _ = self._tried()
-        stops = [(step, why.title) for step, why in run.fatal.items()]
+        stops = [(step, why.title) for step, why in run.stopped.items()]
         errors = [(step, run.ran[step].error) for step in run.erring(_OUT_OF_REACH)]
         for step, why in (errors + stops) if run.short else ():
-            cells = [grade_id(cell) or cell.id for cell in self._master.blank.cells]
             return (
                 f"the master {self._master.file} cannot pass its own tests in the grader, as cell "
-                f"{cells.index(step.place) + 1} ends with: {why.rstrip('.'):.200}"
+                f"{step.rank[0] + 1} ends with: {why.rstrip('.'):.200}"
             )
         return ""
 
-    def failed_by_master(self) -> list[str]:
-        return [step.place for step in self._tried()[0].short]
+    def failed_by_master(self) -> Iterator[str]:
+        """Each test that does not give the master's own solutions full marks, with the reason."""
+        run, _ = self._tried()
+        for step in run.short:
+            ran = run.ran[step]
+            if ran.error or ran.failed_check:
+                yield f"{step.place} ends with {ran.error.rstrip(': ') or 'a failed check':.200}"
+            elif ran.used_stderr:
+                yield f"{step.place} fails by writing to stderr: {ran.warned.strip()!r:.200}"
+            else:
+                yield f"{step.place} gives {ran.result:.40} of {self._master.points[step.place]:g}"
+
+    def passed_by_handout(self) -> list[str]:
+        """The tests that give points for nothing."""
+        master = self._master
+        untouched = FoundWork(master.file, answers_in(Notebook(master.cells), master))
+        run = self._full(steps_of(master, untouched.answers), self._students_folder(untouched))
+        return [step.place for step in run.steps if step.test and run.score(step)]
 
     def _tried(self) -> tuple[NotebookRun, bool]:
         """A run of the master's own solutions, and whether it needed the earlier notebooks."""
         with self._controlling:
             if self._control is None:
-                master = self._master
-                run = self._execute(
-                    master, NotebookRun(steps_of(master, _solved(master)), master.support)
-                )
+                files, notebooks = self._master.files, self._masters
+                written = {m.file: m.path.read_bytes() for m in notebooks} | files.starter
+                written |= files.solution
+                folder = Folder(files.support | written, [*written])
+                run = self._full(steps_of(self._master, _solved(self._master)), folder)
                 self._control = run, False
                 if run.short and self._earlier:
-                    files = self._after_earlier([*map(_solved, self._earlier)], master.support)
-                    after = self._execute(master, NotebookRun(run.steps, files))
+                    left = self._after_earlier([*map(_solved, self._earlier)], folder)
+                    after = self._full(run.steps, left)
                     self._control = after, len(after.short) < len(run.short)
             return self._control
 
-    def _after_earlier(
-        self, answers: Sequence[Answers], files: dict[str, bytes]
-    ) -> dict[str, bytes]:
+    def _after_earlier(self, answers: Sequence[Answers], folder: Folder) -> Folder:
         """What the earlier notebooks leave in the folder, as nbgrader runs them all in one."""
         for master, theirs in zip(self._earlier, answers, strict=True):
-            run = NotebookRun(steps_of(master, theirs), files)
-            files = self._execute(master, run, hidden=False, keep_files=True).left or files
-        return files
+            run = NotebookRun(steps_of(master, theirs), folder)
+            run.execute(self._policy, self._kernel_of(master), keep_files=True)
+            folder = replace(folder, files=run.left or folder.files)
+        return folder
 
-    def _without_hidden(self, full: NotebookRun) -> dict[RunCell, CellResult]:
+    def _full(self, steps: Sequence[RunCell], folder: Folder) -> NotebookRun:
+        run = NotebookRun(steps, folder, self._master.files.hidden)
+        run.execute(self._policy, self._kernel_of(self._master))
+        return run
+
+    def _without_hidden(self, full: NotebookRun) -> NotebookRun:
         """What a student may see. Any output after a hidden test could hold one of its values."""
         steps = full.steps
         first = next((at for at, step in enumerate(steps) if step.source != step.visible), None)
         if first is None:
-            return full.ran
+            return full
+        clean = NotebookRun(steps, full.folder, fatal=dict(full.fatal), slow=set(full.slow))
         later = [full.ran[step] for step in steps[first:] if step in full.ran and not step.test]
         if full.short or (not self._master.chapter and any(ran.outputs for ran in later)):
-            again = NotebookRun(steps, full.given, fatal=dict(full.fatal))
-            return self._execute(self._master, again, hidden=False).ran
-        return {step: full.ran[step] for step in steps[:first] if step in full.ran}
+            clean.execute(self._policy, self._kernel_of(self._master))
+        else:
+            clean.ran = {step: full.ran[step] for step in steps[:first] if step in full.ran}
+        return clean
 
-    def _execute(
-        self, master: Master, run: NotebookRun, *, hidden: bool = True, keep_files: bool = False
-    ) -> NotebookRun:
-        """A cell that hangs or kills the kernel goes into `fatal`, and the rest run again."""
-        name = self._kernel or master.blank.metadata.get("kernelspec", {}).get("name", "python")
-        name = OWN_PYTHON if name == "python" else name
-        doubts, most = Doubts(), len(run.fatal) + MAX_RESTARTS
-        seconds = self._policy.seconds
-        while len(run.fatal) <= most:
-            run.ran = {}
-            with confined_kernel(self._policy, run.given, name) as kernel:
-                try:
-                    for step in (s for s in run.steps if s not in run.fatal and not s.prose):
-                        source = step.source if hidden else step.visible
-                        guard = step.test is not None and name == OWN_PYTHON
-                        run.ran[step] = kernel.run(source, seconds, as_written=guard)
-                        if run.ran[step].error and not step.test and name == OWN_PYTHON:
-                            # An input() or exit() beside a definition does not cost the definition.
-                            for each in definitions(source):
-                                kernel.run(each, seconds)
-                except Stopped as stop:
-                    if doubts.confirmed(step, sure=stop.sure):
-                        run.fatal[step] = STOPS[stop.args[0]]
-                    continue
-                with suppress(Refused):
-                    if keep_files:
-                        run.left = on_disk(
-                            read_folder(kernel.folder, self._policy.file_mb).contents
-                        )
-                break
-        return run
+    def _kernel_of(self, master: Master) -> str:
+        named = master.blank.metadata.get("kernelspec", {}).get("name", "python")
+        name: str = self._course.settings.of_execute("kernel_name", "") or named
+        return OWN_PYTHON if name == "python" else name
 
-    def _files(self, submission: Submission) -> dict[str, bytes]:
-        """The student's files, under the master's, less any that would shadow a library."""
-        theirs = {} if self._master.chapter else on_disk(submission.files)
-        theirs = {name: content for name, content in theirs.items() if not _shadows(name)}
-        kept = {
-            name: submission.files[name] for name in self._students_own if name in submission.files
+    def _students_folder(self, work: FoundWork) -> Folder:
+        """The student's files over the starter and under the master's, as nbgrader has them."""
+        files, handed = self._master.files, work.project.files
+        words = {
+            word for cell in self._master.blank.cells for word in re.findall(r"\w+", cell.source)
         }
-        return theirs | self._master.support | kept
+        theirs = {
+            name: content
+            for name, content in handed.items()
+            if name in files.starter
+            or not (self._master.chapter or _shadows(name, words) or _is_hidden(name, files.hidden))
+        }
+        theirs = {n: c for n, c in theirs.items() if n not in files.support or n in self._kept}
+        handouts = {each.file: notebook_bytes(each.handout) for each in self._masters}
+        return Folder(handouts | files.handed_out | theirs, [*theirs])
+
+    @property
+    def _kept(self) -> Collection[str]:
+        """The master's files that nbgrader has been told to leave as the student has them."""
+        kept = self._course.config.Autograde.get("exclude_overwriting", {})
+        return [*kept.get(self._master.assignment, [])]
+
+    def _doubts(self, work: FoundWork, full: NotebookRun) -> Iterator[Flag]:
+        """What else than the student's code may have kept a test from passing."""
+        master = self._master
+        for name, given in master.files.support.items():
+            theirs = work.project.files.get(name, given)
+            is_changed = (
+                theirs.splitlines() != given.splitlines() if name.endswith(".py") else False
+            )
+            if is_changed and name not in self._kept:
+                yield flag("file-replaced", file=name)
+        unrun = [p for p in work.answers.placed.pieces if p.written and p.answers is None]
+        if any(piece.cell.cut_from == "locked" for piece in unrun):
+            yield flag("not-run", where="in a locked cell")
+        unsure = (some for name, some in work.answers.unsure.items() if name in master.code_stubs)
+        if any(piece.cell.kind != "code" and piece in unrun for some in unsure for piece in some):
+            yield flag("not-run", where="in a text cell")
+        for step in full.short if self._kernel_of(master) != OWN_PYTHON else ():
+            if (ran := full.ran.get(step)) and ran.used_stderr and not ran.error:
+                yield flag("stderr", cell=step.place)
 
 
 def _solved(master: Master) -> Answers:
-    answers = answers_in(Notebook([*map(cell_from, master.original.cells)]), master)
-    return Answers(Notebook(), master.solutions | answers.given, answers.picks)
+    solutions = {at: master.solutions.get(name) for at, name in master.answer_cells.items()}
+    cells = [replace(c, source=solutions.get(at) or c.source) for at, c in enumerate(master.cells)]
+    return answers_in(Notebook(cells), master)
 
 
-def _shadows(path: str) -> bool:
-    if not path.endswith((".py", ".pyc", ".so", ".pyd")):
-        return False
+def _is_hidden(path: str, hidden: Mapping[str, bytes]) -> bool:
+    return bool(hidden) and path.partition("/")[0] == HIDDEN
+
+
+def _shadows(path: str, words: Collection[str]) -> bool:
+    """Whether a student's file would take the place of a library that the master names."""
     top = re.split(r"[./]", path)[0]
-    return top.isidentifier() and (top in sys.modules or importlib.util.find_spec(top) is not None)
+    if not path.endswith((".py", ".pyc", ".so", ".pyd")) or top not in words:
+        return False
+    return top.isidentifier() and top != "__main__" and importlib.util.find_spec(top) is not None

@@ -22,7 +22,7 @@ from readback.course import exchange
 from readback.course.folder import Course
 from readback.errors import Problem
 from readback.files import is_about_name
-from readback.limits import MB
+from readback.limits import MB, Room
 from readback.submissions import files
 from readback.submissions.submission import SECRET, TIMESTAMP, parse_stamp, read_receipt, stamp
 
@@ -102,11 +102,11 @@ class Inbox:
         return {name: page if page.is_file() else None for name, page in pages.items()}
 
     def take(
-        self, student: str, assignment: str, archive: bytes, limit_mb: int, attempts: int | None
+        self, student: str, assignment: str, archive: bytes, room: Room, attempts: int | None
     ) -> Receipt:
         """A receipt, once the zip's files are on disk. The same work again gets the same one."""
         now = datetime.now(UTC).replace(tzinfo=None)
-        work = _unzipped(archive, limit_mb)
+        work = _unzipped(archive, room)
         with self._one_at_a_time[student]:
             earlier = self.receipts(student, assignment)
             held = [_files_in(self.inbound / each.name) for each in earlier]
@@ -118,9 +118,9 @@ class Inbox:
                     f"You have used {len(earlier)} of {most} attempts, so your last hand-in stands."
                 )
             size = sum(path.stat().st_size for each in held for path in each.values())
-            if size + sum(map(len, work.values())) > MOST_STORED * limit_mb * MB:
+            if size + sum(map(len, work.values())) > MOST_STORED * room.mb * MB:
                 raise Problem(
-                    f"Your hand-ins of this chapter may add up to {MOST_STORED * limit_mb} MB. "
+                    f"Your hand-ins of this chapter may add up to {MOST_STORED * room.mb} MB. "
                     "Take large files out of its folder, or ask your instructor."
                 )
             receipt = Receipt(now, student, assignment, secrets.token_hex(4))
@@ -163,23 +163,23 @@ class Inbox:
                 shutil.rmtree(path, ignore_errors=True)
 
 
-def _unzipped(archive: bytes, limit_mb: int) -> dict[str, bytes]:
-    room = files.Files(limit_mb)
+def _unzipped(archive: bytes, room: Room) -> dict[str, bytes]:
+    held = files.Files(room)
     try:
         with zipfile.ZipFile(io.BytesIO(archive)) as opened:
-            for member in filter(files.is_wanted, opened.infolist()):
-                room.make_room(member.file_size)
+            for member in files.wanted_members(opened):
+                held.make_room(member.file_size)
                 if len((path := files.member_path(member)).parts) > files.MAX_DEPTH:
                     raise files.Refused(f"its folders are more than {files.MAX_DEPTH} deep")
                 if path.parts and path.parts[0] not in (SECRET, TIMESTAMP):
-                    room.contents[str(path)] = files.read_member(opened, member)
+                    held.contents[str(path)] = files.read_member(opened, member)
     except files.Refused as reason:
         raise Problem(f"This was not taken, since {reason}.") from None
     except files.ZIP_ERRORS:
         raise Problem("This was not taken, since it is not a sound zip.") from None
-    if not room.contents:
+    if not held.contents:
         raise Problem("This was not taken, since the chapter's folder is empty.")
-    return room.contents
+    return held.contents
 
 
 def _files_in(place: Path) -> dict[str, Path]:

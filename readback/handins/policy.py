@@ -13,6 +13,7 @@ from readback.gradebook.people import Person, id_problem
 from readback.gradebook.rows import add_assignment
 from readback.gradebook.tables import ArrangementRow
 from readback.handins.inbox import MOST_ATTEMPTS
+from readback.limits import Room
 from readback.naming import account_name
 
 SHOWN = ("receipt", "marks", "diagnoses")
@@ -59,11 +60,17 @@ class HandInPolicy:
     """The course as it was at one moment, so that a hand-in need not wait for the gradebook."""
 
     def __init__(self, course: Course) -> None:
-        self.course = course
+        self.course, self._rooms = course, dict[str, Room]()
         with reading(course) as db:
             self.arranged, self.ids = Arrangements(db, course), _ids(enrolled(db))
         for name in self.arranged.deadlines:  # So that a slip in the config is met now.
             self.arranged.configured(name)
+
+    def room(self, assignment: str) -> Room:
+        """`assignment` may be any text."""
+        if assignment in self.arranged.deadlines and assignment not in self._rooms:
+            self._rooms[assignment] = self.course.room(assignment)
+        return self._rooms.get(assignment) or Room(self.course.settings.submission_mb)
 
     def terms(self, assignment: str) -> Terms:
         row = self.arranged.get("terms", assignment)

@@ -18,14 +18,14 @@ from readback.grading.in_order import Retrial, WorkFolder
 from readback.grading.scenarios import Trial
 from readback.learner.confined import confined_chapter, files_beside
 from readback.learner.work import code_of, read_work
-from readback.limits import MB, SUBMISSION_MB
+from readback.limits import FILES, MB, Room
 from readback.masters.cases import CheckCall
 from readback.naming import chapter_named
 from readback.reading.notebook import Cell
 from readback.reading.statements import parse_cell
 from readback.sandbox.policy import Policy
 from readback.sandbox.workers import Workers
-from readback.submissions.files import MAX_FILES, Refused, on_disk, read_folder
+from readback.submissions.files import Refused, on_disk, read_folder
 from readback.text import printable
 
 FORMAT = Format("report of checks")
@@ -66,9 +66,9 @@ class CheckReport:
 def _folder(file: Path) -> WorkFolder:
     """What would be handed in with a file. Of a folder too large for that, only its modules."""
     try:
-        contents = on_disk(read_folder(file.resolve().parent, SUBMISSION_MB).contents)
+        contents = on_disk(read_folder(file.resolve().parent, Room()).contents)
     except Refused:
-        modules = [each for each in sorted(file.parent.glob("*.py"))[:MAX_FILES] if each.is_file()]
+        modules = [each for each in sorted(file.parent.glob("*.py"))[:FILES] if each.is_file()]
         contents = {each.name: each.read_bytes() for each in modules if each.stat().st_size < MB}
     return WorkFolder({path: content for path, content in contents.items() if path != file.name})
 

@@ -11,9 +11,10 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from readback.errors import Problem
+from readback.files import is_clutter
 from readback.lms import canvas, folder, moodle
 from readback.lms.handins import Entry, HandIn, OwnedFile
-from readback.submissions.files import CLUTTER, Refused, is_wanted, member_path, read_member
+from readback.submissions.files import Refused, member_path, read_member, wanted_members
 from readback.text import printable
 
 MAX_ENTRIES = 100_000
@@ -48,7 +49,7 @@ def _limited(path: Path, entries: Iterator[Entry]) -> list[Entry]:
 
 def _on_disk(top: Path) -> Iterator[Entry]:
     for where, folders, names in os.walk(top):
-        folders[:] = sorted(set(folders) - CLUTTER - {".earlier"})
+        folders[:] = sorted(n for n in {*folders} - {".earlier"} if not is_clutter(Path(where, n)))
         for file in (Path(where, name) for name in sorted(names)):
             if file.is_file() and not file.is_symlink():
                 inside = PurePosixPath(printable(file.relative_to(top).as_posix(), "_"))
@@ -56,7 +57,7 @@ def _on_disk(top: Path) -> Iterator[Entry]:
 
 
 def _in_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
-    for member in filter(is_wanted, archive.infolist()):
+    for member in wanted_members(archive):
         if not member.flag_bits & 0x800:  # Some programs write UTF-8 names without saying so.
             raw = member.filename.encode("cp437", "replace")
             if "\ufffd" not in (name := raw.decode("utf-8", "replace")):

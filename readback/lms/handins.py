@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from readback.flags import flag
+from readback.limits import Room
 from readback.submissions.files import MAX_DEPTH, ZIP_ERRORS, Files, Refused, unpack_zips
 
 DATE = r"(?<!\d)20\d\d[_-](0?[1-9]|1[0-2])[_-][0-3]?\d(?=[_. -]|$)"
@@ -35,9 +36,9 @@ class HandIn:
     def file_names(self) -> list[str]:
         return [each.path.name for each in self.entries.values()]
 
-    def files(self, limit_mb: int) -> Files:
+    def files(self, room: Room) -> Files:
         """Raises Refused, before reading any, if they are too large."""
-        files = Files(limit_mb)
+        files = Files(room)
         for name, entry in self.entries.items():
             files.make_room(entry.size)
             parts = PurePosixPath(name).parts

@@ -47,11 +47,11 @@ def group(first: Answer, others: Sequence[Answer]) -> list[list[Answer]]:
         held = answer.held
         return answer.pictures, held.score, held.comment, held.ticks, held.waiting, answer.refusal
 
-    if first.question.is_task or first.state == "changed":
+    if first.question.is_task or first.state == "changed" or first.is_unsure:
         return [[first]]
     wordings = {first.text: [first]}
     for each in others:
-        if each.key != first.key and rest(each) == rest(first):
+        if each.key != first.key and rest(each) == rest(first) and not each.is_unsure:
             wordings.setdefault(each.text, []).append(each)
     rivals = [] if first.question.is_code else list(wordings)[1:]  # In code, any change may matter.
     texts = [text for text in rivals if len(_words(text)) < MAX_WORDS]

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from readback.course.folder import Course
 from readback.errors import Problem
-from readback.flags import NO_FLAG, Flag, flag_from
+from readback.flags import NO_FLAG, UNREAD, Flag, flag_from
 from readback.gradebook.chapters import read_record
 from readback.gradebook.hand_marks import Held
 from readback.gradebook.reconcile import reconcile
@@ -95,7 +95,15 @@ class Answer:
     def refusal(self) -> Flag:
         """Why the hand-in was not read at all. Empty if it was."""
         flags = self.result.flags if self.result else []
-        return next((flag_from(each) for each in flags if each["kind"] == "refused"), NO_FLAG)
+        return next((flag_from(each) for each in flags if each["kind"] in UNREAD), NO_FLAG)
+
+    @property
+    def is_unsure(self) -> bool:
+        """Whether `text` is only what might be the answer."""
+        flags = self.result.flags if self.result else []
+        return any(
+            f["kind"] == "unsure" and f["facts"]["cell"] == self.question.name for f in flags
+        )
 
     @property
     def key(self) -> str:

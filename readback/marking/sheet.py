@@ -57,6 +57,7 @@ def export_marks(
             "[Cut short. The desk has the rest.]": text[MAX_ANSWER:],
             "[A picture, which the desk shows.]": answer.pictures,
             "[A task. The desk shows the whole notebook.]": each.question.is_task,
+            "[It is not certain that this is the answer. The desk shows more.]": answer.is_unsure,
             f"[{answer.refusal}]": answer.refusal,
         }
         text = "\n".join(filter(None, [text[:MAX_ANSWER], *(r for r in remarks if remarks[r])]))

@@ -35,7 +35,7 @@ def student_work(course: Course, student: str, chapter: str | int) -> StudentWor
     record, status = alone.record, alone.students[student]
     work = StudentWork(person, status, record.arranged.get("excuse", assignment, student))
     if (folder := course.path("submitted", assignment, student)).exists():
-        work.files = read_submission(folder, student, course.settings.submission_mb).files
+        work.files = read_submission(folder, student, course.room(assignment)).files
     graded = [master for master in alone.masters if master.name in status.marks]
     work.feedback = {master.name: page_for(course, master, status) for master in graded}
     asked = questions(course, assignment, tests=True)

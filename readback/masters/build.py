@@ -16,6 +16,7 @@ from readback.errors import Problem
 from readback.files import notebook_bytes, replace_file, staging
 from readback.masters.cells import cell_name, grade_id
 from readback.masters.conflicts import conflicts_in
+from readback.masters.folders import files_of, refuse_misplaced
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
 from readback.masters.leaks import RefuseLeaks
 from readback.masters.replaying import listing, own_list, replayable
@@ -89,6 +90,7 @@ def _cell_at_fault(course: Course, path: Path, error: Exception) -> str:
 
 def _editions(course: Course, name: str) -> dict[Path, tuple[bytes, bytes]]:
     """Each of an assignment's files, as it is handed out and as it is for self-study."""
+    refuse_misplaced(course, name)
     files = {}
     for path in course.masters(name):
         master = read_master(path)
@@ -99,8 +101,8 @@ def _editions(course: Course, name: str) -> dict[Path, tuple[bytes, bytes]]:
         )
         for listed, content in own_list(path.parent, handout).items():
             files[Path(listed)] = (content, content)
-    for file in course.support_files(name):
-        files.setdefault(file.relative_to(course.path("source", name)), (file.read_bytes(),) * 2)
+    for inside, content in files_of(course, name).handed_out.items():
+        files.setdefault(Path(inside), (content, content))
     return files
 
 

@@ -40,7 +40,7 @@ def refuse_broken(course: Course, master: Master) -> None:
     if not _runs_as_shipped(master):
         from readback.masters.running import MAY_RAISE, errors_in, run_all
 
-        run = run_all(course, master.handout.cells, master.support)
+        run = run_all(course, master.handout.cells, master.files.handed_out)
         for error in errors_in(run, master, solved=False):
             raise Problem(
                 f"{master.path}: its handout does not run, as {error}. Mend or delete that cell. "
@@ -161,7 +161,7 @@ def holding(solution: str, exercise: Exercise, master: Master) -> list[str]:
         return []
     first = node.body[min(ast.get_docstring(node) is not None, len(node.body) - 1)]
     body = _dense("\n".join(solution.split("\n")[first.lineno - 1 : node.end_lineno]))
-    texts = {name: raw.decode(errors="replace") for name, raw in master.support.items()}
+    texts = {name: raw.decode(errors="replace") for name, raw in master.files.handed_out.items()}
     return [name for name, text in texts.items() if len(body) >= MIN_BODY and body in _dense(text)]
 
 

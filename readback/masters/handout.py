@@ -1,5 +1,6 @@
 """The steps that nbgrader takes from a master to a handout, with ours among them."""
 
+import shutil
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -22,9 +23,11 @@ from nbgrader.preprocessors import (
 from lab._lesson.formats import Format
 from lab._ui.view import prose
 from readback.course.chapters import chapter_in, chapter_mark
-from readback.course.folder import Course
+from readback.course.folder import KEPT_APART, Course
 from readback.errors import in_words
+from readback.files import replace_file
 from readback.masters.cells import grade_id
+from readback.masters.folders import files_of, refuse_misplaced
 from readback.masters.reference import RecordAnswers
 from readback.masters.stubs import stub_for
 
@@ -99,7 +102,18 @@ class DropAnswers(NbGraderPreprocessor):
             for pattern in course.left_behind(name):
                 for file in filter(Path.is_file, course.path("release", name).rglob(pattern)):
                     file.unlink()
+            _hand_out_starter(course, name)
         return nb, resources
+
+
+def _hand_out_starter(course: Course, assignment: str) -> None:
+    """In place of the folders that are kept apart, which nbgrader has copied like any other."""
+    release = course.path("release", assignment)
+    for folder in (release / name for name in KEPT_APART if (release / name).is_dir()):
+        shutil.rmtree(folder)
+    refuse_misplaced(course, assignment)
+    for name, content in files_of(course, assignment).starter.items():
+        replace_file(release / name, content)
 
 
 class DropUnusedPictures(NbGraderPreprocessor):

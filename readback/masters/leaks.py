@@ -22,7 +22,7 @@ from nbgrader.preprocessors import (
 )
 from nbgrader.utils import is_grade, is_solution
 
-from readback.course.folder import LEFT_BEHIND
+from readback.course.folder import LEFT_BEHIND, STARTER, beside_masters
 from readback.files import files_below
 from readback.masters.cells import cell_name, is_same
 from readback.masters.handout import Converted
@@ -93,8 +93,11 @@ class RefuseLeaks(NbGraderPreprocessor):
         handout = [cell for cell in nb.cells if PUBLIC_TAG not in cell.metadata.get("tags", [])]
         for leak in _in_cells(master.cells, handout, secrets, ours="readback" in nb.metadata):
             raise RuntimeError(f"{leak}. If students may see it, tag the cell `{PUBLIC_TAG}`")
-        ignored = [*CourseDirectory(parent=self).ignore, "*.ipynb", *LEFT_BEHIND]
-        for file in files_below(folder, ignored):
+        ignored = [*CourseDirectory(parent=self).ignore, *LEFT_BEHIND, "*.ipynb"]
+        for file in (
+            *beside_masters(folder, ignored),
+            *files_below(folder / STARTER, ignored[:-1]),
+        ):
             content = _unpacked(file)
             for each in secrets:
                 if each.begin.encode() in content and each.end.encode() in content:

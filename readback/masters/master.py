@@ -18,19 +18,22 @@ from lab.chapters import module_of
 from lab.checking import Exercise
 from readback.course.chapters import chapter_in, chapter_mark
 from readback.course.config import CONFIG
-from readback.course.folder import Course
+from readback.course.folder import KEPT_APART, Course
 from readback.errors import Problem
 from readback.files import files_below
 from readback.flags import NO_FLAG, Flag, flag
+from readback.limits import Room
 from readback.masters.additions import with_added_questions
 from readback.masters.build import convert, read_master
 from readback.masters.cases import CheckCall
 from readback.masters.cells import grade_id
+from readback.masters.folders import files_of
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
 from readback.reading.notebook import Cell, cell_from, given_in
 from readback.reading.statements import parse_cell
 from readback.sandbox.policy import LAB
 
+_FOLDS = ("<details>\n<summary><b>", '<details class="rb-settles">')
 _recent: dict[Path, tuple[object, list["Master"]]] = {}
 
 
@@ -58,16 +61,13 @@ class Master:
         self.original, self._course = read_master(path), course
         self.blank = convert(course, path, self.original, BEFORE_SAVING)
         self.handout = convert(course, path, self.blank, AFTER_SAVING)
-        self.support = {
-            file.relative_to(path.parent).as_posix(): file.read_bytes()
-            for file in course.support_files(self.assignment)
-        }
+        self.files = files_of(course, self.assignment)
         self.mark = chapter_mark(cell.source for cell in self.blank.cells)
         self.chapter: Chapter | None = None
         self.added_questions: set[str] = set()
         if self.mark:
             loaded = chapter_in(path.parent, self.mark.chapter)
-            if withheld := sorted(loaded.files.keys() - self.support.keys()):
+            if withheld := sorted(loaded.files.keys() - self.files.support.keys()):
                 raise Problem(
                     f"{path.parent / withheld[0]} is not handed out, so the chapter's module "
                     "cannot use it. Take out the import, or rename the file."
@@ -79,7 +79,6 @@ class Master:
         self.roles: dict[str, NotebookNode] = {
             grade_id(cell): cell for cell in self.blank.cells if grade_id(cell)
         }
-        self.ids = {*self.roles, *(cell.id for cell in self.blank.cells)}
         self.given, self.locked = given_in([*map(cell_from, self.roles.values())])
         self.stubs = {name: str(c.source) for name, c in self.roles.items() if is_solution(c)}
         self.code_stubs = {name for name in self.stubs if self.roles[name].cell_type == "code"}
@@ -103,8 +102,22 @@ class Master:
         return f"{self.chapter.number}. {self.chapter.title}" if self.chapter else self.name
 
     def has(self, cell: Cell) -> bool:
-        """Whether a student's cell is one that was handed out, unchanged."""
-        return cell.source.strip() in self._sources
+        """Whether a student's cell is one that was handed out, in this or another edition."""
+        return cell.text in self._sources or bool(self.chapter and cell.text.startswith(_FOLDS))
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """The handout's."""
+        return [*map(cell_from, self.handout.cells)]
+
+    @cached_property
+    def answer_cells(self) -> dict[int, str]:
+        """Their ids, by their positions in the handout."""
+        return {at: each.names[0] for at, each in enumerate(self.cells) if each.role == "solution"}
+
+    @cached_property
+    def room(self) -> Room:
+        return self._course.room(self.assignment)
 
     def cases_of(self, exercise: Exercise) -> list[CheckCall]:
         return [case for test in self.tests for case in test.cases if case.check in exercise.checks]
@@ -151,9 +164,12 @@ class Master:
             for cell in self.original.cells
         ]
         kernel = self.original.metadata.get("kernelspec", {}).get("name")
-        names = sorted(name for name in self.support if "/." not in f"/{name}")
+        files = self.files.support.copy()
+        for folder in KEPT_APART:
+            files |= {f"{folder}/{n}": each for n, each in getattr(self.files, folder).items()}
+        names = sorted(name for name in files if "/." not in f"/{name}")
         about = json.dumps([cells, kernel, names, self._course.limits], sort_keys=True)
-        parts = [about.encode(), *(self.support[name] for name in names)]
+        parts = [about.encode(), *(files[name] for name in names)]
         parts += [path.read_bytes() for path in self._course.header_and_footer]
         parts.append(_shipped_checks(self.mark.chapter) if self.mark else b"")
         return hashlib.sha256(b"\0".join(parts)).hexdigest()
@@ -232,7 +248,7 @@ def recent_masters(course: Course, assignment: str) -> list[Master]:
     """The same ones again, until a file that they are made from or the settings change."""
     folder = course.path("source", assignment)
     files = [*course.masters(assignment), *course.header_and_footer, course.root / CONFIG]
-    files += files_below(folder, [*course.directory.ignore, "*.ipynb"])
+    files += files_below(folder, course.directory.ignore)
     looks = [
         course.limits,
         *((p, p.stat().st_ctime_ns, p.stat().st_mtime_ns) for p in files if p.is_file()),

@@ -11,7 +11,8 @@ from readback.masters.master import Master
 from readback.masters.replaying import BY_HAND
 from readback.reading.statements import parse_cell
 from readback.sandbox.allowance import for_kernels
-from readback.sandbox.kernels import CellResult, confined_kernel
+from readback.sandbox.kernels import confined_kernel
+from readback.sandbox.outputs import CellResult
 from readback.sandbox.sessions import TOO_SLOW, Doubts, Stopped
 
 MAY_RAISE = "raises-exception"

@@ -18,15 +18,17 @@ from nbgrader.exchange import ExchangeError
 from nbgrader.exchange.default import ExchangeCollect
 
 from readback.course.folder import Course
+from readback.files import is_clutter
 from readback.flags import Flag, flag
 from readback.gradebook.arrangements import Arrangements
 from readback.gradebook.database import reading
 from readback.gradebook.enrolling import enrolled
 from readback.gradebook.registering import register
+from readback.limits import FILES, Room
 from readback.masters.master import Master, masters_of
 from readback.naming import account_name
 from readback.plugins.refusing import refusing
-from readback.submissions.files import CLUTTER, MAX_FILES, Files, Refused, on_disk, read_folder
+from readback.submissions.files import Files, Refused, on_disk, read_folder
 from readback.submissions.intake import NotTakenIn, note_failed_copy, take_in
 from readback.submissions.origin import read_origin
 from readback.submissions.submission import (
@@ -82,6 +84,10 @@ class Collect(ExchangeCollect):
         with reading(self._course) as db:
             ids = [each.id for each in enrolled(db)]
         return {spelt(each): each for spelt in (account_name, str.casefold, str) for each in ids}
+
+    @cached_property
+    def _room(self) -> Room:
+        return self._course.room(self._course.directory.assignment_id)
 
     def start(self) -> None:
         with refusing(self):
@@ -165,7 +171,7 @@ class Collect(ExchangeCollect):
     def _read(self, inbound: Inbound) -> tuple[Files | Refused, datetime]:
         when = inbound.time
         try:
-            handed = read_folder(inbound.folder, self._course.settings.submission_mb)
+            handed = read_folder(inbound.folder, self._room)
         except Refused as reason:
             return reason, when
         if inbound.account:  # It may have been changed while it was read.
@@ -189,8 +195,7 @@ class Collect(ExchangeCollect):
     def _holds(self, place: Path, source: Path) -> bool:
         """Whether this hand-in is the one that we have, as after a back-up is restored."""
         held, handed = (
-            on_disk(read_submission(each, "", self._course.settings.submission_mb).files)
-            | {TIMESTAMP: b""}
+            on_disk(read_submission(each, "", self._room).files) | {TIMESTAMP: b""}
             for each in (place, source)
         )
         return bool(held.get(SECRET)) and held == handed
@@ -220,7 +225,7 @@ def last_change(folder: Path) -> datetime:
     times = [0.0]
     with suppress(OSError, RecursionError):
         times.append(folder.lstat().st_ctime)
-        for path in islice(_what_is_read(folder), 10 * MAX_FILES):  # Far more than is accepted.
+        for path in islice(_what_is_read(folder), 10 * FILES):  # Far more than is accepted.
             with suppress(OSError):
                 times.append(path.lstat().st_ctime)
     return datetime.fromtimestamp(max(times), UTC).replace(tzinfo=None)
@@ -228,7 +233,7 @@ def last_change(folder: Path) -> datetime:
 
 def _what_is_read(folder: Path) -> Iterator[Path]:
     for where, folders, files in () if folder.is_symlink() else os.walk(folder):
-        folders[:] = set(folders) - CLUTTER
+        folders[:] = [name for name in folders if not is_clutter(Path(where, name))]
         yield from (Path(where, name) for name in folders + files)
 
 

@@ -5,12 +5,13 @@ cope with a damaged one.
 """
 
 import fnmatch
+import shutil
 from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters.exporter import Exporter, FilenameExtension
 
-from readback.course.folder import Course
+from readback.course.folder import HIDDEN, SOLUTION, Course
 from readback.errors import Problem
 from readback.files import replace_file
 from readback.gradebook.chapters import catch_up, caught_up, updating
@@ -26,7 +27,7 @@ from readback.submissions.arrival import arrival_of
 from readback.submissions.intake import earlier_place
 from readback.submissions.spelling import respell
 from readback.submissions.submission import from_later_readback, read_submission, time_handed_in
-from readback.term.pages import page_for
+from readback.term.pages import page_to_keep
 
 
 class _ForCourse(Exporter):
@@ -103,9 +104,11 @@ class Autograder(_ForCourse):
         graded_before = self._course.path("autograded", master.assignment, student) / file.name
         if file.resolve() == graded_before.resolve():  # nbgrader's second pass, over our first.
             return file.read_text(encoding="utf-8")
+        for name in (SOLUTION, HIDDEN):  # nbgrader has copied them, and would on into feedback/.
+            shutil.rmtree(graded_before.parent / name, ignore_errors=True)
         if later := from_later_readback(file.parent):
             raise Problem(later)
-        submission = read_submission(file.parent, student, self._course.settings.submission_mb)
+        submission = read_submission(file.parent, student, master.room)
         with Grader(self._course) as grader:
             graded = grader.grade(submission, master)
         with updating(self._course, master.assignment, [student]) as update:
@@ -133,4 +136,4 @@ class Feedback(_ForCourse):
         self._statuses = {name: caught_up(self._course, name, only).students for name in names}
 
     def _export(self, file: Path, master: Master, student: str) -> str:
-        return page_for(self._course, master, self._statuses[master.assignment][student])
+        return page_to_keep(self._course, master, self._statuses[master.assignment][student])

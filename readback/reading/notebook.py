@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from lab._lesson.records import Record, damaged_in_cells, newer_in_cells, records_in_cells
@@ -19,7 +20,8 @@ _ROLES = {"solution": "solution", "grade": "test", "locked": "given"}
 class Cell:
     """`names` are its nbgrader id and its Jupyter id, as far as it still has them.
 
-    `role` is `solution`, `test`, `given` or nothing, by its nbgrader metadata.
+    `role` is `solution`, `test`, `given` or nothing, by its nbgrader metadata. Text that was
+    taken out of a larger cell is `cut_from` one that is `locked` code, or `open`.
     """
 
     kind: str
@@ -28,6 +30,15 @@ class Cell:
     role: str = ""
     pasted: tuple[tuple[str, str], ...] = ()
     plots: tuple[str, ...] = ()
+    cut_from: str = ""
+
+    @cached_property
+    def text(self) -> str:
+        return self.source.strip()
+
+    @property
+    def is_locked_code(self) -> bool:
+        return self.kind == "code" and self.role in ("given", "test")
 
 
 class Given(NamedTuple):

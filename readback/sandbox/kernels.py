@@ -1,13 +1,15 @@
 """A real Jupyter kernel, driven by nbclient, in the same confinement as any graded code."""
 
+import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,85 +20,22 @@ from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 
-from lab._lesson.records import payloads
 from readback.errors import Problem, Trouble
 from readback.files import is_about_name
-from readback.limits import MB
 from readback.sandbox.health import check_room, killed, was_killed
+from readback.sandbox.outputs import CellResult, error_in
 from readback.sandbox.policy import Policy, environment, python_running
 from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, ProcessTree, Stopped
 from readback.sandbox.timing import Clock
 from readback.sandbox.workers import kill_group, remove_scratch
 
-MAX_TEXT = 20_000
-MAX_OUTPUTS = 200
 OWN_PYTHON = "python3"
-# HTML, SVG and JavaScript from a student's code would run in the instructor's browser.
-_KEPT = ("text/plain", "image/png", "image/jpeg")
-_OURS = "application/vnd.readback."
-# A confined kernel has no terminal device for `!` to use, and installs nothing.
-_PREPARE = """
-exit = quit = __import__("sys").exit
-get_ipython().colors = "nocolor"
-get_ipython().system = lambda line: print(*get_ipython().getoutput(line), sep="\\n")
-for _ in ("pip", "conda", "mamba", "uv"):
-    get_ipython().register_magic_function(lambda line: None, "line", _)
-"""
-# An expression, because a cell would first go through the very transformers that it removes.
-_FORGET_TRANSFORMERS = (
-    "(lambda shell: (shell.input_transformers_post.clear(), shell.ast_transformers.clear(), "
-    "setattr(shell, 'input_transformer_manager', type(shell.input_transformer_manager)())))"
-    "(__import__('IPython').get_ipython())"
+SECONDS_TO_STOP = 5
+"""For a cell that is interrupted. After that, its kernel is killed."""
+_CALL = (
+    "__import__('sys').modules['readback.sandbox.in_kernel']"
+    ".{}(__import__('IPython').get_ipython(), {})"
 )
-
-
-@dataclass
-class CellResult:
-    """`error` comes from the kernel's reply, which no output can mask."""
-
-    outputs: list[dict[str, Any]] = field(default_factory=list)
-    error: str = ""
-    room: int = MAX_TEXT
-    cut: bool = False
-    warned: str = ""
-    """The start of what went to stderr."""
-
-    def keep(self, kind: str, content: dict[str, Any]) -> None:
-        """Keep what is safe to show of an output, until the cell has had its share."""
-        output: dict[str, Any]
-        if kind == "error":
-            text = "\n".join(map(str, content["traceback"]))[-MAX_TEXT:]
-            output = {"ename": str(content["ename"])[:100], "evalue": "", "traceback": [text]}
-        elif kind == "stream":
-            output = {"name": "stdout", "text": self._share(str(content["text"]))}
-            self.warned += output["text"] if content.get("name") == "stderr" else ""
-            if not output["text"]:
-                return
-        else:
-            data = {k: v for k, v in content["data"].items() if k in _KEPT or k.startswith(_OURS)}
-            data = {k: v for k, v in data.items() if len(str(v)) < 4 * MB and _is_sound(k, v)}
-            data["text/plain"] = str(data.get("text/plain", ""))[:MAX_TEXT]
-            output = {"data": data, "metadata": {}}
-            output |= {"execution_count": None} if kind == "execute_result" else {}
-        if len(self.outputs) < MAX_OUTPUTS and sum(len(str(o)) for o in self.outputs) < 4 * MB:
-            self.outputs.append({"output_type": kind, **output})
-
-    def payloads(self, mime: str) -> list[Any]:
-        return list(payloads([{"outputs": self.outputs}], mime))
-
-    def _share(self, text: str) -> str:
-        kept, self.room = text[: self.room], max(self.room - len(text), 0)
-        if len(kept) < len(text) and not self.cut:
-            self.cut = True
-            return kept + "\n… [cut]\n"
-        return kept
-
-
-def _is_sound(mime: str, value: Any) -> bool:
-    """An image is pasted into a page's HTML, so it must be nothing but base64."""
-    if not mime.startswith("image/"):
-        return True
-    return isinstance(value, str) and not set(value) & set("<>\"'&")
 
 
 class Kernel(NotebookClient):
@@ -105,10 +44,21 @@ class Kernel(NotebookClient):
     ran: CellResult
     watched: ProcessTree
     folder: Path
+    is_ours = True
+    """Whether it is the grader's own Python."""
     spent = 0.0
     clock: Clock | None = None
     ended: Stopped | Trouble | None = None
     """Why the watcher killed this kernel."""
+    held_open: int | None = None
+    """Its folder. The path would not do, as graded code can put a link in its place."""
+
+    def __init__(self, manager: AsyncKernelManager) -> None:
+        super().__init__(
+            nbformat.v4.new_notebook(), manager, allow_errors=True, startup_timeout=120
+        )
+        self.timeout, self.iopub_timeout = None, 10**6  # `watch` keeps the time.
+        self._may_interrupt, self._signalling = False, threading.Lock()
 
     def output(self, outs: Any, msg: Any, display_id: Any, cell_index: int) -> None:
         if msg["msg_type"] in ("stream", "display_data", "execute_result", "error"):
@@ -121,14 +71,17 @@ class Kernel(NotebookClient):
     def _note_reply(self, *, execute_reply: dict[str, Any], **_: Any) -> None:
         content = execute_reply["content"]
         if content["status"] != "ok":
-            self.ran.error = f"{content.get('ename')}: {content.get('evalue')}"[:500]
+            self.ran.error = error_in(content)
 
-    def run(self, source: str, seconds: float, *, as_written: bool = False) -> CellResult:
-        """With `as_written`, first undo anything that would rewrite the cell."""
-        assert self.kc
-        if as_written:
-            self.kc.execute("", silent=True, user_expressions={"_": _FORGET_TRANSFORMERS})
-        self.ran = CellResult()
+    def announce(self, *, is_students: bool, is_test: bool) -> None:
+        """Tell our own Python whose the next cell is. No transformer can rewrite an expression."""
+        if self.is_ours and self.kc:
+            call = _CALL.format("next_cell", f"is_students={is_students}, is_test={is_test}")
+            self.kc.execute("", silent=True, user_expressions={"_": call})
+
+    def run(self, source: str, seconds: float, *, interrupt: bool = False) -> CellResult:
+        """With `interrupt`, a cell that takes too long is stopped as by Ctrl+C, if it lets that."""
+        self.ran, self._may_interrupt = CellResult(), interrupt and sys.platform != "win32"
         self.on_cell_executed = self._note_reply
         self.nb.cells = [nbformat.v4.new_code_cell(source)]
         clock = self.clock = Clock(self.watched.family, max(seconds, 1))
@@ -139,10 +92,52 @@ class Kernel(NotebookClient):
             from_outside = process and was_killed(process.poll())
             raise self.ended or (killed() if from_outside else Stopped(CRASHED)) from None
         finally:
-            self.clock, self.spent = None, self.spent + clock.spent
+            with self._signalling:
+                self.clock, self.spent = None, self.spent + clock.spent
         if self.ended:
             raise self.ended
         return self.ran
+
+    @contextmanager
+    def lent(self, name: str, files: Mapping[str, bytes] | None) -> Iterator[None]:
+        """A folder of this name has these files during the block. It is only ever moved."""
+        if not files:
+            yield
+            return
+        place = name if self.held_open is not None else self.folder / name
+        aside = Path(tempfile.mkdtemp(prefix="readback-"))
+        try:
+            _write(files, aside / "lent")
+            with suppress(FileNotFoundError):
+                os.rename(place, aside / "theirs", src_dir_fd=self.held_open)
+            os.rename(aside / "lent", place, dst_dir_fd=self.held_open)
+            yield
+            with suppress(FileNotFoundError):
+                os.rename(place, aside / "lent", src_dir_fd=self.held_open)
+        finally:
+            remove_scratch(aside)
+
+    def watch(self, pid: int, done: threading.Event) -> None:
+        while not done.wait(0.2):
+            try:
+                if self.watched.over_limit():
+                    raise Stopped(TOO_MUCH, sure=True)
+                if (clock := self.clock) and clock.is_up():
+                    self._interrupt(pid, clock)
+            except (Stopped, Trouble) as why:
+                self.ended = self.ended or why
+                self.watched.kill()
+
+    def _interrupt(self, pid: int, clock: Clock) -> None:
+        with self._signalling:
+            if self.clock is not clock:
+                return
+            if self.ran.interrupted or not self._may_interrupt:
+                raise self.ran.interrupted or Stopped(TOO_SLOW, clock.sure)
+            self.ran.interrupted = Stopped(TOO_SLOW, clock.sure)
+            self.clock = Clock(self.watched.family, SECONDS_TO_STOP)
+            with suppress(OSError):
+                os.killpg(pid, signal.SIGINT)
 
 
 class _Manager(AsyncKernelManager):
@@ -183,28 +178,30 @@ def _command(policy: Policy, name: str, connection: Path) -> list[str]:
 
 @contextmanager
 def confined_kernel(
-    policy: Policy, files: Mapping[str, bytes], name: str = OWN_PYTHON
+    policy: Policy,
+    files: Mapping[str, bytes],
+    name: str = OWN_PYTHON,
+    students: Collection[str] = (),
 ) -> Iterator[Kernel]:
-    """A kernel in a scratch folder that holds `files`. Nothing of it outlives the block."""
+    """A kernel in a scratch folder that holds `files`. Nothing of it outlives the block.
+
+    `students` names those of them that a student wrote.
+    """
     scratch = Path(tempfile.mkdtemp(prefix="readback-"))
     done = threading.Event()
     manager = _Manager(connection_file=str(scratch / "kernel.json"))
     if sys.platform != "win32":
         manager.transport, manager.ip = "ipc", str(scratch / "k")
-    kernel = Kernel(nbformat.v4.new_notebook(), manager, allow_errors=True, startup_timeout=120)
-    kernel.timeout, kernel.iopub_timeout = None, 10**6  # `_watch` keeps the time.
+    kernel = Kernel(manager)
+    kernel.is_ours = name == OWN_PYTHON
     watched = None
     try:
         check_room(scratch)
         kernel.folder = scratch / "work"
         kernel.folder.mkdir()
-        for path, content in files.items():
-            try:
-                (kernel.folder / path).parent.mkdir(parents=True, exist_ok=True)
-                (kernel.folder / path).write_bytes(content)
-            except OSError as error:
-                if not is_about_name(error):
-                    raise
+        _write(files, kernel.folder)
+        if os.rename in os.supports_dir_fd:
+            kernel.held_open = os.open(kernel.folder, os.O_RDONLY)
         manager.command = _command(policy, name, scratch / "kernel.json")
         quiet = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
         kernel.start_new_kernel(cwd=str(kernel.folder), env=environment(str(scratch)), **quiet)
@@ -217,12 +214,14 @@ def confined_kernel(
                 f"the kernel {name!r} did not start in confinement ({error}); "
                 "if it needs more files, list them in c.Readback.readable"
             ) from None
-        threading.Thread(target=_watch, args=(kernel, done), daemon=True).start()
-        if name == OWN_PYTHON:
-            kernel.run(_PREPARE, 60)
+        threading.Thread(target=kernel.watch, args=(pid, done), daemon=True).start()
+        if kernel.is_ours and (why := kernel.run(_CALL.format("prepare", [*students]), 60).error):
+            raise Trouble(f"the kernel could not be prepared ({why})")
         yield kernel
     finally:
         done.set()
+        if kernel.held_open is not None:
+            os.close(kernel.held_open)
         if watched:
             kill_group(pid)
             watched.kill()
@@ -236,13 +235,11 @@ def confined_kernel(
     check_room(scratch.parent)
 
 
-def _watch(kernel: Kernel, done: threading.Event) -> None:
-    while not done.wait(0.2):
+def _write(files: Mapping[str, bytes], folder: Path) -> None:
+    for path, content in files.items():
         try:
-            if kernel.watched.over_limit():
-                raise Stopped(TOO_MUCH, sure=True)
-            if (clock := kernel.clock) and clock.is_up():
-                raise Stopped(TOO_SLOW, clock.sure)
-        except (Stopped, Trouble) as why:
-            kernel.ended = kernel.ended or why
-            kernel.watched.kill()
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(content)
+        except OSError as error:
+            if not is_about_name(error):
+                raise

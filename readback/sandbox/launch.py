@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 
+from readback.sandbox import in_kernel  # noqa: F401  (The kernel may not read it later.)
 from readback.sandbox.confinement import Confinement, limit
 from readback.sandbox.policy import Policy
 
@@ -20,6 +21,5 @@ def main() -> None:
 
     from ipykernel.kernelapp import IPKernelApp
 
-    sys.path.append(str(Path.cwd()))  # Last, so that no submitted file can replace a library.
     sys.argv = ["ipykernel", "-f", connection, "--HistoryManager.enabled=False"]
     IPKernelApp.launch_instance()

@@ -34,7 +34,7 @@ def _adopt(course: Course, inbox: Inbox, assignment: str) -> None:
         if secret and read_receipt(held).get(SECRET) == secret:
             when = min(when, time_handed_in(held) or when)
         try:
-            work = on_disk(read_folder(source, course.settings.submission_mb).contents)
+            work = on_disk(read_folder(source, course.room(assignment)).contents)
         except Refused:
             work = read_receipt(source)
         receipt = Receipt(when, student, assignment, f"{source.lstat().st_ino:08x}")

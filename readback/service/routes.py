@@ -70,7 +70,7 @@ def chapters(call: Call) -> Json:
             for receipt in call.receipts(name)
         ]
         found.append({"id": name, "files": [*inbox.handout(name)], "handins": handins})
-    limit = call.now.course.settings.submission_mb
+    limit = max((call.now.room(name).mb for name in inbox.released()), default=0)
     return {"student": call.student, "limit_mb": limit, "chapters": found}
 
 
@@ -112,7 +112,7 @@ def feedback(call: Call) -> Json:
 def handin(call: Call) -> Json:
     if not call.student:
         raise Problem("You are on this course's staff, and only students hand in.")
-    limit = call.now.course.settings.submission_mb
+    limit = call.now.room(call.chapter)
     taken = call.service.inbox.take(
         call.student, call.chapter, call.body, limit, call.terms.attempts
     )

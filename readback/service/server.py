@@ -36,7 +36,8 @@ class Handler(web.RequestHandler):
             if (self.request.method, name) not in ROUTES:
                 raise Denied(404, "The service has no such route.")
             self.now = await asyncio.to_thread(lambda: self.service.now)
-            limit = self.now.course.settings.submission_mb * MB if name == "handin" else OTHER_BYTES
+            chapter = self.get_query_argument("chapter", "")
+            limit = self.now.room(chapter).mb * MB if name == "handin" else OTHER_BYTES
             self.request.connection.set_max_body_size(limit)  # type: ignore[union-attr]
             if int(self.request.headers.get("Content-Length", 0)) > limit:
                 raise Denied(413, f"That is over the limit of {limit / MB:.3g} MB.")

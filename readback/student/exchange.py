@@ -1,6 +1,7 @@
 """nbgrader's steps for a student, over the network. They leave the same files as its own do."""
 
 import io
+import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterator
@@ -9,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from nbgrader.exchange import ExchangeError, abc, default
+from nbgrader.utils import ignore_patterns
 from traitlets.config import Application
 
 from readback.errors import Problem
-from readback.files import replace_file, sha256, zipped
+from readback.files import is_clutter, replace_file, sha256, zipped
 from readback.limits import MB
 from readback.student import client, services
 
@@ -86,9 +88,15 @@ class SendHandIn(default.ExchangeSubmit, _Step):
         self.log.info("Submitted as: %s %s %s, with the receipt %s", *said)
 
     def _work(self, copy: Path) -> dict[str, bytes]:
+        """As nbgrader would copy it, but the limit on its size is the course's alone."""
+        ignored = ignore_patterns(self.coursedir.ignore, self.coursedir.include)
+
+        def left_out(where: str, names: list[str]) -> list[str]:
+            return [*ignored(where, names), *(n for n in names if is_clutter(Path(where, n)))]
+
         try:
-            self.do_copy(self.src_path, str(copy))  # type: ignore[no-untyped-call]
-        except (OSError, RuntimeError) as error:
+            shutil.copytree(self.src_path, copy, ignore=left_out)
+        except OSError as error:
             raise Problem(f"{self.src_path} could not be packed: {error!s:.300}") from None
         files = (path for path in copy.rglob("*") if path.is_file())
         return {path.relative_to(copy).as_posix(): path.read_bytes() for path in files}

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from readback.masters.master import Master
-from readback.reading.notebook import Cell, Notebook
-from readback.reading.pictures import keep
+from readback.reading.notebook import Notebook
+from readback.reading.pictures import keep, take_pictures
 from readback.reading.selection import Code, Pick
-from readback.reading.statements import parse_cell
-from readback.submissions.written import written_answer
+from readback.submissions.layout import Piece
+from readback.submissions.placing import Placed, place
 from readback.text import decode
 
 MAX_ANSWER = 100_000
@@ -27,31 +27,44 @@ class Answers:
     """
 
     notebook: Notebook
+    placed: Placed
     given: dict[str, str] = field(default_factory=dict)
     picks: dict[str, Pick] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     pictures: dict[str, dict[str, str]] = field(default_factory=dict)
     code: Code | None = None
 
+    @property
+    def unsure(self) -> dict[str, list[Piece]]:
+        """A chapter's exercises are found by their names, so those are never in doubt."""
+        return {name: some for name, some in self.placed.unsure.items() if name not in self.picks}
+
 
 def answers_in(notebook: Notebook, master: Master) -> Answers:
-    found = Answers(notebook)
+    found = Answers(notebook, placed := place(notebook.cells, master))
     if master.chapter:
         code = Code(notebook.cells, master.given, locked=master.locked, solutions=master.code_stubs)
-        found = Answers(notebook, code=code)
+        found = Answers(notebook, placed, code=code)
         for exercise in master.exercises:
             pick = found.picks[exercise.name] = code.pick(exercise)
             if not pick.untouched:
                 found.given[exercise.name] = "\n\n".join(code.cells[n].source for n in pick.cells)
         found.notes.extend(_left_out(code, list(found.picks.values()), master))
-    for name in master.stubs:
+    for at, name in master.answer_cells.items():
         pictures: dict[str, str] = {}
+        pieces = placed.answers.get(name, [])
         if name in master.code_stubs:
             picked = name in found.picks
-            text = found.given.get(name, "") if picked else _code(name, notebook.cells, master)
-            pictures = _plots(name, notebook.cells, master, text)
+            text = found.given.get(name, "") if picked else "\n\n".join(p.written for p in pieces)
+            for piece in (each for each in placed.pieces if each.cell.plots and each.written):
+                if piece in pieces or piece.written in text:
+                    for plot in piece.cell.plots:
+                        keep(plot, pictures)
         else:
-            text = written_answer(name, notebook.cells, master, pictures)
+            plotted = (
+                p for p in placed.pieces if p.cell.plots and at in p.near and p.answers is None
+            )
+            text = _as_written(pieces, [*plotted], pictures)
         if text:
             found.given[name] = text
         if text and pictures:
@@ -59,6 +72,14 @@ def answers_in(notebook: Notebook, master: Master) -> Answers:
     _limit(found.pictures)
     found.given.update({name: _cut(text) for name, text in found.given.items()})
     return found
+
+
+def _as_written(pieces: list[Piece], plotted: list[Piece], pictures: dict[str, str]) -> str:
+    """One text, with the plots that more cells hold. Its pictures are added to `pictures`."""
+    written = [take_pictures(p.written.strip(), dict(p.cell.pasted), pictures) for p in pieces]
+    plots = (plot for each in (*pieces, *plotted) for plot in each.cell.plots)
+    written += [f"![A plot]({keep(plot, pictures)})" for plot in plots]
+    return "\n\n".join(dict.fromkeys(filter(None, written)))
 
 
 def _cut(text: str) -> str:
@@ -82,32 +103,6 @@ def answer_in_order(
         if path.endswith(".py") and PurePosixPath(path).stem in words
     ]
     return _cut("\n\n".join([*cells, *modules]))
-
-
-def _code(name: str, cells: list[Cell], master: Master) -> str:
-    """Code is found by its cell's id or, failing that, by the names that it defines."""
-    answered = [cell for cell in cells if cell.source.strip() and not master.has(cell)]
-    found = [cell for cell in answered if name in cell.names] or [
-        cell
-        for cell in answered
-        if cell.kind == "code"
-        and any(master.defines[name] & each.binds for each in parse_cell(cell.source).statements)
-    ]
-    return found[-1].source if found else ""
-
-
-def _plots(name: str, cells: list[Cell], master: Master, answer: str) -> dict[str, str]:
-    """Those saved in a code answer's cells, and in the student's new cells just below them."""
-    pictures: dict[str, str] = {}
-    following = False
-    for cell in cells:
-        if name in cell.names or (cell.plots and cell.source.strip() and cell.source in answer):
-            following = True
-        elif master.has(cell) or master.ids & set(cell.names):
-            following = False
-        for plot in cell.plots if following else ():
-            keep(plot, pictures)
-    return pictures
 
 
 def _limit(pictures: dict[str, dict[str, str]]) -> None:

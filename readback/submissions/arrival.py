@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from time import time_ns
 
-from readback.submissions.files import CLUTTER, MAX_FILES
+from readback.files import CLUTTER
+from readback.limits import FILES
 from readback.submissions.origin import ORIGIN, origin_in
 from readback.submissions.submission import SECRET, Submission
 
@@ -49,7 +50,7 @@ def looks_of(folder: str) -> str:
         for name, about in _entries(folder):
             changed = about.st_mtime_ns if os.name == "nt" else about.st_ctime_ns
             tick = SECOND // 20 if changed % (SECOND // 100) else 2 * SECOND
-            if len(found) > MAX_FILES or now - changed < tick:
+            if len(found) > FILES or now - changed < tick:
                 return ""
             found.append(f"{name} {about.st_ino} {about.st_size} {about.st_mtime_ns} {changed}")
     except OSError:

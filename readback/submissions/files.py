@@ -11,15 +11,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from readback.files import is_about_name
+from readback.files import CLUTTER, ENVIRONMENT_SIGNS, is_about_name, is_clutter
 from readback.flags import Flag, flag
-from readback.limits import MB
+from readback.limits import MB, Room
 from readback.text import printable
 
-MAX_FILES = 1_000
 MAX_DEPTH = 20
 MAX_PATH = 500
-CLUTTER = frozenset({".ipynb_checkpoints", "__pycache__", "__MACOSX", ".git", "feedback"})
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 _OPEN = os.O_RDONLY | sum(getattr(os, f, 0) for f in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
@@ -32,7 +30,7 @@ class Refused(Exception):
 class Files:
     """Contents by relative path, and a flag for whatever was left out."""
 
-    limit_mb: int
+    room: Room
     contents: dict[str, bytes] = field(default_factory=dict)
     flags: list[Flag] = field(default_factory=list)
     _size: int = 0
@@ -41,19 +39,19 @@ class Files:
     def make_room(self, size: int) -> None:
         self._size += size
         self._count += 1
-        if self._size > self.limit_mb * MB:
-            raise Refused(f"it is over the limit of {self.limit_mb} MB")
-        if self._count > MAX_FILES:
-            raise Refused(f"it has more than {MAX_FILES:,} files")
+        if self._size > self.room.mb * MB:
+            raise Refused(f"it is over the limit of {self.room.mb} MB")
+        if self._count > self.room.files:
+            raise Refused(f"it has more than {self.room.files:,} files")
 
 
-def read_folder(folder: Path, limit_mb: int) -> Files:
+def read_folder(folder: Path, room: Room) -> Files:
     """Every plain file below `folder`, with zips unpacked in memory. Raises Refused, or OSError."""
     if folder.is_symlink() or not folder.is_dir():
         raise Refused("it is a link or a file, not a folder")
     if not os.access(folder, os.R_OK | os.X_OK):
         raise Refused("its folder cannot be opened")
-    files = Files(limit_mb)
+    files = Files(room)
     for name, path, parent in _walk(folder, files):
         try:
             if not stat.S_ISREG(os.stat(path, dir_fd=parent, follow_symlinks=False).st_mode):
@@ -96,8 +94,8 @@ def _walk(folder: Path, files: Files) -> Iterator[tuple[str, str, int | None]]:
             raise Refused(f"its folders are more than {MAX_DEPTH} deep")
         if len(str(inside)) > MAX_PATH:
             raise Refused(f"it has a path of more than {MAX_PATH} characters")
-        links = [name for name in folders if os.path.islink(Path(where) / name)]  # noqa: PTH114
-        folders[:] = sorted(set(folders) - CLUTTER - set(links))
+        links = [name for name in {*folders} - CLUTTER if os.path.islink(Path(where) / name)]  # noqa: PTH114
+        folders[:] = sorted(n for n in {*folders} - {*links} if not is_clutter(Path(where, n)))
         for name in sorted([*names, *links]):
             path = name if parent is not None else str(Path(where) / name)
             yield printable((inside / name).as_posix(), "_"), path, parent
@@ -111,9 +109,20 @@ def member_path(member: zipfile.ZipInfo) -> PurePosixPath:
     return path
 
 
-def is_wanted(member: zipfile.ZipInfo) -> bool:
-    link = stat.S_ISLNK(member.external_attr >> 16)
-    return not (member.is_dir() or link or CLUTTER & set(member_path(member).parts[:-1]))
+def wanted_members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    """Its plain files, but for clutter."""
+    files = (
+        m for m in archive.infolist() if not (m.is_dir() or stat.S_ISLNK(m.external_attr >> 16))
+    )
+    paths = [(member, member_path(member).parts) for member in files]
+    signs = ((parts, at) for _, parts in paths for at in range(1, len(parts)))
+    environments = {parts[:at] for parts, at in signs if parts[at] in ENVIRONMENT_SIGNS}
+    return [
+        member
+        for member, parts in paths
+        if CLUTTER.isdisjoint(parts[:-1])
+        and environments.isdisjoint(parts[:at] for at in range(min(len(parts), MAX_DEPTH)))
+    ]
 
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
@@ -127,7 +136,7 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 def _unpack(name: str, files: Files) -> None:
     try:
         with zipfile.ZipFile(io.BytesIO(files.contents[name])) as archive:
-            members = [member for member in archive.infolist() if is_wanted(member)]
+            members = wanted_members(archive)
             for member in members:
                 files.make_room(member.file_size)
             for member in members:

@@ -10,10 +10,14 @@ from lab._lesson.records import MAX_FILE_BYTES, Record, newer_in_file, records_i
 from lab.chapter import versions_differ
 from readback.flags import NO_FLAG, Flag, flag
 from readback.masters.master import Master
+from readback.naming import some_of
 from readback.reading.notebook import Cell, Notebook, read_notebook
 from readback.reading.pictures import paste_files
-from readback.reading.statements import MAX_CELL
+from readback.reading.statements import MAX_CELL, parse_cell
 from readback.submissions.answers import MAX_ANSWER, Answers, answers_in
+from readback.submissions.placing import Placed
+from readback.submissions.project import Project, project_in
+from readback.submissions.submission import OUR_FILES
 
 MAX_NOTEBOOKS = 20
 MAX_SIDE_FILES = 5
@@ -22,7 +26,7 @@ _SIDE_FILE = re.compile(r"\.answers\b.*\.jsonl")
 
 @dataclass(frozen=True)
 class FoundWork:
-    """`file` is empty when nothing could be graded. `records` come from all of the files.
+    """`file` is the notebook, if any could be graded. `records` come from all of the files.
 
     `unread` has a flag for each place where more records may have been lost.
     """
@@ -32,6 +36,11 @@ class FoundWork:
     records: list[Record] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
     unread: list[Flag] = field(default_factory=list)
+    project: Project = field(default_factory=Project)
+
+    @property
+    def is_found(self) -> bool:
+        return bool(self.file or self.project.found)
 
 
 def find_work(files: dict[str, bytes], master: Master) -> FoundWork:
@@ -62,8 +71,14 @@ def find_work(files: dict[str, bytes], master: Master) -> FoundWork:
     if len(names) > MAX_NOTEBOOKS:
         too_many.append(flag("limit", what="The hand-in", limit="notebooks"))
     if not usable:
-        reasons = unusable or [flag("no-notebook", notebook=master.name)]
-        return FoundWork("", answers_in(Notebook(), master), records, reasons + too_many, unread)
+        project = project_in(files, master, "")
+        if project.found and not master.stubs:
+            reasons = [each for each in unusable if files[str(each.facts["file"])]]
+        else:
+            reasons = unusable or [flag("no-notebook", notebook=master.name)]
+        reasons += project.flags if project.found else _something_else(files, master, unusable)
+        nothing = answers_in(Notebook(), master)
+        return FoundWork("", nothing, records, reasons + too_many, unread, project)
 
     def worth(name: str) -> tuple[int, int, bool]:
         given = usable[name].given
@@ -90,7 +105,24 @@ def find_work(files: dict[str, bytes], master: Master) -> FoundWork:
     theirs, ours = notebook.mark and notebook.mark.version, master.mark and master.mark.version
     if versions_differ(theirs, ours):
         flags.append(flag("other-version", file=chosen, version=theirs or 0, master=ours or 0))
-    return FoundWork(chosen, usable[chosen], records, flags, unread)
+    project = project_in(files, master, chosen)
+    return FoundWork(chosen, usable[chosen], records, flags + project.flags, unread, project)
+
+
+def _something_else(files: dict[str, bytes], master: Master, unusable: list[Flag]) -> list[Flag]:
+    """A file that we cannot read, such as a PDF, may still hold the work."""
+    known = {*OUR_FILES, *(each.facts["file"] for each in unusable if each.kind == "other-chapter")}
+    given = {b"", *master.files.handed_out.values()}
+    theirs = [
+        name
+        for name, content in files.items()
+        if name not in known
+        and content.strip()
+        and content not in given
+        and PurePosixPath(name).name not in master.siblings
+        and not (_SIDE_FILE.search(name) or any(each.startswith(f"{name}/") for each in files))
+    ]
+    return [flag("unread-work", files=some_of(sorted(theirs)))] if theirs else []
 
 
 def _too_long(answers: Answers) -> list[Flag]:
@@ -122,10 +154,20 @@ def _why_unusable(name: str, notebook: Notebook, answers: Answers, master: Maste
     mark = notebook.mark
     if mark and (master.mark is None or mark.chapter != master.mark.chapter):
         return flag("other-chapter", file=name, chapter=mark.chapter)
-    if mark or answers.given or name == master.file:
+    if mark or name == master.file or _is_made_from(answers.placed, master):
         return NO_FLAG
-    shared = any(master.roles.keys() & set(cell.names) for cell in notebook.cells)
-    return NO_FLAG if shared else flag("other-notebook", file=name, notebook=master.name)
+    return flag("other-notebook", file=name, notebook=master.name)
+
+
+def _is_made_from(placed: Placed, master: Master) -> bool:
+    """Whether it has one of the master's ids, most of its cells, or a name that it asks for."""
+    wanted = {name for names in master.defines.values() for name in names}
+    cells = [piece.cell for piece in placed.pieces]
+    return (
+        any(master.roles.keys() & set(cell.names) for cell in cells)
+        or sum(piece.twin is not None for piece in placed.pieces) > len(master.cells) / 2
+        or any(wanted & s.binds for cell in cells for s in parse_cell(cell.source).statements)
+    )
 
 
 def _side_records(files: dict[str, bytes]) -> list[Record]:
@@ -144,7 +186,7 @@ def _with_pictures(
         if place in used:
             return None
         used.add(place)
-        return files.get(place) or master.support.get(name)
+        return files.get(place) or master.files.support.get(name)
 
     def pasted(cell: Cell) -> Cell:
         if cell.kind == "code" or "![" not in cell.source or master.has(cell):

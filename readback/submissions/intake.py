@@ -11,6 +11,7 @@ from pathlib import Path
 from readback.errors import Problem
 from readback.files import is_about_name, replace_file, replace_folder
 from readback.flags import Flag, flag, stored_flags
+from readback.limits import Room
 from readback.masters.master import Master
 from readback.submissions.files import Files, Refused, on_disk
 from readback.submissions.finding import find_work
@@ -58,7 +59,7 @@ def note_failed_copy(
     """If that much can be written, leave a note in the work's place, so that it is waited for."""
     why = flag("not-copied", reason=error.strerror or str(error))
     with suppress(OSError):
-        take_in(Files(0, flags=[why]), receipt, folder, masters)
+        take_in(Files(Room(), flags=[why]), receipt, folder, masters)
     return why
 
 

@@ -15,6 +15,7 @@ from nbgrader.utils import parse_utc
 
 from lab._lesson.formats import Format, NewerFormat
 from readback.flags import NO_FLAG, OUR_TROUBLE, Flag, flag, flag_from, with_kinds
+from readback.limits import Room
 from readback.submissions import origin
 from readback.submissions.files import Refused, read_folder
 from readback.text import decode
@@ -23,6 +24,7 @@ TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"
 COLLECTED = ".collected.json"
 """What collection had to flag, such as a link that it left behind."""
+OUR_FILES = frozenset({TIMESTAMP, SECRET, COLLECTED, origin.ORIGIN})
 FORMAT = Format("note of collection", (with_kinds,))
 
 
@@ -75,9 +77,9 @@ def refusal(reason: Refused) -> Flag:
     return flag("refused", reason=str(reason))
 
 
-def read_submission(folder: Path, student: str, limit_mb: int) -> Submission:
+def read_submission(folder: Path, student: str, room: Room) -> Submission:
     try:
-        files = read_folder(folder, limit_mb)
+        files = read_folder(folder, room)
     except Refused as reason:
         return Submission(student, read_receipt(folder), [refusal(reason)], refused=True)
     flags, refused = files.flags, False

@@ -72,7 +72,7 @@ def import_download(
     matcher = Matcher(people, read_worksheet(worksheet) if worksheet else {})
     with opened(path) as entries:
         hand_ins, matched = by_person(entries, matcher.knows, assignment), []
-        if not hand_ins or _is_for_another(hand_ins, masters, course.settings.submission_mb):
+        if not hand_ins or _is_for_another(hand_ins, masters):
             raise Problem(f"{path} has no work for {assignment} in it. Nothing was imported.")
         for hand_in in hand_ins:
             try:
@@ -101,14 +101,14 @@ def import_download(
         summary.warnings.append(flag("invented", students=some_of(invented)))
 
 
-def _is_for_another(hand_ins: Sequence[HandIn], masters: Sequence[Master], limit_mb: int) -> bool:
+def _is_for_another(hand_ins: Sequence[HandIn], masters: Sequence[Master]) -> bool:
     """Whether nobody has work for this assignment, and somebody has another chapter's."""
     foreign = False
     for hand_in in hand_ins:
         with suppress(Refused):
-            contents = hand_in.files(limit_mb).contents
+            contents = hand_in.files(masters[0].room).contents
             works = [find_work(contents, master) for master in masters]
-            if any(work.file for work in works):
+            if any(work.is_found for work in works):
                 return False
             foreign |= any(each.kind == "other-chapter" for work in works for each in work.flags)
     return foreign
@@ -126,7 +126,7 @@ def _take(
     handed: Files | Refused
     receipt = {TIMESTAMP: b"", SECRET: b""}  # No LMS puts the time of handing in into its zip.
     try:
-        handed = hand_in.files(course.settings.submission_mb)
+        handed = hand_in.files(masters[0].room)
         handed.flags += doubts
         if hand_in.system == "folder":
             receipt = {name: handed.contents.get(name, b"")[:200] for name in receipt}

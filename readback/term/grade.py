@@ -190,7 +190,7 @@ class _Run:
     def _run(self, status: Status) -> Ran:
         folder = self.course.path("submitted", status.assignment, status.student)
         try:
-            submission = read_submission(folder, status.student, self.course.settings.submission_mb)
+            submission = read_submission(folder, status.student, self.masters[0].room)
         except OSError as error:
             return Ran(status, unreadable=flag("trouble", reason=in_words(error)))
         ran = Ran(status, arrival_of(submission))

@@ -51,12 +51,19 @@ def is_up_to_date(course: Course, master: Master, status: Status) -> bool:
     """Whether the page in feedback/ says this. Its first line tells."""
     page = f"{course.path('feedback', master.assignment, status.student)}/{master.name}.html"
     with suppress(OSError), open(page, "rb") as file:  # noqa: PTH123
-        return file.read(len(line := _first_line(status))) == line
+        return file.read(len(line := _first_line(status).encode())) == line
     return False
 
 
-def _first_line(status: Status) -> bytes:
-    return f"<!-- {status.digest} -->\n".encode()
+def _first_line(status: Status) -> str:
+    return f"<!-- {status.digest} -->\n"
+
+
+def page_to_keep(
+    course: Course, master: Master, status: Status, outcome: Outcome | None = None
+) -> str:
+    """As it is in feedback/."""
+    return _first_line(status) + page_for(course, master, status, outcome)
 
 
 def write_pages(
@@ -79,6 +86,5 @@ def write_pages(
         replace_file(feedback / name, content)
         replace_file(graded / name, content)
     for master in ours:
-        page = page_for(course, master, status, outcomes.get(master.name))
-        content = _first_line(status) + page.encode("utf-8", "replace")
-        replace_file(feedback / f"{master.name}.html", content)
+        page = page_to_keep(course, master, status, outcomes.get(master.name))
+        replace_file(feedback / f"{master.name}.html", page.encode("utf-8", "replace"))

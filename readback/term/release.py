@@ -16,6 +16,7 @@ from readback.gradebook.registering import register
 from readback.grading.adopting import try_out
 from readback.masters.build import convert, write_handout
 from readback.masters.edits import refuse_broken, unreported
+from readback.masters.folders import refuse_misplaced
 from readback.masters.leaks import RefuseLeaks
 from readback.masters.master import Master, masters_of
 from readback.monitor import UNWATCHED, Monitor
@@ -51,10 +52,11 @@ def release(
     assignment = course.assignment(chapter)
     moment, zone = deadline_in(course, due), course.settings.timezone
     masters = masters_of(course, assignment)
+    refuse_misplaced(course, assignment)
     for master in masters:  # Before the gradebook hears of it.
         convert(course, master.path, master.handout, [RefuseLeaks])
         refuse_broken(course, master)
-    flags = try_out(course, [master for master in masters if not master.chapter])
+    flags = try_out(course, [m for m in masters if not m.chapter or any(t.own for t in m.tests)])
     if left_out := [repr(name) for master in masters for name in unreported(master)]:
         flags.append(flag("unreported", questions=", ".join(left_out)))
 

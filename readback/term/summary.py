@@ -30,6 +30,12 @@ class Summary:
     ungraded: dict[str, Flag] = field(default_factory=dict)
     pulled: set[str] = field(default_factory=set)
 
+    @property
+    def unsure(self) -> int:
+        """How many answers, or whole hand-ins, a person must look for."""
+        flags = (each for some in self.flags.values() for each in some)
+        return sum(each.kind in ("unsure", "unread-work") for each in flags)
+
     def flag(self, student: str, *flags: Flag) -> None:
         for flag in flags:
             if flag not in self.flags.setdefault(student, []):

@@ -4,6 +4,7 @@ from readback.course.folder import Course
 from readback.grading.feedback import feedback_page
 from readback.grading.grader import Grader
 from readback.grading.marks import Marks
+from readback.limits import Room
 from readback.masters.master import masters_of
 from readback.submissions.submission import read_submission
 from tests.support.courses import new_course, submit
@@ -21,7 +22,7 @@ class Bench:
         self._students += 1
         for name, content in files.items():
             folder = submit(self.root, f"s{self._students}", content, name=name)
-        graded = self._grader.grade(read_submission(folder, "s", 50), self._master)
+        graded = self._grader.grade(read_submission(folder, "s", Room()), self._master)
         assert graded.outcome.basis, graded.outcome.flags
         return graded.outcome
 

@@ -12,6 +12,7 @@ from readback import api
 from readback.course.folder import Course
 from readback.grading.outcome import read_outcome
 from readback.hub.layout import read_hub
+from readback.limits import Room
 from readback.submissions.origin import read_origin
 from readback.submissions.submission import read_submission
 from tests.released.fixtures import HERE, ONE, hand_ins, recorded, unpack
@@ -48,9 +49,9 @@ def test_what_collection_noted_is_still_read(old_course):
     origin = read_origin(folder("made-up-zoe"))
     assert (origin.system, origin.late) == ("canvas", True)
     assert origin.name == f"rowanzoë_LATE_4108_90017_{ONE}-2.ipynb"
-    (flag,) = read_submission(folder("made-up-flo"), "made-up-flo", 50).flags
+    (flag,) = read_submission(folder("made-up-flo"), "made-up-flo", Room()).flags
     assert "notes.txt" in str(flag)
-    renamed = read_submission(folder("made-up-ed"), "made-up-ed", 50).files
+    renamed = read_submission(folder("made-up-ed"), "made-up-ed", Room()).files
     assert [name for name in renamed if name.endswith(".ipynb")] == ["my chapter.ipynb"]
 
 

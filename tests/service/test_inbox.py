@@ -13,6 +13,7 @@ from readback.handins.inbox import Inbox
 from readback.handins.live import Ballot
 from readback.handins.policy import HandInPolicy
 from readback.handins.results import result
+from readback.limits import Room
 from readback.service.grading import Queue
 from tests.service.conftest import work
 from tests.support import desk, notebooks
@@ -24,7 +25,7 @@ FORGETS = "def chat(model, history, text):\n    return model([{'role': 'user', '
 
 
 def take(course, student, archive, attempts=None):
-    return Inbox(course).take(student, ONE, archive, 1, attempts)
+    return Inbox(course).take(student, ONE, archive, Room(1), attempts)
 
 
 def told(course, receipt):

@@ -14,6 +14,7 @@ from readback.files import zipped
 from readback.flags import REMEDIES
 from readback.grading.grader import Grader
 from readback.handins.inbox import Inbox
+from readback.limits import Room
 from readback.remedies import COMMAND, worded
 from tests.service.conftest import work
 from tests.support import desk, notebooks, routes
@@ -172,7 +173,7 @@ def test_a_mark_whose_files_are_gone_is_never_sent_out_of_other_points(root):
 def test_a_mark_stands_if_its_files_are_only_in_the_exchange(tmp_path):
     root = new_course(tmp_path / "course")
     api.release(term(root), 1)
-    Inbox(term(root)).take("ada", ONE, work(), 50, None)
+    Inbox(term(root)).take("ada", ONE, work(), Room(), None)
     (total,) = api.grade(term(root), 1).totals.values()
     shutil.rmtree(root / "submitted" / "ada")
     assert in_export(root)["ada"] == total

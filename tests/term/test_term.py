@@ -11,8 +11,8 @@ import pytest
 
 from readback.course import exchange
 from readback.course.folder import Course
+from readback.files import CLUTTER
 from readback.plugins import collect
-from readback.submissions.files import CLUTTER
 from tests.support import notebooks
 from tests.support.courses import (
     configure,
@@ -126,7 +126,7 @@ def test_work_counts_for_its_owner_and_a_restored_exchange_makes_nobody_late(cou
 
 @needs_exchange
 def test_clutter_does_not_hide_a_late_change(tmp_path, monkeypatch):
-    monkeypatch.setattr(collect, "MAX_FILES", 1)
+    monkeypatch.setattr(collect, "FILES", 1)
     for name in (*(f"{folder}/{n}" for folder in CLUTTER for n in range(11)), "work/a.ipynb"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()

@@ -16,6 +16,7 @@ from readback import api, doctor
 from readback.gradebook import copies, database
 from readback.gradebook.tables import now
 from readback.handins.inbox import Inbox
+from readback.limits import Room
 from tests.service.conftest import work
 from tests.support import routes
 from tests.support.courses import nbgrader, needs_exchange, open_gradebook, readback
@@ -191,7 +192,7 @@ def test_doctor_tells_of_the_copies(root):
 @pytest.mark.slow
 def test_a_back_up_made_while_marking_goes_on_restores_the_whole_course(root, tmp_path):
     api.release(course := api.Course(root), 1)
-    receipt = Inbox(course).take("gus", ONE, work(), 50, None)
+    receipt = Inbox(course).take("gus", ONE, work(), Room(), None)
     marker = threading.Thread(target=lambda: [tick(course, "bo", 1 + n % 3) for n in range(12)])
     marker.start()
     readback(root, "backup", "--to", file := tmp_path / "all.zip")
@@ -218,7 +219,7 @@ def test_a_restore_keeps_what_it_replaces_and_every_later_hand_in(root):
     file = api.back_up(course, root / "back-up.zip").path
     tick(course, "bo", 1)
     hand_in(root, "cy", "Only in submitted/.", day=11)
-    Inbox(course).take("gus", ONE, work(), 50, None)
+    Inbox(course).take("gus", ONE, work(), Room(), None)
     assert not any(
         "back-up" in name
         for name in zipfile.ZipFile(api.back_up(course, root / "2.zip").path).namelist()
