@@ -80,6 +80,7 @@ WORDS = {
     "stopped": "{exercise} was stopped: {why}",
     "cell-stopped": "{cell} was stopped: {why}",
     "reordered": "Cells stand in another order than the handout's, which may have cost marks.",
+    "astray": "Code for {cells} may stand away from its question, which may have cost marks.",
     "not-run": "Text that may be code was not run, as it is {where}. That may have cost marks.",
     "file-replaced": (
         "{file} was changed, but the tests ran with the one that was handed out. That may have "

@@ -106,6 +106,13 @@ def course(tmp_path):
     return new_course(tmp_path / "course")
 
 
+@pytest.fixture
+def plain(tmp_path):
+    from tests.support.assignments import plain_course
+
+    return plain_course(tmp_path / "plain")
+
+
 @pytest.fixture(scope="session")
 def graded_once(tmp_path_factory):
     """Everyone has 7 automatic points. Only eve is late, which costs her a tenth."""

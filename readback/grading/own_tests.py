@@ -15,6 +15,7 @@ from readback.grading.own_results import report
 from readback.grading.own_runs import Folder, NotebookRun
 from readback.grading.own_steps import RunCell, in_handouts_order, steps_of
 from readback.masters.master import Master
+from readback.naming import some_of
 from readback.reading.notebook import Notebook
 from readback.sandbox.allowance import for_kernels
 from readback.sandbox.kernels import OWN_PYTHON
@@ -169,6 +170,9 @@ class OwnTests:
             )
             if is_changed and name not in self._kept:
                 yield flag("file-replaced", file=name)
+        astray = [n for n in work.answers.placed.astray if n not in work.answers.picks]
+        if astray := [name for name in astray if name not in master.points]:
+            yield flag("astray", cells=some_of(astray))
         unrun = [p for p in work.answers.placed.pieces if p.written and p.answers is None]
         if any(piece.cell.cut_from == "locked" for piece in unrun):
             yield flag("not-run", where="in a locked cell")

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from readback.masters.master import Master
 from readback.reading.notebook import Cell
@@ -17,16 +18,19 @@ class Placed:
     """`answers` has the pieces of each answer that was found, by the id of its cell.
 
     `unsure` has, by the same id, the candidates for each answer that a person should look for.
+    `astray` names the code answers that may stand, in whole or part, away from their question.
     """
 
     pieces: list[Piece]
     answers: dict[str, list[Piece]]
     unsure: dict[str, list[Piece]]
+    astray: list[str]
 
 
 def place(cells: Sequence[Cell], master: Master) -> Placed:
     """One piece never belongs to two answers."""
     placer = _Placer(lay_over(cells, master.cells, master.has), master)
+    placer.join_halves()
     placer.fill_by_place()
     placer.fill_from_afar()
     placer.join_the_rest()
@@ -35,6 +39,7 @@ def place(cells: Sequence[Cell], master: Master) -> Placed:
         placer.pieces,
         {names[at]: found for at in names if (found := placer.answer(at))},
         {names[at]: found[:MAX_CANDIDATES] for at, found in doubts.items()},
+        [names[at] for at in names if placer.is_astray(at)],
     )
 
 
@@ -60,7 +65,7 @@ class _Placer:
         return self.names[at] in self._master.code_stubs
 
     def _fits(self, piece: Piece, at: int) -> bool:
-        if self._has_id(piece, at) and not self._own.get(at):
+        if self._is_moved(piece, at):
             return True
         if self._is_code(at):
             return piece.may_be_code or bool(self._defined(piece, at))
@@ -68,6 +73,10 @@ class _Placer:
 
     def _has_id(self, piece: Piece, at: int) -> bool:
         return any(name in self._master.cells[at].names for name in piece.cell.names)
+
+    def _is_moved(self, piece: Piece, at: int) -> bool:
+        """Whether it has the id of an answer cell that is missing from its place."""
+        return at not in self._own and self._has_id(piece, at)
 
     def _defined(self, piece: Piece, at: int) -> set[str]:
         """The names that it binds, of those that this question's solution does."""
@@ -80,6 +89,13 @@ class _Placer:
         counts = {at: len(self._defined(piece, at)) for at in among}
         best = [at for at, count in counts.items() if count and count == max(counts.values())]
         return best[0] if len(best) == 1 else None
+
+    def join_halves(self) -> None:
+        """Code that starts indented goes on from the answer above it."""
+        for above, piece in pairwise(self.pieces):
+            goes_on = piece.cell.kind == "code" and piece.written.lstrip("\n").startswith(" ")
+            if goes_on and piece.twin is None and above.cell.kind == "code":
+                piece.answers = above.answers
 
     def fill_by_place(self) -> None:
         """An empty answer takes what stands under its question, unless it is plainly another's."""
@@ -121,8 +137,7 @@ class _Placer:
         """An answer that is still empty takes a cell with its id, or one that defines its names."""
         for at in (at for at in self.names if not self.answer(at)):
             for piece in self._free():
-                is_moved = self._has_id(piece, at) and at not in self._own
-                if is_moved or self._points_to(piece, [*self.names]) == at:
+                if self._is_moved(piece, at) or self._points_to(piece, [*self.names]) == at:
                     piece.answers = at
 
     def join_the_rest(self) -> None:
@@ -137,9 +152,26 @@ class _Placer:
     def doubts(self) -> Iterator[tuple[int, list[Piece]]]:
         for at in self.names:
             found = self.answer(at)
-            candidates = {*self._guessed[at], *(() if found else self._could_be(at))}
+            candidates = {*self._guessed[at]}
+            candidates.update(self._could_be(at) if candidates or not found else ())
+            if found and not any(self._has_id(each, at) for each in found):
+                candidates |= {e for e in self._added if self._is_moved(e, at) and e not in found}
             if candidates:
                 yield at, [each for each in self.pieces if each in candidates or each in found]
+
+    def is_astray(self, at: int) -> bool:
+        is_gone = at not in self._own and not self.answer(at)
+        return bool(self._guessed[at] and self._is_code(at)) or any(
+            (is_gone or each.answers is None) and at not in each.near and self._defined(each, at)
+            for each in self._added
+        )
+
+    def _may_have_moved(self, at: int, piece: Piece) -> bool:
+        """Whether a lost answer cell may be this piece, or have been merged into it."""
+        if piece.twin is None and self._fits(piece, at):
+            return True
+        low, high = sorted((at, piece.answers or 0))
+        return not any(low < (each.twin or 0) < high for each in self.pieces)
 
     def _could_be(self, at: int) -> Iterator[Piece]:
         """All of the student's own, but for what is plainly the whole of another answer."""
@@ -148,8 +180,8 @@ class _Placer:
             if piece.answers is not None and (
                 piece.twin is not None or self.answer(piece.answers) == [piece]
             ):
-                is_merged = at not in self._own and abs(piece.answers - at) == 1
-                if is_merged or self._defined(piece, at) - self._defined(piece, piece.answers):
+                more = self._defined(piece, at) - self._defined(piece, piece.answers)
+                if more or (at not in self._own and self._may_have_moved(at, piece)):
                     yield piece
             elif piece.twin is not None:  # A fixed cell that they have written over.
                 between = handout[min(piece.twin, at) + 1 : max(piece.twin, at)]

@@ -9,14 +9,11 @@ from nbformat.v4 import new_markdown_cell
 from readback import api
 from readback.gradebook.rubrics import rubric_in
 from readback.marking import likeness
-from tests.grading import test_own_course as own
-from tests.grading.test_kernel_route import nbgrader_cell
+from tests.support import assignments as own
 from tests.support import notebooks, routes
 from tests.support.courses import feedback
 from tests.support.desk import LONG, answers, hand_in, pile, scores, tick
 from tests.support.notebooks import ONE
-
-plain = own.plain
 
 
 def reword(course, *items):
@@ -209,7 +206,9 @@ def test_a_small_difference_that_may_turn_the_meaning_is_noticed(left, right, do
 @pytest.mark.slow
 def test_an_instructors_own_code_question_and_task(plain):
     scheme = "=== BEGIN MARK SCHEME ===\n1. Labelled axes.\n=== END MARK SCHEME ==="
-    code = nbgrader_cell("sign", "def f(x):\n    return x > 0", solution=True, grade=True, points=2)
+    code = own.nbgrader_cell(
+        "sign", "def f(x):\n    return x > 0", solution=True, grade=True, points=2
+    )
     about = {**code.metadata.nbgrader, "grade_id": "plot", "solution": False, "grade": False}
     task = new_markdown_cell(f"Draw it.\n{scheme}")
     task.metadata.nbgrader = {**about, "task": True, "locked": True}

@@ -19,24 +19,9 @@ from tests.grading.faults import (
     strip_metadata,
 )
 from tests.support import notebooks
+from tests.support.assignments import DOUBLE, nbgrader_cell, own_test
 from tests.support.courses import configure, feedback, grade, marks, submit, totals
 from tests.support.notebooks import ONE, add_code, handout
-
-
-def nbgrader_cell(name, source, **flags):
-    about = {
-        "grade_id": name,
-        "schema_version": 3,
-        "grade": False,
-        "solution": False,
-        "locked": False,
-    }
-    return nbformat.v4.new_code_cell(source, id=name, metadata={"nbgrader": about | flags})
-
-
-def own_test(name, visible, hidden="", points=1):
-    source = f"{visible}\n### BEGIN HIDDEN TESTS\n{hidden}\n### END HIDDEN TESTS"
-    return nbgrader_cell(name, source, grade=True, locked=True, points=points)
 
 
 @pytest.mark.slow
@@ -68,9 +53,6 @@ def test_an_instructors_own_test_in_our_chapter(course):
     grade(course)
     assert totals(course) == {"right": 8, "partly": 4}
     assert "Xylophone" not in feedback(course, "partly")
-
-
-DOUBLE = "def double(x):\n    return x * 2"
 
 
 @pytest.fixture

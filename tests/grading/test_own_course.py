@@ -8,60 +8,26 @@ from pathlib import Path
 
 import nbgrader as stock
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from readback import api
 from readback.course.folder import Course
 from readback.course.init import create
 from readback.errors import Problem
-from tests.grading.test_kernel_route import DOUBLE, nbgrader_cell, own_test
 from tests.support import notebooks
+from tests.support.assignments import DOUBLE, hand_in, own_test, page, solution, write
 from tests.support.courses import (
     configure,
     marks,
     nbgrader,
     needs_confinement,
     needs_exchange,
-    new_course,
     submit,
 )
 
 GUIDE = Path(stock.__file__).parent / "docs" / "source" / "user_guide"
 DOT = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="  # noqa: E501
 PLOT = DOT.replace("gg==", "ggA=")
-
-
-@pytest.fixture
-def plain(tmp_path):
-    """A course whose config has no word of Readback."""
-    root = new_course(tmp_path / "plain", chapter="none")
-    shutil.rmtree(root / "exchange")
-    (root / "nbgrader_config.py").write_text("c = get_config()\n")
-    return root
-
-
-def solution(source=DOUBLE, name="double"):
-    return nbgrader_cell(name, f"### BEGIN SOLUTION\n{source}\n### END SOLUTION", solution=True)
-
-
-def write(root, *cells, name="hw", kernel="python3"):
-    cells = cells or (solution(), own_test("two", "assert double(2) == 4"))
-    kernelspec = {"name": kernel, "language": "python", "display_name": kernel}
-    master = new_notebook(cells=list(cells), metadata={"kernelspec": kernelspec})
-    notebooks.save(master, Course(root).path("source", "hw") / f"{name}.ipynb")
-
-
-def hand_in(root, student, *more, name="hw", **answers):
-    course = Course(root)
-    notebook = notebooks.load(course.path("release", "hw") / f"{name}.ipynb")
-    for cell, source in answers.items():
-        notebooks.cell(notebook, cell).source = source
-    notebook.cells += more
-    notebooks.save(notebook, course.path("submitted", "hw", student) / f"{name}.ipynb")
-
-
-def page(root, student):
-    return (Course(root).path("feedback", "hw", student) / "hw.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.slow
@@ -144,10 +110,18 @@ def test_a_file_that_is_out_of_reach_stops_the_release_until_it_is_allowed(plain
 
 
 @pytest.mark.slow
-def test_a_master_that_fails_its_own_test_is_released_with_a_warning(plain):
-    write(plain, solution(), own_test("two", "assert double(2) == 5"))
+def test_a_master_that_fails_its_own_test_is_not_released(plain):
+    write(plain, solution(), own_test("two", "assert double(2) == 5"), own_test("half", "0.5"))
+    with pytest.raises(Problem, match=r"two ends with AssertionError\. Test half gives 0.5 of 1"):
+        api.release(Course(plain), "hw")
+    assert not (plain / "release" / "hw").exists()
+
+
+@pytest.mark.slow
+def test_a_test_that_the_untouched_handout_passes_is_named(plain):
+    write(plain, solution(), own_test("two", "assert double(2) == 4"), own_test("free", "assert 1"))
     (warning,) = api.release(Course(plain), "hw").flags
-    assert (warning.kind, warning.facts["tests"]) == ("master-fails", "two")
+    assert (warning.kind, warning.facts["tests"]) == ("handout-passes", "free")
 
 
 @pytest.mark.slow

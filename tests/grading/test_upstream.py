@@ -21,7 +21,7 @@ OURS = [
     *(exchange.FetchAssignment, exchange.SendHandIn, exchange.FetchFeedback, exchange.List),
 ]
 ADDED = {
-    (kernels.Kernel, "run"),
+    *((kernels.Kernel, name) for name in ("run", "announce", "lent", "watch")),
     (collect.Collect, "uncollected"),
     (collect.Collect, "from_accounts"),
 }

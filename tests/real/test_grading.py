@@ -46,7 +46,9 @@ def test_where_the_system_cannot_confine(calling):
 @pytest.mark.parametrize("confined", [pytest.param(True, marks=pytest.mark.slow), False])
 def test_in_a_real_kernel(calling, confined, monkeypatch):
     def unconfined(policy, name, connection):
-        return [sys.executable, "-m", "ipykernel_launcher", "-f", str(connection)]
+        start = "from ipykernel import kernelapp; kernelapp.launch_new_instance()"
+        start = f"import readback.sandbox.in_kernel; {start}"
+        return [sys.executable, "-c", start, "-f", str(connection)]
 
     if not confined:
         monkeypatch.setattr(kernels, "_command", unconfined)
