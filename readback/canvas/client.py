@@ -112,7 +112,14 @@ class Canvas:
     def give(
         self, assignment: Assignment, work: Work, mark: CanvasMark, files: list[int]
     ) -> CanvasMark:
-        """A mark, a comment with feedback, or both in one request. Returns Canvas's mark."""
+        """A mark, a comment with feedback, or both. Returns Canvas's mark.
+
+        Canvas puts a comment that comes with a group's mark on the member with the lowest id, so
+        there the comment goes afterwards, by itself.
+        """
+        if assignment.group_set and mark is not None and files:
+            self.give(assignment, work, mark, [])
+            mark = None
         change: dict[str, Any] = {}
         if mark == EXCUSED:
             change["submission"] = {"excuse": True}

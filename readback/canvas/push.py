@@ -1,4 +1,4 @@
-"""`readback canvas push`: marks and feedback to Canvas, one student to a request.
+"""`readback canvas push`: marks and feedback to Canvas, one student at a time.
 
 What is about to be sent is noted first. So after a kill, a mark in Canvas is still known as ours.
 """

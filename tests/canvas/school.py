@@ -102,11 +102,14 @@ class School:
         return self.files[files[0]].get("kind", "online_upload") if files else "online_text_entry"
 
     def grade(self, user, score, grader=TEACHER, excuse=False):
+        """Returns the submissions that took the mark, in the order of their users' ids."""
         alone = excuse or self.assignment["grade_group_students_individually"]
-        for each in map(self.submissions.get, [user] if alone else self.members(user)):
-            if each.user == user or not each.excused:
-                each.entered, each.grader, each.excused, each.matches = score, grader, excuse, True
-                each.posted |= not self.assignment["post_manually"]
+        sharing = map(self.submissions.get, [user] if alone else sorted(self.members(user)))
+        graded = [each for each in sharing if each.user == user or not each.excused]
+        for each in graded:
+            each.entered, each.grader, each.excused, each.matches = score, grader, excuse, True
+            each.posted |= not self.assignment["post_manually"]
+        return graded
 
     def deducted(self, submission):
         if not (self.late_percent and submission.late and submission.entered):

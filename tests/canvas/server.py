@@ -244,13 +244,15 @@ class Canvas:
             self._need(not target["moderated_grading"])
             if grade and excuse:
                 raise Reply(400, {"error": "Cannot simultaneously grade and excuse an assignment"})
-            school.grade(user, grade and self._points(grade, given), excuse=excuse == "true")
+            # From here on, Canvas comments on and replies with the first submission that it graded.
+            points = grade and self._points(grade, given)
+            held = school.grade(user, points, excuse=excuse == "true")[0]
         if text := given.get("comment[text_comment]"):
             if (attempt := int(given.get("comment[attempt]", 0))) > len(held.attempts):
                 raise error(400, "attempt must not be larger than number of submission attempts")
             comment = {"text": text, "files": files, "attempt": attempt or 1}
             held.comments.append({"id": len(held.comments) + 1, **comment})
-        return self.submission(request, user, ["submission_comments"])
+        return self.submission(request, held.user, ["submission_comments"])
 
     def _points(self, grade, given):
         target = self.school.assignment

@@ -202,6 +202,30 @@ def test_a_group_gets_a_mark_only_if_it_is_right_for_every_member(graded, school
     assert (school.score(ADA), school.score(CY)) == (16, 14)
 
 
+@pytest.mark.parametrize("interrupted", [False, True])
+def test_each_member_of_a_group_gets_their_own_feedback(graded, canvas, school, interrupted):
+    def lose(name):
+        if name == "update":
+            raise error(504, "Gateway Timeout")
+
+    abe = 99  # He is first in our order, and last in Canvas's.
+    school.enrol(abe, "abe", "Made-up, Abe")
+    school.hand_in(abe, {FILE: notebook()})
+    school.assignment["group_category_id"], school.groups = 3, {1: [ADA, abe]}
+    api.canvas_pull(graded, 1)
+    api.grade(graded, 1)
+    if interrupted:
+        canvas.after = lose
+        with pytest.raises(api.Problem, match="504"):
+            api.canvas_push(graded, 1)
+        canvas.after = lambda name: None
+    assert held(api.canvas_push(graded, 1)) == {}
+    for user, name in {ADA: "ada", abe: "abe"}.items():
+        (page,) = school.feedback(user)
+        assert f"Feedback for {name}" in page and school.score(user) == 14
+    assert not api.canvas_preview(graded, 1).changes
+
+
 def test_anonymous_marks_are_shown_and_sent_without_names_and_stay_hidden(graded, school):
     school.assignment |= dict.fromkeys(
         ["anonymous_grading", "anonymize_students", "post_manually"], True
