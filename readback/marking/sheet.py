@@ -24,6 +24,11 @@ MAX_NAMED = 20
 VERSION = 2
 _KEY = re.compile(r"k(\d+)-(\w{32})-(\w{8})-(\w{8})-([\d.]*)(?:-([\d.]+))?")
 """The format's version; whose answer it is; its version; and its comment, mark and worth then."""
+_TOTAL = (
+    "total|totals|subtotal|sum|average|avg|mean|median|count|stdev|maximum|minimum|summe|gesamt|"
+    "gesamtergebnis|mittelwert|durchschnitt|somme|moyenne|suma|promedio|media|soma|média|totale|"
+    "totaal|gemiddelde|summa|итого|сумма|среднее|合計|合计|总计|平均|平均值|합계|평균"
+)
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,12 @@ def import_marks(
         raise Problem(f"{path} needs one column called {wrong[0]}, as `marks export` writes it.")
     known, faults, outdated = _answers(course, chapter), [], []
     changes: dict[Seen, tuple[int, Mark]] = {}
-    for number, cells in table.rows:
+    names = {
+        "question": {squash(each.question.id) for each, _ in known.values()},
+        "student": {squash(answer.held.student) for _, answer in known.values()},
+    }
+    rows = [row for row in table.rows if not _is_total(header, row[1], names)]
+    for number, cells in rows:
         row = dict(zip(header, cells, strict=False))
         row["comment"] = dict(zip(header, map(as_typed, cells), strict=False)).get("comment", "")
         try:
@@ -102,7 +112,7 @@ def import_marks(
         raise Problem("\n".join([f"Nothing was imported from {path}.", *faults[:MAX_NAMED], *more]))
     if changes:
         mark(course, [(seen, given) for seen, (_, given) in changes.items()], by)
-    return MarkSheet(path, len(table.rows), len(changes), outdated=outdated)
+    return MarkSheet(path, len(rows), len(changes), outdated=outdated)
 
 
 def _answers(course: Course, chapter: str | int) -> dict[str, tuple[Pile, Answer]]:
@@ -112,13 +122,39 @@ def _answers(course: Course, chapter: str | int) -> dict[str, tuple[Pile, Answer
     return found
 
 
+def _is_total(header: list[str], cells: list[str], names: dict[str, set[str]]) -> bool:
+    """Whether a row has a label such as Total, and no sign of being one student's answer.
+
+    An answer, a comment or an added column may say anything, so a label must stand alone there.
+    """
+    row = dict(zip(header, cells, strict=False))
+    if (
+        any(re.match(r"k\d+-", cell) for cell in cells)
+        or squash(row.get("student", "")) in names["student"]
+        or row.get("state") in ("to mark", "blank", "changed", "marked")
+    ):
+        return False
+    word = f"({_TOTAL}|max|min)"
+    if squash(row.get("question", "")) in names["question"]:  # Here, Max would be a student.
+        beside = (squash(row.get(name, "")) for name in ("student", "state", "points"))
+        is_bare = not (row.get("answer") or row.get("comment"))
+        return is_bare and any(re.fullmatch(_TOTAL, each) for each in beside)
+    short = " ".join(row.get(name, "") for name in ("question", "student", "state", "key"))
+    return any(re.fullmatch(word, squash(each)) for each in short.split()) or any(
+        re.fullmatch(f"(grand|class)?{word}(marks?|points|score)?", squash(cell)) for cell in cells
+    )
+
+
 def _change(
     known: dict[str, tuple[Pile, Answer]], key: str, typed: str, comment: str, points: str
 ) -> tuple[Seen, Mark] | None:
     """None for a row that is as it was exported, or that says what the gradebook does."""
     if not (parts := _KEY.fullmatch(key)):
         if key or typed or comment:
-            raise ValueError("its key is missing or was edited; export again")
+            raise ValueError(
+                "its key is missing or was edited; export again, or if the row is a total, write "
+                "Total in its first cell"
+            )
         return None
     if int(parts[1]) > VERSION:
         raise ValueError("it is from a later Readback; upgrade this one")

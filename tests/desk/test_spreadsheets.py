@@ -114,6 +114,48 @@ def test_every_bad_row_is_named_and_nothing_is_applied(root, course, sheet):
     assert str(refused.value).count("\nrow ") == 5 and "eve" not in scores(course)
 
 
+def with_rows(sheet, *added):
+    """Bo gets 2, and these rows go under the answers."""
+    rows = rows_in(sheet)
+    rows["bo"]["mark"] = "2"
+    header = [*rows["bo"]]
+    table = [header, *([row.get(name) for name in header] for row in (*rows.values(), *added))]
+    sheet.write_bytes(as_csv(table))
+    return sheet
+
+
+def test_rows_of_totals_are_passed_over(course, sheet):
+    totals = [
+        {"question": "Total", "points": 18, "mark": 2.33},
+        {"answer": "Class average:", "mark": "#DIV/0!", "comment": "Checked by Sam"},
+        {"key": "SUM", "mark": 2.33},
+        {"mark": 2.33, "comment": "Grand Total"},
+        {"question": "explain", "student": "Average", "mark": 1.17},
+        {"student": "ada Total", "mark": 0.33, "key": 1},
+        {"state": "Max", "mark": 2},
+        {"question": "合計", "mark": 2.33},
+    ]
+    done = api.import_marks(course, 1, with_rows(sheet, *totals), "Sam")
+    assert (done.changed, done.answers, scores(course)["bo"]) == (1, 6, 2)
+
+
+def test_a_mark_that_may_be_an_answers_is_never_taken_for_a_total(course, sheet):
+    strays = [
+        {},
+        {"comment": "Your sum is wrong"},
+        {"student": "cy", "comment": "Average"},
+        {"question": "explain", "answer": "The total"},
+        {"question": "explain", "answer": "sum"},
+        {"question": "explain", "student": "Max"},
+        {"state": "to mark", "answer": "Total"},
+        {"key": "k2-cut", "comment": "Average"},
+        {"question": "Total", "student": "cy", "state": "to mark"},
+    ]
+    with pytest.raises(api.Problem, match="write Total") as refused:
+        api.import_marks(course, 1, with_rows(sheet, *({**s, "mark": 1} for s in strays)), "Sam")
+    assert str(refused.value).count("\nrow ") == len(strays) and "bo" not in scores(course)
+
+
 def test_a_file_that_is_no_mark_sheet_is_refused(root, course, sheet):
     with pytest.raises(api.Problem, match="needs one column called key"):
         api.import_marks(course, 1, root / "roster.csv", "Sam")
