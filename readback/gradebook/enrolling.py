@@ -10,7 +10,7 @@ from readback.flags import Flag, flag
 from readback.gradebook import tables
 from readback.gradebook.arrangements import Arrangements, arrange
 from readback.gradebook.database import reading, writing
-from readback.gradebook.identities import with_ids
+from readback.gradebook.identities import spellings, with_ids
 from readback.gradebook.people import STUDENT, Person, id_problem
 from readback.gradebook.rows import add_students
 from readback.gradebook.tables import ArrangementRow
@@ -88,9 +88,23 @@ def enrol(course: Course, people: Sequence[Person]) -> Enrolment:
         kept,
         sorted(known.keys() - listed - dropped),
         staff,
-        [flag("id-made", students=some_of(made))] if made else [],
+        ([flag("id-made", students=some_of(made))] if made else []) + _names_kept(pairs),
         sorted(listed & dropped),
     )
+
+
+def _names_kept(pairs: list[tuple[Person, Person]]) -> list[Flag]:
+    """A remark on those whose guessed name was not taken, though it is not the one we know."""
+    others = [
+        printable(f"{kept.id} ({given.name})")
+        for given, kept in pairs
+        if given.name != kept.name and not spellings(given) & spellings(kept)
+    ]
+    words = (
+        f"These students keep their names, though the file has others: {some_of(others)}. To "
+        'change a name, give it in two columns, or as "Last, First".'
+    )
+    return [Flag(words)] if others else []
 
 
 def _store(

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from readback.errors import Problem
-from readback.gradebook.people import Person, as_id, id_problem
+from readback.gradebook.people import Guessed, Person, as_id, id_problem
 from readback.remedies import advice
 from readback.text import is_mark
 
@@ -29,7 +29,7 @@ def with_ids(people: Sequence[Person], known: Sequence[Person]) -> list[Person]:
     """Each under the id that they have already, or their own, or one that is made for them.
 
     A login that cannot name a folder, such as `pat.o'neil`, gives `pat.o-neil`. With no login, the
-    id comes from the address or from Canvas's number.
+    id comes from the address or from Canvas's number. A guessed name yields to a known one.
     """
     given, people = people, [_for_matching(each) for each in people]
     by_id = {each.id.casefold(): each for each in known}
@@ -54,6 +54,8 @@ def with_ids(people: Sequence[Person], known: Sequence[Person]) -> list[Person]:
     by_id = {each.id.casefold(): each for each in people if each.id} | by_id
     for listed, person, match in zip(given, people, matches, strict=True):
         found = replace(person, id=match.id if match else person.id or _id_from(listed, by_id))
+        if match and match.name and isinstance(person.last_name, Guessed):
+            found = replace(found, first_name=match.first_name, last_name=match.last_name)
         by_id.setdefault(found.id.casefold(), found)
         if (other := settled.setdefault(found.id.casefold(), (person, found))[0]) is not person:
             raise Problem(
@@ -77,7 +79,12 @@ def _is_another(person: Person, holder: Person, same: Person | None) -> bool:
     agreeing = [new == old for new, old in pairs if new and old]
     if same not in (None, holder) and not any(new and new == old for new, old in pairs[2:]):
         return True
-    return len(agreeing) > 1 and not any(agreeing)
+    if isinstance(person.last_name, Guessed):  # It may have been split in the wrong place.
+        words = [*map(letters, person.name.split())]
+        halves = (holder.first_name.split(), holder.last_name.split())
+        if any(half and all(letters(word) in words for word in half) for half in halves):
+            return False
+    return len(agreeing) > 1 and not any(agreeing) and not spellings(person) & spellings(holder)
 
 
 def _match_by_name(

@@ -10,6 +10,10 @@ STUDENT, ASSISTANT, INSTRUCTOR = "student", "assistant", "instructor"
 MANGLED = r"\d([.,]\d+)?[Ee]\+\d+|\d+[.,]0+|\d{1,3}([.,]\d{3})+|NaN|NULL|inf|Infinity"
 
 
+class Guessed(str):
+    """Part of a full name that does not show where its surname begins."""
+
+
 @dataclass(frozen=True)
 class Person:
     """The first five fields are nbgrader's. `id` is empty if the file has only an address."""

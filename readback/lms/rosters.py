@@ -14,6 +14,7 @@ from readback.gradebook.people import (
     MANGLED,
     MAX_FIELD,
     STUDENT,
+    Guessed,
     Person,
     id_problem,
     squash,
@@ -146,14 +147,9 @@ def _person(cells: list[str], columns: dict[str, int], width: int) -> Person:
         if re.search(r"[\x00-\x1f\x7f-\x9f]", text):
             raise ValueError(f"{text[:30]!r} has a line break or a control character in it")
     name, role = given.pop("name", ""), squash(typed_role := given.pop("role", ""))
-    halves = [field for field in ("first_name", "last_name") if given.get(field)]
-    if name and len(halves) == 1 and given[halves[0]] not in re.split("[ ,]+", name):
-        given["last_name" if halves == ["first_name"] else "first_name"] = name
-    elif name and len(halves) < 2:
-        last, comma, first = name.rpartition(",")
-        if not comma or squash(first) in ("jr", "sr", "ii", "iii"):
-            first, _, last = name.replace(", ", ",").rpartition(" ")
-        given |= {"first_name": first.strip(), "last_name": re.sub(", ?", ", ", last.strip())}
+    if name:
+        halves = _halves(name, given.get("first_name", ""), given.get("last_name", ""))
+        given["first_name"], given["last_name"] = halves
     roles = [each for each, spellings in ROLES.items() if role in spellings.split(" ")]
     if not roles:
         raise ValueError(f"the role {typed_role!r} is not student, ta or instructor")
@@ -173,6 +169,19 @@ def _person(cells: list[str], columns: dict[str, int], width: int) -> Person:
     if person.id and (problem := _login_problem(person)):
         raise ValueError(f"the id {person.id!r} {problem}")
     return person
+
+
+def _halves(name: str, first: str, last: str) -> tuple[str, str]:
+    """The first and last name. Whichever of them is missing is taken from the full `name`."""
+    if half := first or last:
+        rest = re.sub(rf"^{re.escape(half)}[ ,]+|[ ,]+{re.escape(half)}$", "", name, count=1)
+        rest = "" if rest == half else rest
+        return first or rest, last or rest
+    last, comma, first = name.rpartition(",")
+    if comma and squash(first) not in ("jr", "sr", "ii", "iii"):
+        return first.strip(), re.sub(", ?", ", ", last.strip())
+    first, _, last = name.replace(", ", ",").rpartition(" ")
+    return Guessed(first.strip()), Guessed(re.sub(", ?", ", ", last.strip()))
 
 
 def _login_problem(person: Person) -> str:
