@@ -7,6 +7,8 @@ import unicodedata
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,10 @@ MAX_MB = 10
 MAX_UNPACKED_MB = 100
 MAX_ROWS = 20_000
 MAX_COLUMNS = 2_000
+MAX_ELEMENTS = 2_000_000
+"""In a workbook's XML. A formatted cell takes one, and a filled cell two to four."""
+MAX_SPANNED_CELLS = 100_000_000
+"""From column A to each row's last formatted cell, since openpyxl fills the gaps."""
 MAX_TITLE_ROWS = 30
 DELIMITERS = ",;\t|"
 NumberedRow = tuple[int, list[str]]
@@ -85,47 +91,72 @@ def _decode(path: Path, raw: bytes, encoding: str | None) -> tuple[str, Flag]:
 
 def _start(text: str, delimiter: str) -> list[NumberedRow]:
     """The first lines, each split by itself, to try a delimiter on."""
-    lines = [line[:100_000] for line in text.splitlines() if line.strip(f"{DELIMITERS} ")]
-    return [
-        (0, list(map(tidy, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))))
-        for line in lines[:MAX_TITLE_ROWS]
-    ]
+    lines = (found[0][:100_000] for found in re.finditer("[^\r\n]+", text))
+    lines = (line for line in lines if line.strip(f"{DELIMITERS} "))
+    rows = (next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines)
+    return [(0, [*map(tidy, cells[:MAX_COLUMNS])]) for cells in islice(rows, MAX_TITLE_ROWS)]
 
 
 def _split(path: Path, text: str, delimiter: str) -> list[NumberedRow]:
     trimmed = re.sub(rf'" +(?=[{re.escape(delimiter)}\r\n]|$)', '"', text.rstrip("\x1a"))
     lines = io.StringIO(trimmed, newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     rows: list[NumberedRow] = []
+    number = 0
     try:
-        for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True):
-            rows.append((len(rows) + 1, list(map(tidy, cells))))
-            _check_size(path, rows)
+        for number, cells in enumerate(reader, 1):
+            if any(cells):
+                _check_size(path, len(rows) + 1, too_wide=any(cells[MAX_COLUMNS:]))
+                rows.append((number, [*map(tidy, cells[:MAX_COLUMNS])]))
     except csv.Error as error:
-        raise Problem(f"{path}, row {len(rows) + 1}: {error}. Check its quotation marks.") from None
+        raise Problem(f"{path}, row {number + 1}: {error}. Check its quotation marks.") from None
     return rows
 
 
 def _sheets(path: Path, raw: bytes) -> dict[str, list[NumberedRow]]:
+    """As if each were saved as CSV: its rows are all as wide as the widest."""
     from openpyxl import load_workbook
+    from openpyxl.cell.read_only import EMPTY_CELL
 
     sheets: dict[str, list[NumberedRow]] = {}
+    spanned = 0
     try:
-        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-            if sum(each.file_size for each in archive.infolist()) > MAX_UNPACKED_MB * MB:
-                raise Problem(f"{path} unpacks to over {MAX_UNPACKED_MB} MB. Save it as CSV.")
+        _check_archive(path, raw)
         book: Any = load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
         for sheet in (each for each in book.worksheets if each.sheet_state == "visible"):
             sheet.reset_dimensions()  # Some programs write them wrongly, which would hide rows.
-            rows = sheets[sheet.title] = []
+            rows: dict[int, dict[int, str]] = {}
             for number, cells in enumerate(sheet.iter_rows(), 1):
-                if any(texts := [tidy(_shown(cell)) for cell in cells]):
-                    rows.append((number, texts))
-                    _check_size(path, rows)
+                if (spanned := spanned + len(cells)) > MAX_SPANNED_CELLS:
+                    raise _too_many_cells(path)
+                stored = [cell for cell in cells if cell is not EMPTY_CELL]
+                if texts := {c.column: text for c in stored if (text := tidy(_shown(c)))}:
+                    rows[number] = texts
+                    _check_size(path, len(rows), too_wide=max(texts) > MAX_COLUMNS)
+            columns = range(1, max(map(max, rows.values()), default=0) + 1)
+            sheets[sheet.title] = [(n, [rows[n].get(at, "") for at in columns]) for n in rows]
     except Problem:
         raise
     except Exception:  # openpyxl passes on whatever its zip and XML readers raise.
         raise Problem(f"{path} is not a sound .xlsx workbook. Save it as .xlsx or CSV.") from None
     return sheets
+
+
+def _check_archive(path: Path, raw: bytes) -> None:
+    """A small workbook can take minutes to parse, so it is measured first."""
+    with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+        if sum(each.file_size for each in archive.infolist()) > MAX_UNPACKED_MB * MB:
+            raise Problem(f"{path} unpacks to over {MAX_UNPACKED_MB} MB. Save it as CSV.")
+        parts = (archive.read(name) for name in archive.namelist() if name.endswith(".xml"))
+        if sum(part.count(b"</") + part.count(b"/>") for part in parts) > MAX_ELEMENTS:
+            raise _too_many_cells(path)
+
+
+def _too_many_cells(path: Path) -> Problem:
+    return Problem(
+        f"{path} has too many cells, counting those that are empty but formatted. Copy the list "
+        "into a new workbook, or save it as CSV."
+    )
 
 
 def _shown(cell: Any) -> str:
@@ -137,8 +168,8 @@ def _shown(cell: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _check_size(path: Path, rows: list[NumberedRow]) -> None:
-    if len(rows) > MAX_ROWS + MAX_TITLE_ROWS or len(rows[-1][1]) > MAX_COLUMNS:
+def _check_size(path: Path, rows: int, *, too_wide: bool) -> None:
+    if too_wide or rows > MAX_ROWS + MAX_TITLE_ROWS:
         raise Problem(f"{path} is over the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns.")
 
 
@@ -146,6 +177,7 @@ class _Tidied(str):
     typed: str
 
 
+@lru_cache(maxsize=1024)  # A wide table has the same few cells millions of times.
 def tidy(cell: str) -> str:
     """Without outer or invisible spaces, or the wrapping that keeps it text in a spreadsheet."""
     text = re.sub("[\u200b\u2060\ufeff]", "", unicodedata.normalize("NFC", cell))

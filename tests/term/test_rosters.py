@@ -186,6 +186,62 @@ def test_moodle_lists_name_the_same_students_whichever_is_imported(course, typed
     ]
 
 
+@pytest.mark.parametrize("key", ["Email address", "Username"])
+@pytest.mark.parametrize("whole", ["Ada Stone Rivers", "Stone Rivers Ada"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_name_given_in_parts_outlasts_a_full_name(course, key, whole, order):
+    participants = f"First name,Last name,{key}\nAda,Stone Rivers,ada@x.example\n"
+    worksheet = f"Identifier,Full name,{key}\nParticipant 8,{whole},ada@x.example\n"
+    for text in (participants, worksheet)[::order]:
+        done = api.roster(Course(course), saved(course, text))
+    assert [each[1:3] for each in students(course)] == [("Ada", "Stone Rivers")]
+    assert bool(done.updated) == (order == -1) and len(done.flags) == 1
+
+
+def test_another_full_name_is_pointed_out_and_counts_once_it_has_a_comma(course, typed):
+    typed("roster", saved(course, "id,first,last\nada,Ada,Oak\nbo,,"))
+    said = typed("roster", saved(course, "id,name\nada,Ada Oak Elm\nbo,Bo Birch"))
+    assert "ada (Ada Oak Elm)" in " ".join(said.split()) and "Bo Birch" not in said
+    assert [each[1:3] for each in students(course)] == [("Ada", "Oak"), ("Bo", "Birch")]
+    typed("roster", saved(course, 'id,name\nada,"Oak Elm, Ada"'))
+    assert students(course)[0][1:3] == ("Ada", "Oak Elm")
+
+
+@pytest.mark.parametrize("half", ["Ada Mae,", ",Stone Rivers"])
+@pytest.mark.parametrize("whole", ["Ada Mae Stone Rivers", '"Stone Rivers, Ada Mae"'])
+def test_half_a_name_says_where_the_full_name_parts(tmp_path, half, whole):
+    (person,) = read_roster(saved(tmp_path, f"id,first,last,name\nada,{half},{whole}")).people
+    assert (person.first_name, person.last_name) == ("Ada Mae", "Stone Rivers")
+
+
+def formatted(rows, value=None):
+    """A made-up class list whose rows reach column XFD."""
+    book, content = Workbook(), io.BytesIO()
+    for row in (["id", "name"], ["ada", "Ada Oak", None, "A note with no header"]):
+        book.active.append(row)
+    for number in rows:
+        book.active.cell(number, 16_384, value).number_format = "@"
+    book.save(content)
+    return content.getvalue()
+
+
+def test_empty_cells_are_no_rows_or_columns(tmp_path):
+    padded = "id,name\nada,Ada Oak" + "," * 16_383 + "\n,,," * 30_000
+    for content in (padded, formatted([1, 2, 3, 50_000])):
+        assert [each.name for each in read_roster(saved(tmp_path, content)).people] == ["Ada Oak"]
+    for content in ("id" + ",a" * 2_000, formatted([2], "far")):
+        with pytest.raises(Problem, match="2,000 columns"):
+            read_roster(saved(tmp_path, content))
+
+
+@pytest.mark.parametrize(("limit", "most"), [("MAX_SPANNED_CELLS", 10**6), ("MAX_ELEMENTS", 600)])
+def test_a_workbook_with_too_many_empty_cells_is_refused(tmp_path, monkeypatch, limit, most):
+    monkeypatch.setattr(f"readback.lms.tables.{limit}", most)
+    assert read_roster(saved(tmp_path, formatted(range(3, 9)))).people
+    with pytest.raises(Problem, match="too many cells"):
+        read_roster(saved(tmp_path, formatted(range(3, 300))))
+
+
 def test_a_column_and_an_encoding_can_be_named(tmp_path):
     path = saved(tmp_path, "Číslo;Name\n12;Jiří Dvořák\n".encode("cp1250"))
     (person,) = read_roster(path, "číslo", "cp1250").people
