@@ -159,6 +159,10 @@ WORDS = {
     # Rosters and exports.
     "id-column": "Ids come from the column {column!r}.",
     "id-made": "Ids were made where a login is missing or cannot name a folder: {students}.",
+    "names-kept": (
+        "These students keep their names, though the file has others: {students}. To change a "
+        'name, give it in two columns, or as "Last, First".'
+    ),
     "no-names": "No column of names was recognised. If there is one, head it `name`.",
     "encoding-assumed": ("Read as Windows-1252. If accents look wrong, import it again."),
     "missing-zero": "{chapter}: {count} with nothing graded get 0.",

@@ -100,11 +100,7 @@ def _names_kept(pairs: list[tuple[Person, Person]]) -> list[Flag]:
         for given, kept in pairs
         if given.name != kept.name and not spellings(given) & spellings(kept)
     ]
-    words = (
-        f"These students keep their names, though the file has others: {some_of(others)}. To "
-        'change a name, give it in two columns, or as "Last, First".'
-    )
-    return [Flag(words)] if others else []
+    return [flag("names-kept", students=some_of(others))] if others else []
 
 
 def _store(

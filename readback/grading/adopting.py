@@ -45,8 +45,8 @@ def _try(grader: Grader, master: Master) -> list[Flag]:
         )
     if failed := [*tests.failed_by_master()]:
         raise Problem(
-            f"Not released: the solutions in {master.file} fail its own tests. Test "
-            f"{'. Test '.join(failed[:5])}. Mend the tests or the solutions. A file that students "
+            f"Not released: the solutions in {master.file} fail its own tests. "
+            f"{'. '.join(failed[:5])}. Mend the tests or the solutions. A file that students "
             f"change belongs in {STARTER}/, and your version of it in {SOLUTION}/."
         )
     passed = tests.passed_by_handout()

@@ -74,14 +74,19 @@ class OwnTests:
     def failed_by_master(self) -> Iterator[str]:
         """Each test that does not give the master's own solutions full marks, with the reason."""
         run, _ = self._tried()
+        for step, ran in run.ran.items() if run.short else ():
+            if ran.error and not step.test and step.rank < run.short[0].rank:
+                yield f"Cell {step.rank[0] + 1} ends with {ran.error.rstrip(': '):.200}"
+                break
         for step in run.short:
             ran = run.ran[step]
             if ran.error or ran.failed_check:
-                yield f"{step.place} ends with {ran.error.rstrip(': ') or 'a failed check':.200}"
+                why = f"ends with {ran.error.rstrip(': ') or 'a failed check':.200}"
             elif ran.used_stderr:
-                yield f"{step.place} fails by writing to stderr: {ran.warned.strip()!r:.200}"
+                why = f"fails by writing to stderr: {ran.warned.strip()!r:.200}"
             else:
-                yield f"{step.place} gives {ran.result:.40} of {self._master.points[step.place]:g}"
+                why = f"gives {ran.result:.40} of {self._master.points[step.place]:g}"
+            yield f"Test {step.place} {why}"
 
     def passed_by_handout(self) -> list[str]:
         """The tests that give points for nothing."""

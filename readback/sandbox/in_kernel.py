@@ -7,6 +7,7 @@ import os
 import sys
 import sysconfig
 from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -28,7 +29,6 @@ def prepare(shell: Any, students_files: Collection[str]) -> None:
     _import_from_folder()
     _students.update(str(Path(name).absolute()) for name in students_files)
     _tell_cells_apart(shell.compile)
-    _spare_students_stderr()
     if sys.platform == "linux":
         _lock_without_shared_files()
 
@@ -37,6 +37,7 @@ def next_cell(shell: Any, *, is_students: bool, is_test: bool) -> None:
     """Before a test, undo whatever would rewrite it."""
     global _is_students_turn
     _is_students_turn = is_students
+    _spare_students_stderr()  # Not in `prepare`: IPython restores its streams after each cell.
     if is_test:
         importlib.invalidate_caches()  # Hidden files may have come.
         shell.input_transformers_post.clear()
@@ -65,6 +66,7 @@ def _tell_cells_apart(compiler: Any) -> None:
     compiler.get_code_name = noting
 
 
+@cache
 def _spare_students_stderr() -> None:
     """A test fails if it writes to stderr. What its student's code writes there goes to stdout."""
     stderr: Any = sys.stderr

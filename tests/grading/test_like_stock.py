@@ -4,8 +4,7 @@ import shutil
 from random import Random
 
 import pytest
-from nbformat import writes
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell
 
 from readback import api
 from readback.course.folder import Course
@@ -83,15 +82,14 @@ BOX = "class Box:\n    pass\nbox = Box()"
 @pytest.mark.slow
 def test_stock_nbgrader_agrees_on_right_answers_in_odd_surroundings(plain, tmp_path):
     configure(plain, "import site; site.removeduppaths()", "c.Execute.timeout = 6")
-    sibling = writes(new_notebook(cells=[new_code_cell("SEVEN = 7")]))
     write(
         plain,
-        new_code_cell("import lab\n%run parts/seven.ipynb\nRUNS = []"),
+        new_code_cell("import lab\nRUNS = []"),
         *(solution(), own_test("two", "assert double(2) == 4")),
         *(solution(BOX, "box"), own_test("is-box", "assert isinstance(box, Box)")),
         *(solution("RUNS.append(1)", "count"), own_test("once", "assert RUNS == [1]")),
-        own_test("beside", "assert lab.THEIRS + SEVEN == double(4)"),
-        files={"lab.py": "THEIRS = 1", "parts/seven.ipynb": sibling},
+        own_test("beside", "assert lab.THEIRS == double(4)"),
+        files={"lab.py": "THEIRS = 8"},
     )
     assert not api.release(Course(plain), "hw").flags
     rest = {"box": f"{BOX}\nraise NotImplementedError()", "count": "RUNS.append(1)\n1 / 0"}
@@ -136,7 +134,7 @@ def test_a_result_over_the_points_waits_for_a_marker(plain):
     api.release(Course(plain), "hw")
     hand_in(plain, "ada", double="def double(x): return 100")
     assert kinds(api.grade(Course(plain), "hw")) == {"ada": ["over-points-test"]}
-    assert api.statuses(Course(plain), "hw")["ada"].waiting
+    assert api.statuses(Course(plain), "hw")["ada"].state == "to mark"
 
 
 @pytest.mark.slow

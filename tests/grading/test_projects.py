@@ -17,7 +17,7 @@ from tests.support.notebooks import ROOT
 
 PAGE = (ROOT / "docs" / "projects.md").read_text(encoding="utf-8")
 STARTER, SOLUTION, HIDDEN, EXAMPLE, HIDDEN_CELL = re.findall(r"(?s)```python\n(.*?)```", PAGE)
-SECRETS = ("Counter", "Zebra", "test_capitals", "tick")
+SECRETS = ("Counter", "Zebra", "test_capitals", "tock")
 RIGHT = """def count(text):
     words = text.lower().split()  # <b>mine</b>
     return {word: words.count(word) for word in words}
@@ -86,7 +86,7 @@ def test_it_is_released_graded_from_files_alone_marked_and_returned(root):
     assert sum(marks(root, "hw")["right"].values()) == 9
     api.return_feedback(course, "hw")
     page = (root / "feedback" / "right" / "hw" / "hw.html").read_text(encoding="utf-8")
-    assert "&lt;b&gt;mine" in page and re.search(r"removed.*NotImplementedError", page)
+    assert "&lt;b&gt;mine" in page and re.search(r"<del.*NotImplementedError", page)
     assert not secrets_in(root / "release", root / "feedback", root / "exchange")
 
 
