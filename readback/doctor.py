@@ -32,6 +32,8 @@ from readback.grading.grader import Grader
 from readback.masters.master import masters_of, version_warning
 from readback.naming import account_name
 from readback.plugins.collect import Collect
+from readback.sandbox.box.building import built
+from readback.sandbox.confinement import is_native
 from readback.student import services
 from readback.text import printable
 
@@ -204,13 +206,15 @@ def _shared_user(inbound: Path) -> str:
 def _confinement(course: Course) -> str:
     with Grader(course) as grader:
         if warning := grader.confinement_warning():
-            if course.directory.course_id in services():
-                raise Problem(
-                    f"{warning} So the service grades nothing. It needs Linux 5.13 or newer with "
-                    "Landlock on, and in a pod a seccomp profile that allows Landlock's calls."
-                )
             raise Caution(warning)
-    return "graded code could not read a forbidden file or open a socket"
+    held = "graded code could not read a forbidden file or open a socket"
+    if is_native():
+        return held
+    built()
+    raise Caution(
+        f"{held}. There is no Landlock, so it runs in WebAssembly, and work that needs a real "
+        "kernel or a compiled package waits."
+    )
 
 
 def examine_hub(root: Path) -> Iterator[Finding]:

@@ -1,10 +1,11 @@
 """The errors that the command shows without a traceback."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from readback.remedies import Advice
+from readback.remedies import COMMAND, Advice
 
 
 class Problem(Exception):
@@ -36,6 +37,17 @@ class Trouble(Problem):
         return f"Code could not be checked: {self.reason}. Run this again once that is mended."
 
 
+class CannotConfine(Trouble):
+    """Code `needs` something that this system cannot give it in confinement. It was not run so."""
+
+    def __init__(self, needs: str) -> None:
+        super().__init__(f"it needs {needs}, and this system cannot run that in confinement")
+        self.args, self.needs = (needs,), needs
+
+    def __str__(self) -> str:
+        return f"Code could not be checked: {self.reason}. {COMMAND['trust']}"
+
+
 class Busy(Problem):
     """Another run kept the course's lock for too long. `holder` says which."""
 
@@ -48,6 +60,12 @@ class Busy(Problem):
             f"This course is in use by {self.holder}, and was not free within {self.seconds:g} s. "
             "Try again when that has ended, or raise c.Readback.lock_seconds."
         )
+
+
+def is_about_name(error: OSError) -> bool:
+    """Whether a file cannot be written because of its name, and not because of the disk."""
+    clashes = (errno.ENOTDIR, errno.EEXIST, errno.EISDIR)
+    return error.errno in (*clashes, errno.ENAMETOOLONG, errno.EILSEQ, errno.EINVAL)
 
 
 def in_words(error: OSError) -> str:

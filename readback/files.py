@@ -1,7 +1,6 @@
 """Writing files so that an interrupted run never leaves half of one, and no edit is lost."""
 
 import ctypes
-import errno
 import hashlib
 import io
 import json
@@ -30,12 +29,6 @@ ENVIRONMENT_SIGNS = ("pyvenv.cfg", "conda-meta")
 
 def is_clutter(folder: Path) -> bool:
     return folder.name in CLUTTER or any(os.path.lexists(folder / n) for n in ENVIRONMENT_SIGNS)
-
-
-def is_about_name(error: OSError) -> bool:
-    """Whether a file cannot be written because of its name, and not because of the disk."""
-    clashes = (errno.ENOTDIR, errno.EEXIST, errno.EISDIR)
-    return error.errno in (*clashes, errno.ENAMETOOLONG, errno.EILSEQ, errno.EINVAL)
 
 
 def files_below(folder: Path, ignore: Collection[str]) -> list[Path]:

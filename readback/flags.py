@@ -64,6 +64,7 @@ WORDS = {
     "new-master": "Not graded yet: the master, its checks or the limits have changed since.",
     "no-page": "The mark stands, but its page of feedback could not be written: {reason}.",
     "trouble": "Not graded yet, through no fault of the work: {reason}.",
+    "cannot-confine": "Not graded yet, through no fault of the work: {reason}.",
     "not-copied": "Not graded yet: it could not be copied ({reason}), and must be taken in again.",
     "interrupted": (
         "Not graded yet: {reason}, on both tries. Code can do this to itself on purpose. If it "
@@ -132,8 +133,8 @@ WORDS = {
     ),
     # The course as a whole.
     "unconfined": (
-        "This system cannot confine student code, which can therefore {reach}. "
-        "Limits on time, memory and output still apply."
+        "As c.Readback.trust_student_code is set, code that this system cannot confine runs with "
+        "your rights. Limits on time, memory and output still apply."
     ),
     "master-version": (
         "{file} was written for version {version} of its questions and checks, but version "
@@ -153,6 +154,10 @@ WORDS = {
         "One may be a group or a stray file."
     ),
     "deadline-passed": "that deadline has passed.",
+    "will-wait": (
+        "the tests in {file} need a real kernel, which this system cannot confine, so work will "
+        "wait to be graded."
+    ),
     "handout-passes": "{file} gets points from {tests} with nothing answered.",
     "unreported": "no report will show {questions}. List every question in `lesson.predictions`.",
     "gives-away": "it hands out {exercises}, and {chapter} is not due yet.",
@@ -200,7 +205,9 @@ WORDS = {
 }
 UNREAD = {"refused", "unread-work"}
 """With a flag of one of these kinds, every part of the work waits for a marker."""
-OUR_TROUBLE = {"trouble", "not-copied", "interrupted", "grader-failed", "check-fault"}
+OUR_TROUBLE = {
+    *("trouble", "cannot-confine", "not-copied", "interrupted", "grader-failed", "check-fault"),
+}
 """An outcome with a flag of one of these kinds is no mark: the work waits to be graded."""
 
 
@@ -208,6 +215,7 @@ REMEDIES = {
     **dict.fromkeys(["newer-answers", "no-module"], "force"),
     **dict.fromkeys(["canvas-newer", "canvas-due"], "canvas-pull"),
     **dict.fromkeys(["twin-ids", "invented"], "drop"),
+    **dict.fromkeys(["cannot-confine", "will-wait"], "trust"),
     "canvas-unknown": "canvas-roster",
     "canvas-changed": "overwrite",
     "id-column": "id-column",

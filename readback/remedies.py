@@ -29,6 +29,10 @@ COMMAND = {
     "canvas-roster": "Run `readback canvas roster`.",
     "canvas-pull": "Run `readback canvas pull {chapter}`.",
     "overwrite": "It stays, unless you give --overwrite {student}.",
+    "trust": (
+        "Use Linux with Landlock or, if you trust the code with all your files, set "
+        "c.Readback.trust_student_code = True."
+    ),
     "restore": "To bring back the copy from {when}, run: readback backup --restore {copy}",
 }
 

@@ -99,6 +99,22 @@ def workers():
 
 
 @pytest.fixture
+def no_landlock(monkeypatch):
+    """In this process. For another, see `tests.support.no_landlock`."""
+    monkeypatch.setattr("readback.sandbox.landlock.version", lambda: 0)
+
+
+@pytest.fixture(scope="session")
+def box():
+    from readback.sandbox.policy import Policy
+    from readback.sandbox.workers import Workers
+
+    with Workers(Policy()) as started:
+        started.is_native = False
+        yield started
+
+
+@pytest.fixture
 def course(tmp_path):
     """A new course folder that holds chapter 1."""
     from tests.support.courses import new_course

@@ -17,7 +17,7 @@ MAX_TEXT = 100_000
 MAX_ITEMS = 200_000
 MAX_DEPTH = 30
 CUT = "… [cut]"
-LIBRARIES = (os.path.dirname(os.path.dirname(__file__)), os.path.dirname(os.__file__))  # noqa: PTH120
+LIBRARIES = (os.path.dirname(os.path.dirname(__file__)), os.path.dirname(linecache.__file__))  # noqa: PTH120
 
 
 class AlreadyPlain(list[Trace]):

@@ -5,6 +5,7 @@ import sys
 import click
 
 from readback.cli.common import commands, here, tell
+from readback.cli.progress import bars
 
 
 @commands.group()
@@ -45,8 +46,12 @@ def test(name: str | None) -> None:
       readback chapter test 12
     """
     from readback.authoring.testing import tested
+    from readback.sandbox.policy import Policy
+    from readback.sandbox.workers import Workers
 
     last, faults = "", set()
+    with bars() as monitor:
+        Workers(Policy()).prepare(monitor)
     for step in tested(here(), name):
         if step.chapter != last:
             click.secho(last := step.chapter, bold=True)

@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from readback.cli.common import FILE, PATH, PORT, commands, no_browser, tell
-from readback.errors import Problem
+from readback.cli.progress import bars
+from readback.errors import CannotConfine, Problem
 
 DEFAULT_WORK = "~/readback-work"
 
@@ -54,7 +55,11 @@ def check(file: Path, chapter: str | None, as_json: bool) -> None:
     """
     from readback.learner.check import check_file
 
-    report = check_file(file, chapter)
+    try:
+        with bars() as monitor:
+            report = check_file(file, chapter, monitor)
+    except CannotConfine as error:
+        raise Problem(f"Not checked, as {error.reason}. Run the checks in the notebook.") from None
     click.echo(json.dumps(report.as_data(), indent=2) if as_json else report.as_text())
     raise SystemExit(0 if report.passed else 1)
 

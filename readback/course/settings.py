@@ -21,9 +21,8 @@ class Readback(Configurable):
     use_kernel = Bool(False, help="Run Readback's own checks in a real kernel too.").tag(
         config=True
     )
-    require_confinement = Bool(
-        False, help="Refuse to grade where student code cannot be confined."
-    ).tag(config=True)
+    trust_student_code = Bool(False, help="Run code where it cannot be confined.").tag(config=True)
+    require_confinement = Bool(False, help="Overrules trust_student_code.").tag(config=True)
     seconds = Float(limits.SECONDS, min=0.1, help="Time for one check or statement.").tag(
         config=True
     )

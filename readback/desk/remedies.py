@@ -1,5 +1,7 @@
 """The desk's words for each kind of remedy. Where the command has an option, it has a field."""
 
+from readback.remedies import COMMAND
+
 DESK = {
     "grade": "Grade the chapter.",
     "grade-again": "Grade the chapter again.",
@@ -23,5 +25,6 @@ DESK = {
     "canvas-roster": "Choose “Import from Canvas” on the Students page.",
     "canvas-pull": "Pull from Canvas.",
     "overwrite": "It stays, unless you tick it under the preview.",
+    "trust": COMMAND["trust"],
     "restore": "There is a copy from {when}, which any page of the desk offers.",
 }

@@ -11,6 +11,8 @@ from readback.errors import Problem, Trouble
 from readback.flags import Flag, flag
 from readback.grading.grader import Grader
 from readback.masters.master import Master
+from readback.sandbox.allowance import for_kernels
+from readback.sandbox.confinement import is_native
 
 _STEPS = (
     ("GenerateAssignment", "preprocessors"),
@@ -32,6 +34,8 @@ def try_out(course: Course, masters: Sequence[Master]) -> list[Flag]:
                 flags += _try(grader, master)
             except Trouble as trouble:
                 raise Problem(f"{master.path} could not be tried: {trouble.reason}.") from None
+    if not (is_native() or for_kernels(course).trusted):
+        flags += [flag("will-wait", file=each.file) for each in masters if each.tests][:1]
     return flags
 
 

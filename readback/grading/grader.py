@@ -11,7 +11,7 @@ from lab._ui.cards import check_text
 from lab.checking import CheckFault, Exercise
 from lab.checking.evidence import ENDLESS, RAISED, UNRECOGNISED
 from readback.course.folder import Course
-from readback.errors import Problem, Trouble, in_words
+from readback.errors import CannotConfine, Problem, Trouble, in_words
 from readback.flags import NO_FLAG, Flag, flag
 from readback.grading.doubts import note_doubts
 from readback.grading.file_views import texts_of
@@ -19,6 +19,7 @@ from readback.grading.in_order import Retrial, WorkFolder
 from readback.grading.outcome import Outcome, for_student
 from readback.grading.scenarios import STOPS, Results, Sessions, Trial
 from readback.masters.master import Master
+from readback.monitor import Monitor
 from readback.reading.notebook import Notebook, cell_from
 from readback.sandbox import allowance
 from readback.sandbox.workers import Workers
@@ -30,7 +31,6 @@ from readback.submissions.submission import SECRET, TIMESTAMP, Submission
 if TYPE_CHECKING:
     from readback.grading.own_tests import OwnTests
 
-_REACH = {"files": "read and change your files", "network": "use the network"}
 TRIES = 2
 
 
@@ -59,16 +59,14 @@ class Grader:
     def __exit__(self, *error: object) -> None:
         self._workers.__exit__(*error)
 
+    def prepare(self, monitor: Monitor) -> None:
+        self._workers.prepare(monitor)
+
     def confinement_warning(self) -> Flag:
-        """Empty when student code is confined. Raises Problem if it must be, and is not."""
-        if not (reach := " and ".join(_REACH[name] for name in self._workers.unguarded)):
-            return NO_FLAG
-        if self.settings.require_confinement:
-            raise Problem(
-                f"This system cannot confine student code, which can therefore {reach}. "
-                "Grade on Linux 5.13 or newer, or unset c.Readback.require_confinement."
-            )
-        return flag("unconfined", reach=reach)
+        """Empty unless some code may run unconfined. Raises Trouble if confinement is broken."""
+        self._workers.verify()
+        is_open = self._workers.policy.trusted and not self._workers.is_native
+        return flag("unconfined") if is_open else NO_FLAG
 
     def grade(self, submission: Submission, master: Master) -> Graded:
         """Whatever is in the submission, this returns. An outcome with `trouble` is no mark."""
@@ -80,6 +78,9 @@ class Grader:
                 else:
                     work = find_work(submission.files, master)
                 return self._grade(submission, master, work)
+            except CannotConfine as trouble:
+                why = flag("cannot-confine", reason=trouble.reason)
+                break
             except Trouble as trouble:
                 why = flag("interrupted" if trouble.by_code else "trouble", reason=trouble.reason)
             except CheckFault as fault:

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 from lab.chapter import Chapter
@@ -22,7 +23,7 @@ from readback.reading.order import may_differ, stops
 from readback.reading.selection import Code, Pick
 from readback.reading.statements import MAX_CELL
 from readback.sandbox.sessions import Stopped
-from readback.sandbox.workers import Workers
+from readback.sandbox.workers import Unconfined, Workers
 
 MAX_NOTES = 5
 
@@ -112,7 +113,7 @@ class _InOrder(Trial):
         fatal: dict[int, str],
     ) -> None:
         super().__init__(workers, chapter)
-        self._session, self._fatal_cells, self._folder = workers.shell, fatal, files.folder
+        self._fatal_cells, self._folder = fatal, files.folder
         room = workers.policy.file_mb * MB
         self._contents = {path: each for path, each in files.contents.items() if len(each) <= room}
         self.left_out = {"a file's size"} if len(self._contents) < len(files.contents) else set()
@@ -120,6 +121,10 @@ class _InOrder(Trial):
         lost = [source for source in code.given if source not in own.values()]
         self._cells = {n: source for n, source in own.items() if len(source) <= MAX_CELL}
         self._cells = {**dict(enumerate(lost, -len(lost))), **self._cells}
+
+    def _session(self) -> AbstractContextManager[AnySession]:
+        assert isinstance(self._workers, Workers | Unconfined)
+        return self._workers.shell()
 
     def _prepare(self, session: AnySession) -> None:
         """The chapter is loaded before the learner's files are there for it to import."""

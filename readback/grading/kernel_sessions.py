@@ -27,6 +27,8 @@ _display({{{mime!r}: _seen}}, raw=True)
 
 
 class KernelSession:
+    lacks = ()
+
     def __init__(self, kernel: Kernel) -> None:
         self._kernel, self._before = kernel, kernel.spent
 

@@ -17,8 +17,9 @@ from readback.grading.own_steps import RunCell, in_handouts_order, steps_of
 from readback.masters.master import Master
 from readback.naming import some_of
 from readback.reading.notebook import Notebook
-from readback.sandbox.allowance import for_kernels
+from readback.sandbox.allowance import for_kernels, for_masters
 from readback.sandbox.kernels import OWN_PYTHON
+from readback.sandbox.policy import Policy
 from readback.submissions.answers import Answers, answers_in
 from readback.submissions.finding import FoundWork, find_work
 
@@ -35,6 +36,7 @@ class OwnTests:
 
     def __init__(self, course: Course, master: Master) -> None:
         self._course, self._master, self._policy = course, master, for_kernels(course)
+        self._for_master = for_masters(course)
         others = () if master.chapter else course.masters(master.assignment)
         self._masters = [master if p == master.path else Master(course, p) for p in others]
         self._earlier = [each for each in self._masters if each.path < master.path]
@@ -46,12 +48,14 @@ class OwnTests:
     ) -> None:
         """Marks come from a full run, and feedback from a run without the hidden parts."""
         master, folder = self._master, self._students_folder(work)
-        full = self._full(steps := steps_of(master, work.answers, stopped), folder)
+        full = self._full(steps := steps_of(master, work.answers, stopped), folder, self._policy)
         if self._earlier and (full.erring(_NOT_THERE) or (full.short and self._tried()[1])):
             before = [find_work(handed, each).answers for each in self._earlier]
-            full = self._full(steps, self._after_earlier(before, folder))
+            full = self._full(
+                steps, self._after_earlier(before, folder, self._policy), self._policy
+            )
         if full.short and (ordered := in_handouts_order(steps)):
-            again = self._full(ordered, full.folder)
+            again = self._full(ordered, full.folder, self._policy)
             full = again if again.total > full.total else full
             graded.outcome.flags += [flag("reordered")] if full.short else []
         if full.short and (full.stopped or full.erring(_OUT_OF_REACH)) and (why := self.obstacle()):
@@ -92,36 +96,37 @@ class OwnTests:
         """The tests that give points for nothing."""
         master = self._master
         untouched = FoundWork(master.file, answers_in(Notebook(master.cells), master))
-        run = self._full(steps_of(master, untouched.answers), self._students_folder(untouched))
+        steps, folder = steps_of(master, untouched.answers), self._students_folder(untouched)
+        run = self._full(steps, folder, self._for_master)
         return [step.place for step in run.steps if step.test and run.score(step)]
 
     def _tried(self) -> tuple[NotebookRun, bool]:
         """A run of the master's own solutions, and whether it needed the earlier notebooks."""
         with self._controlling:
             if self._control is None:
-                files, notebooks = self._master.files, self._masters
+                files, notebooks, policy = self._master.files, self._masters, self._for_master
                 written = {m.file: m.path.read_bytes() for m in notebooks} | files.starter
                 written |= files.solution
                 folder = Folder(files.support | written, [*written])
-                run = self._full(steps_of(self._master, _solved(self._master)), folder)
+                run = self._full(steps_of(self._master, _solved(self._master)), folder, policy)
                 self._control = run, False
                 if run.short and self._earlier:
-                    left = self._after_earlier([*map(_solved, self._earlier)], folder)
-                    after = self._full(run.steps, left)
+                    left = self._after_earlier([*map(_solved, self._earlier)], folder, policy)
+                    after = self._full(run.steps, left, policy)
                     self._control = after, len(after.short) < len(run.short)
             return self._control
 
-    def _after_earlier(self, answers: Sequence[Answers], folder: Folder) -> Folder:
+    def _after_earlier(self, answers: Sequence[Answers], folder: Folder, policy: Policy) -> Folder:
         """What the earlier notebooks leave in the folder, as nbgrader runs them all in one."""
         for master, theirs in zip(self._earlier, answers, strict=True):
             run = NotebookRun(steps_of(master, theirs), folder)
-            run.execute(self._policy, self._kernel_of(master), keep_files=True)
+            run.execute(policy, self._kernel_of(master), keep_files=True)
             folder = replace(folder, files=run.left or folder.files)
         return folder
 
-    def _full(self, steps: Sequence[RunCell], folder: Folder) -> NotebookRun:
+    def _full(self, steps: Sequence[RunCell], folder: Folder, policy: Policy) -> NotebookRun:
         run = NotebookRun(steps, folder, self._master.files.hidden)
-        run.execute(self._policy, self._kernel_of(self._master))
+        run.execute(policy, self._kernel_of(self._master))
         return run
 
     def _without_hidden(self, full: NotebookRun) -> NotebookRun:

@@ -1,17 +1,18 @@
 """Run an exercise's scenarios in a child, and reach their verdicts out here."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from lab._lesson import own
 from lab.chapter import Chapter
 from lab.checking import Exercise, Failure, Mistake, Result, crashed, judge, not_tried
-from readback.errors import Trouble
+from readback.errors import CannotConfine, Trouble
 from readback.masters.cases import CheckCall
 from readback.reading.selection import Pick, Placed
 from readback.sandbox.policy import Policy
 from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, ChildReply, Doubts, Stopped
+from readback.sandbox.workers import Unconfined
 
 SYNTAX = Mistake(
     "syntax-error", "Python cannot read your code.", "Mend the line shown and run the cell."
@@ -55,6 +56,9 @@ class AnySession(Protocol):
     @property
     def spent(self) -> float: ...
 
+    @property
+    def lacks(self) -> Collection[str]: ...
+
     def ask(
         self, request: dict[str, Any], seconds: float, known: Container[bytes] = ()
     ) -> ChildReply: ...
@@ -82,7 +86,7 @@ class Trial:
     def __init__(self, workers: Sessions, chapter: Chapter) -> None:
         self.notes: list[str] = []
         self.limits: set[str] = set()
-        self._session, self.chapter = workers.session, chapter
+        self._workers, self.chapter = workers, chapter
         self._seconds = workers.policy.seconds
         self._fatal: dict[Placed, str] = {}
         self._doubts = Doubts()
@@ -90,6 +94,19 @@ class Trial:
         self._heard: list[dict[str, Any]] = []
 
     def run(self, exercise: Exercise, pick: Pick, cases: Sequence[CheckCall]) -> Results:
+        """What the box cannot run is no failure. If it is trusted, it is run outside."""
+        try:
+            return self._run(exercise, pick, cases)
+        except CannotConfine:
+            if not self._workers.policy.trusted:
+                raise
+        self._workers = Unconfined(self._workers.policy)
+        return self._run(exercise, pick, cases)
+
+    def _session(self) -> AbstractContextManager[AnySession]:
+        return self._workers.session()
+
+    def _run(self, exercise: Exercise, pick: Pick, cases: Sequence[CheckCall]) -> Results:
         self.notes, self.limits = [], set()
         if pick.syntax_error:
             return {case: failed(case, SYNTAX, pick.syntax_error) for case in cases}
@@ -102,6 +119,7 @@ class Trial:
             with self._session() as session:
                 results = self._attempt(session, exercise, pick, cases)
             if any(result.failure for result in results.values()):
+                refuse_if_lacking(session)
                 heard = repr(self._heard)
                 # If the disk has filled meanwhile, the next process finds that out as it starts.
                 if "OSError" in heard and not self._doubts.confirmed((exercise.name, OSError)):
@@ -140,6 +158,7 @@ class Trial:
             except Stopped as stop:
                 error = stop.args[0]
             if error:
+                refuse_if_lacking(session)
                 raise Trouble(f"the chapter's module does not load in confinement ({error})")
             self._left += session.spent  # None of that is the learner's time.
 
@@ -197,6 +216,11 @@ class Trial:
         if seen.digest and not result.failure and len(case.passed) < REMEMBERED:
             case.passed[seen.digest] = result
         return result
+
+
+def refuse_if_lacking(session: AnySession) -> None:
+    if session.lacks:
+        raise CannotConfine(" and ".join(sorted(session.lacks)[:3]))
 
 
 def error_in(reply: dict[str, Any]) -> str:

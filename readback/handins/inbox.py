@@ -20,8 +20,7 @@ from nbgrader.utils import notebook_hash
 
 from readback.course import exchange
 from readback.course.folder import Course
-from readback.errors import Problem
-from readback.files import is_about_name
+from readback.errors import Problem, is_about_name
 from readback.limits import MB, Room
 from readback.submissions import files
 from readback.submissions.submission import SECRET, TIMESTAMP, parse_stamp, read_receipt, stamp

@@ -20,6 +20,7 @@ from readback.learner.confined import confined_chapter, files_beside
 from readback.learner.work import code_of, read_work
 from readback.limits import FILES, MB, Room
 from readback.masters.cases import CheckCall
+from readback.monitor import UNWATCHED, Monitor
 from readback.naming import chapter_named
 from readback.reading.notebook import Cell
 from readback.reading.statements import parse_cell
@@ -103,7 +104,7 @@ def _was_run(test: Cell, chapter: Chapter, calls: list[str]) -> bool:
     return all(ast.unparse(each.node).startswith(known) for each in statements)
 
 
-def check_file(file: Path, chapter: str | None = None) -> CheckReport:
+def check_file(file: Path, chapter: str | None = None, monitor: Monitor = UNWATCHED) -> CheckReport:
     notebook = read_work(file)
     mark = notebook.mark
     typed = chapter or (mark.chapter if mark else None)
@@ -119,6 +120,7 @@ def check_file(file: Path, chapter: str | None = None) -> CheckReport:
     name = chapter_named(typed, known)
     sources = [cell.source for cell in notebook.cells if cell.kind == "code"]
     with Workers(Policy()) as workers:
+        workers.prepare(monitor)
         files = files_beside(file.parent, name, sources)
         found = confined_chapter(name, files, workers) if files else None
         with found or nullcontext((chapters.load(name), [])) as (loaded, calls):

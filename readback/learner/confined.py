@@ -13,6 +13,7 @@ from lab.chapter import Chapter
 from lab.checking import Check, CheckFault, Exercise, Failure, Trace
 from readback.errors import Problem
 from readback.grading.outcome import failure_from
+from readback.grading.scenarios import refuse_if_lacking
 from readback.masters.additions import added
 from readback.sandbox.sessions import Session, Stopped
 from readback.sandbox.workers import Workers
@@ -71,5 +72,6 @@ def _ask(session: Session, **request: Any) -> dict[str, Any]:
     except Stopped:
         raise Problem("The chapter's own code did not finish. Tell your instructor.") from None
     if reply.get("error"):
+        refuse_if_lacking(session)
         raise Problem(f"{reply['error']!s:.500}")
     return reply

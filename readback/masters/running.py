@@ -10,7 +10,7 @@ from readback.masters.cells import cell_name, grade_id
 from readback.masters.master import Master
 from readback.masters.replaying import BY_HAND
 from readback.reading.statements import parse_cell
-from readback.sandbox.allowance import for_kernels
+from readback.sandbox.allowance import for_masters
 from readback.sandbox.kernels import confined_kernel
 from readback.sandbox.outputs import CellResult
 from readback.sandbox.sessions import TOO_SLOW, Doubts, Stopped
@@ -28,7 +28,7 @@ class RunAll:
 
 
 def run_all(course: Course, cells: Sequence[NotebookNode], files: Mapping[str, bytes]) -> RunAll:
-    policy, doubts = for_kernels(course), Doubts()
+    policy, doubts = for_masters(course), Doubts()
     while True:
         run = RunAll()
         with confined_kernel(policy, files) as kernel:

@@ -14,6 +14,7 @@ def for_checks(course: Course) -> Policy:
         processes=settings.processes,
         readable=tuple(str(course.root / path) for path in settings.readable),
         hidden=tuple(map(str, course.private)),
+        trusted=settings.trust_student_code and not settings.require_confinement,
     )
 
 
@@ -25,3 +26,8 @@ def for_kernels(course: Course) -> Policy:
         file_mb=256,
         programs=True,
     )
+
+
+def for_masters(course: Course) -> Policy:
+    """The instructor's own notebooks may run where they cannot be confined."""
+    return replace(for_kernels(course), trusted=True)

@@ -24,9 +24,7 @@ from lab.chapter import Chapter
 from lab.checking import CheckFault, attempt, judge, observe, plain
 from lab.checking.observing import capture
 from readback.errors import Trouble
-from readback.sandbox.confinement import limit
 from readback.sandbox.health import check_room
-from readback.sandbox.policy import Policy
 
 SHORT_PAUSE = 10
 
@@ -138,6 +136,9 @@ def serve(requests: IO[bytes], replies: IO[bytes], learner: Learner) -> None:
 
 def main(kind: type[Learner] = Learner) -> None:
     """Where there is no template to fork from: serve on standard input and output."""
+    from readback.sandbox.confinement import limit  # The box has no ctypes for these.
+    from readback.sandbox.policy import Policy
+
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nothing = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):

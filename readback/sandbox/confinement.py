@@ -1,12 +1,16 @@
 """Prepare once, then step inside: limits, a user with no rights, Landlock and seccomp."""
 
+import errno
 import math
 import os
+import shutil
 import signal
 import struct
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from readback.limits import MB
 from readback.sandbox import landlock, seccomp
@@ -18,14 +22,29 @@ _NOBODY = 65534
 _SET_PDEATHSIG, _SET_SECUREBITS, _NO_NEW_PRIVS, _AMBIENT = 1, 28, 38, 47
 
 
+def is_native() -> bool:
+    """Whether the system itself can confine a process. If not, there is only the box."""
+    if sys.platform != "linux":
+        return False
+    return bool(landlock.version() and seccomp.program(programs=False, only_signal=None))
+
+
+def limit_files(policy: Policy) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_FSIZE, (policy.file_mb * MB,) * 2)
+
+
 def limit(policy: Policy, *, tasks: int | None = None) -> None:
     """Set the limits that this system has. A watcher outside keeps the time."""
     if sys.platform == "win32":
         return
     import resource
 
+    limit_files(policy)
     wanted = {
-        resource.RLIMIT_FSIZE: policy.file_mb * MB,
         resource.RLIMIT_CORE: 0,
         resource.RLIMIT_NOFILE: 1024 if policy.programs else 64,
     }
@@ -42,14 +61,14 @@ def limit(policy: Policy, *, tasks: int | None = None) -> None:
 
 
 class Confinement:
-    """For Linux. What the kernel lacks is left out; `child.probe` finds out what holds."""
+    """For a Linux that `is_native`."""
 
     def __init__(self, policy: Policy, scratch: Path) -> None:
         self._policy = policy
         self._user = _spare_user(scratch) if os.geteuid() == 0 else None
         self._tasks = policy.processes + (0 if self._user else _tasks_running())
         self._rules = landlock.ruleset(policy, scratch)
-        self._scoped = landlock.version() >= landlock.SCOPES_SIGNALS
+        self._version = landlock.version()
         self._filter = seccomp.program(programs=policy.programs, only_signal=None)
 
     def enter(self) -> None:
@@ -59,14 +78,30 @@ class Confinement:
         limit(self._policy, tasks=self._tasks)
         prctl(_SET_PDEATHSIG, signal.SIGKILL)
         prctl(_NO_NEW_PRIVS, 1)
-        if self._rules is not None:
-            landlock.restrict(self._rules)
+        landlock.restrict(self._rules)
+        if self._version < landlock.MOVES_FILES:
+            os.rename = os.replace = _moving(os.replace)
         code = self._filter
-        if not self._scoped:
+        if self._version < landlock.SCOPES_SIGNALS:
             code = seccomp.program(programs=self._policy.programs, only_signal=os.getpid())
-        if code:
-            with suppress(OSError):
-                seccomp.install(code)
+        assert code
+        seccomp.install(code)
+
+
+def _moving(rename: Callable[..., None]) -> Callable[..., None]:
+    """The first Landlock lets nothing be renamed into another folder, so it is copied there."""
+
+    def move(src: Any, dst: Any, **folders: int | None) -> None:
+        try:
+            rename(src, dst, **folders)
+        except OSError as error:
+            if error.errno != errno.EXDEV or folders:
+                raise
+            is_folder = Path(src).is_dir()
+            (shutil.copytree if is_folder else shutil.copyfile)(src, dst)
+            (shutil.rmtree if is_folder else os.unlink)(src)
+
+    return move
 
 
 def _spare_user(scratch: Path) -> int | None:

@@ -20,14 +20,14 @@ from jupyter_core.utils import run_sync
 from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 
-from readback.errors import Problem, Trouble
-from readback.files import is_about_name
+from readback.errors import CannotConfine, Problem, Trouble, is_about_name
+from readback.sandbox.confinement import is_native
 from readback.sandbox.health import check_room, killed, was_killed
 from readback.sandbox.outputs import CellResult, error_in
 from readback.sandbox.policy import Policy, environment, python_running
+from readback.sandbox.processes import kill_group, remove_scratch
 from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, ProcessTree, Stopped
 from readback.sandbox.timing import Clock
-from readback.sandbox.workers import kill_group, remove_scratch
 
 OWN_PYTHON = "python3"
 SECONDS_TO_STOP = 5
@@ -173,7 +173,8 @@ def _command(policy: Policy, name: str, connection: Path) -> list[str]:
             str(home / part) for home in homes for part in ("bin", "lib", "share", "pyvenv.cfg")
         ]
         policy = replace(policy, readable=(*policy.readable, *needs, spec.resource_dir))
-    return python_running("readback.sandbox.launch", policy.as_json(), str(connection), *other)
+    how = "confined" if is_native() else "limited"
+    return python_running("readback.sandbox.launch", policy.as_json(), str(connection), how, *other)
 
 
 @contextmanager
@@ -185,8 +186,11 @@ def confined_kernel(
 ) -> Iterator[Kernel]:
     """A kernel in a scratch folder that holds `files`. Nothing of it outlives the block.
 
-    `students` names those of them that a student wrote.
+    `students` names those of them that a student wrote. The box cannot hold a kernel, so without
+    Landlock there is one only for trusted code.
     """
+    if not (is_native() or policy.trusted):
+        raise CannotConfine("a real kernel")
     scratch = Path(tempfile.mkdtemp(prefix="readback-"))
     done = threading.Event()
     manager = _Manager(connection_file=str(scratch / "kernel.json"))

@@ -10,6 +10,7 @@ from readback.sandbox.policy import Policy
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
 _MAKE_DEVICES, _TRUNCATE = 1 << 6 | 1 << 11, 1 << 14
+MOVES_FILES = 2
 SCOPES_SIGNALS = 6
 """The first version that keeps signals inside the confinement (Linux 6.12)."""
 
@@ -22,11 +23,9 @@ def version() -> int:
         return 0
 
 
-def ruleset(policy: Policy, scratch: Path) -> int | None:
-    """A file descriptor for `restrict`, or None if this kernel has no Landlock."""
+def ruleset(policy: Policy, scratch: Path) -> int:
+    """A file descriptor for `restrict`."""
     known = version()
-    if not known:
-        return None
     files = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(known, 16)) - 1
     handled = struct.pack("QQQ", files, 3 if known >= 4 else 0, 3 if known >= SCOPES_SIGNALS else 0)
     rules = call("syscall", _CREATE_RULESET, handled, len(handled), 0)

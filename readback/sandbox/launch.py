@@ -11,8 +11,8 @@ from readback.sandbox.policy import Policy
 
 
 def main() -> None:
-    policy, connection, command = Policy(**json.loads(sys.argv[1])), sys.argv[2], sys.argv[3:]
-    if sys.platform == "linux":
+    policy, connection, command = Policy(**json.loads(sys.argv[1])), sys.argv[2], sys.argv[4:]
+    if sys.argv[3] == "confined":
         Confinement(policy, Path.cwd().parent).enter()
     else:
         limit(policy)

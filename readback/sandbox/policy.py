@@ -23,7 +23,10 @@ _FOR_PROGRAMS = (
 
 @dataclass(frozen=True)
 class Policy:
-    """`programs` lets the code start processes and serve on local sockets, as a kernel must."""
+    """`programs` lets the code start processes and serve on local sockets, as a kernel must.
+
+    Only `trusted` code runs where it cannot be confined.
+    """
 
     seconds: float = limits.SECONDS
     memory_mb: int = limits.MEMORY_MB
@@ -32,6 +35,7 @@ class Policy:
     programs: bool = False
     readable: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
+    trusted: bool = False
 
     def as_json(self) -> str:
         return json.dumps(asdict(self))

@@ -8,7 +8,7 @@ import subprocess
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Container, Hashable
+from collections.abc import Collection, Container, Hashable
 from contextlib import suppress
 from typing import Any
 
@@ -55,6 +55,8 @@ class ChildReply(dict[str, Any]):
 class Session(ABC):
     spent = 0.0
     """The learner's time in all requests so far."""
+    lacks: Collection[str] = ()
+    """What the code asked for in vain only because it is in the box."""
     _pid: int | None = None
 
     def ask(
@@ -77,10 +79,10 @@ class Session(ABC):
             raise Stopped(CRASHED)
         return ChildReply(reply, digest)
 
-    def wait_until_ready(self) -> None:
+    def wait_until_ready(self, prompt: bytes = b"") -> None:
         """The child speaks first, before it has run anything of a learner's."""
         try:
-            greeting = json.loads(self._exchange(b"", Clock(self._processes, 60)))
+            greeting = json.loads(self._exchange(prompt, Clock(self._processes, 60)))
         except (OSError, ValueError, Stopped):
             raise Trouble("a confined process could not start") from None
         if greeting["trouble"]:

@@ -20,8 +20,8 @@ from lab._lesson.lessons import Lesson
 from lab.checking import attempt, plain
 from lab.checking.observing import capture, describe
 from lab.checking.stubs import is_untouched
-from readback.files import is_about_name
-from readback.sandbox import child, commands, template
+from readback.errors import is_about_name
+from readback.sandbox import child, commands
 
 _PRELOADED = ("lab.controls", "lab.draw")
 _NEVER_REPLACED = sys.stdlib_module_names | {"lab", "readback"}
@@ -116,6 +116,8 @@ class ShellLearner(child.Learner):
 def main() -> None:
     """As a template if it was given a socket, and otherwise as a process of its own."""
     if sys.argv[2:]:
+        from readback.sandbox import template  # The box has no ctypes for it.
+
         template.main(ShellLearner)
     else:
         child.main(ShellLearner)

@@ -1,32 +1,24 @@
-"""Fresh processes for learners' code: forked and confined on Linux, only limited elsewhere."""
+"""A fresh, confined session for each piece of a learner's code: under Landlock, or in the box."""
 
-import os
 import queue
-import shutil
-import signal
 import socket
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import cached_property
-from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-from readback.errors import Trouble
+from readback.errors import CannotConfine, Trouble
+from readback.monitor import Monitor
+from readback.sandbox.box.building import built
+from readback.sandbox.box.sessions import BoxHost
+from readback.sandbox.confinement import is_native
 from readback.sandbox.health import killed, was_killed
-from readback.sandbox.policy import Policy, environment, python_running
+from readback.sandbox.policy import Policy, python_running
+from readback.sandbox.processes import kill_group, remove_scratch, start
 from readback.sandbox.sessions import ForkedSession, ProcessTree, Session, SpawnedSession, Stopped
 
-CAN_CONFINE = sys.platform == "linux"
 _TEMPLATE, _SHELL = "readback.sandbox.template", "readback.sandbox.shell"
-
-
-def _start(command: list[str], scratch: str, **streams: Any) -> "subprocess.Popen[bytes]":
-    return subprocess.Popen(
-        command, cwd=scratch, env=environment(scratch), start_new_session=True, **streams
-    )
 
 
 class Template:
@@ -36,7 +28,7 @@ class Template:
         self._scratch = tempfile.mkdtemp(prefix="readback-")
         self._control, theirs = socket.socketpair()
         with theirs:
-            self._process = _start(
+            self._process = start(
                 python_running(module, policy.as_json(), str(theirs.fileno())),
                 self._scratch,
                 pass_fds=[theirs.fileno()],
@@ -85,12 +77,11 @@ class Template:
 
 
 class Workers:
-    """Hands out one fresh process at a time to each thread that asks."""
+    """Hands out one fresh session at a time to each thread that asks."""
 
-    def __init__(self, policy: Policy, *, fork: bool = CAN_CONFINE) -> None:
-        self.policy = policy
-        self._fork = fork
-        self._idle = {module: queue.SimpleQueue[Template]() for module in (_TEMPLATE, _SHELL)}
+    def __init__(self, policy: Policy) -> None:
+        self.policy, self.is_native = policy, is_native()
+        self._idle = {m: queue.SimpleQueue[Template | BoxHost]() for m in (_TEMPLATE, _SHELL)}
 
     def __enter__(self) -> Self:
         return self
@@ -101,46 +92,73 @@ class Workers:
                 idle.get().close()
 
     def session(self) -> AbstractContextManager[Session]:
-        return self._forked(_TEMPLATE) if self._fork else self._spawned("readback.sandbox.child")
+        return self._lent(_TEMPLATE)
 
     def shell(self) -> AbstractContextManager[Session]:
         """A session that runs whole cells. It has IPython, so is slower to start and to fork."""
-        return self._forked(_SHELL) if self._fork else self._spawned(_SHELL)
+        return self._lent(_SHELL)
 
-    @cached_property
-    def unguarded(self) -> list[str]:
-        """Of `files` and `network`, those that code in a session can still reach."""
+    def prepare(self, monitor: Monitor) -> None:
+        """Build the box, if it is needed. Otherwise the first session does, with nothing to see."""
+        with suppress(CannotConfine):
+            if not self.is_native:
+                built(monitor)
+
+    def verify(self) -> None:
+        """Raises Trouble unless a forbidden file and a socket are out of a session's reach."""
         for _ in range(2):
             try:
                 with self.session() as session:
                     blocked = session.ask({"do": "probe"}, 60)
-                return [name for name, holds in blocked.items() if not holds]
+                if all(blocked.values()):
+                    return
+                reached = " and ".join(name for name, holds in blocked.items() if not holds)
+                reason = f"confinement does not hold here for {reached}"
             except Stopped:
                 reason = "a confined process could not run"
+            except CannotConfine:
+                return  # No session can start, so nothing is within reach.
             except Trouble as trouble:
                 reason = trouble.reason
         raise Trouble(reason)
 
     @contextmanager
-    def _forked(self, module: str) -> Iterator[Session]:
+    def _lent(self, module: str) -> Iterator[Session]:
         try:
-            template = self._idle[module].get_nowait()
+            parent = self._idle[module].get_nowait()
         except queue.Empty:
-            template = Template(module, self.policy)
+            if self.is_native:
+                parent = Template(module, self.policy)
+            else:
+                parent = BoxHost(self.policy, shell=module == _SHELL)
         try:
-            with template.child() as session:
+            with parent.child() as session:
                 yield session
         finally:
-            if template.sound:
-                self._idle[module].put(template)
+            if parent.sound:
+                self._idle[module].put(parent)
             else:
-                template.close()
+                parent.close()
+
+
+class Unconfined:
+    """Like `Workers`, for trusted code that the box cannot run. It has only limits."""
+
+    def __init__(self, policy: Policy) -> None:
+        assert policy.trusted
+        self.policy = policy
+
+    def session(self) -> AbstractContextManager[Session]:
+        return self._spawned("readback.sandbox.child")
+
+    def shell(self) -> AbstractContextManager[Session]:
+        return self._spawned(_SHELL)
 
     @contextmanager
     def _spawned(self, module: str) -> Iterator[Session]:
         scratch = tempfile.mkdtemp(prefix="readback-")
         command = python_running(module, self.policy.as_json())
-        process = _start(command, scratch, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        process = start(command, scratch, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         watched = ProcessTree(process.pid, self.policy)
         try:
             session = SpawnedSession(process, watched)
@@ -154,14 +172,3 @@ class Workers:
             with suppress(OSError, ValueError, subprocess.TimeoutExpired):
                 process.communicate(timeout=1)
             remove_scratch(scratch)
-
-
-def remove_scratch(scratch: Path | str) -> None:
-    with suppress(RecursionError):  # A learner's code can nest folders deeper than Python goes.
-        shutil.rmtree(scratch, ignore_errors=True)
-
-
-def kill_group(leader: int) -> None:
-    if sys.platform != "win32":
-        with suppress(OSError):
-            os.killpg(leader, signal.SIGKILL)

@@ -10,7 +10,6 @@ from threading import Thread
 
 from readback import api
 from readback.gradebook.database import keep_copy
-from readback.grading.grader import Grader
 from readback.handins.inbox import Inbox, Receipt
 from readback.sandbox.policy import python_running
 from readback.service import LOG_FORMAT, log
@@ -67,13 +66,12 @@ class Queue:
         return set(summary.ungraded)
 
 
-def look_after(root: Path, *, may_grade: bool) -> None:
+def look_after(root: Path) -> None:
     """Grade what waits, and copy the gradebook now and then for the formgrader's marks."""
     queue, copied_at = Queue(root), time.monotonic()
     while True:
         time.sleep(PAUSE_SECONDS)
-        if may_grade:
-            queue.grade_some()
+        queue.grade_some()
         if time.monotonic() - copied_at >= COPY_SECONDS:
             try:
                 keep_copy(api.Course(root))
@@ -91,9 +89,4 @@ def main() -> None:
     logging.basicConfig(format=LOG_FORMAT)
     Thread(target=_end_with_the_service, daemon=True).start()
     os.nice(5)
-    root = Path(sys.argv[1])
-    with Grader(api.Course(root)) as grader:
-        unconfined = grader.confinement_warning()
-    if unconfined:
-        log.error("%s So nothing is graded until you run `readback grade`.", unconfined)
-    look_after(root, may_grade=not unconfined)
+    look_after(Path(sys.argv[1]))

@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from readback.files import CLUTTER, ENVIRONMENT_SIGNS, is_about_name, is_clutter
+from readback.errors import is_about_name
+from readback.files import CLUTTER, ENVIRONMENT_SIGNS, is_clutter
 from readback.flags import Flag, flag
 from readback.limits import MB, Room
 from readback.text import printable

@@ -8,8 +8,8 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from readback.errors import Problem
-from readback.files import is_about_name, replace_file, replace_folder
+from readback.errors import Problem, is_about_name
+from readback.files import replace_file, replace_folder
 from readback.flags import Flag, flag, stored_flags
 from readback.limits import Room
 from readback.masters.master import Master

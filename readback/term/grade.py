@@ -76,6 +76,7 @@ def grade(
         raise Problem(advice("A worksheet only explains a download.", "download"))
     assignment = course.assignment(chapter)
     with course.lock(f"grade {assignment}", monitor), Grader(course) as grader:
+        grader.prepare(monitor)
         with ThreadPoolExecutor(1) as meanwhile:  # The first worker takes a moment to start.
             unconfined = meanwhile.submit(grader.confinement_warning)
             masters = masters_of(course, assignment)

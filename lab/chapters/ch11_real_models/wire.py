@@ -2,7 +2,7 @@
 
 import json
 from contextlib import closing
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from http import client
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -15,7 +15,7 @@ TIMEOUT = 300
 def post(address: str, path: str, body: dict[str, Any]) -> tuple[int, bytes]:
     """Send `body` as JSON. Return the response's status and its body."""
     server = urlsplit(address)
-    kind = HTTPSConnection if server.scheme == "https" else HTTPConnection
+    kind = client.HTTPSConnection if server.scheme == "https" else client.HTTPConnection
     with closing(kind(server.netloc, timeout=TIMEOUT)) as connection:
         headers = {"Content-Type": "application/json"}
         connection.request("POST", server.path + path, json.dumps(body), headers)
@@ -27,7 +27,7 @@ def exchange(address: str, path: str, body: dict[str, Any]) -> Exchange:
     """An answer or a refusal, which are both worth looking at. Anything else is an error."""
     try:
         status, raw = post(address, path, body)
-    except (OSError, HTTPException) as error:
+    except (OSError, client.HTTPException) as error:
         raise ModelError(
             f"Ollama did not answer ({error}). Start it (its app, or `ollama serve`), or go back "
             "to the recording with `real = Real()`."
