@@ -1,11 +1,13 @@
-"""A made-up class for chapter 1, with notebooks as full of outputs as real ones."""
+"""Made-up classes, with notebooks as full of outputs as real ones."""
 
 import ast
 import json
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import nbformat
 from nbclient import NotebookClient
@@ -13,43 +15,79 @@ from nbclient import NotebookClient
 from lab import chapters
 from readback.demo.students import CHAPTER, answers_file
 
-HANDOUT = Path(__file__).resolve().parent.parent / "release" / CHAPTER / f"{CHAPTER}.ipynb"
+RELEASE = Path(__file__).resolve().parent.parent / "release"
 EXPLAIN = "The app sends the whole list each time, says student {}."
 MIX = {"right": 66, "wrong": 28, "syntax error": 2, "untouched": 4}
 
 
-def personal(source: str, number: int) -> str:
-    """The same behaviour from a syntax tree that nobody else has."""
-    tree = ast.parse(source)
-    function = next(n for n in tree.body if isinstance(n, ast.FunctionDef) and n.name == "chat")
-    function.body.insert(0, ast.parse(f"attempt_{number} = {number}").body[0])
+def known(chapter: str) -> Any:
+    return import_module(f"tests.chapters.cases.{chapters.module_of(chapter)}")
+
+
+def answer(chapter: str, name: str, number: int, dice: random.Random, *, wrong: bool) -> str:
+    """One of an exercise's known answers, with a syntax tree that nobody else has."""
+    mistaken = [source for sources in known(chapter).WRONG[name].values() for source in sources]
+    tree = ast.parse(dice.choice(mistaken if wrong else known(chapter).RIGHT[name]))
+    own = f"attempt_{number} = {number}"
+    definitions = [n for n in ast.walk(tree) if isinstance(n, ast.FunctionDef | ast.ClassDef)]
+    for node in definitions or [tree]:
+        node.body.insert(0, ast.parse(own).body[0])
     return ast.unparse(tree)
 
 
 def code_for(number: int, dice: random.Random) -> str:
-    cases = import_module("tests.chapters.cases.ch01_no_memory")
     (kind,) = dice.choices(list(MIX), list(MIX.values()))
     if kind == "untouched":
         return f"{chapters.load(CHAPTER).exercises[0].stub}\n\nsee_later = {number}"
-    wrong = [source for sources in cases.WRONG["chat"].values() for source in sources]
-    code = personal(dice.choice(wrong if kind == "wrong" else cases.RIGHT["chat"]), number)
-    return code + "\n  oops(" * (kind == "syntax error")
+    code = answer(CHAPTER, "chat", number, dice, wrong=kind == "wrong")
+    return code + "\n  oops(" if kind == "syntax error" else code
 
 
 def hand_in(submitted: Path, size: int, explain: Callable[[int], str] = EXPLAIN.format) -> None:
-    """Write `size` submissions, always the same ones."""
-    notebook = nbformat.read(HANDOUT, 4)
-    where = {"metadata": {"path": str(submitted)}}
-    NotebookClient(notebook, resources=where, store_widget_state=False).execute()
-    cells = {cell.id: cell for cell in notebook.cells}
+    """Write `size` submissions of chapter 1, always the same ones."""
+
+    def answers(number: int, dice: random.Random) -> dict[str, str]:
+        return {"chat": code_for(number, dice), "explain": explain(number)}
+
+    _write(submitted, CHAPTER, size, {}, answers)
+
+
+def hand_in_chapter(submitted: Path, chapter: str, size: int) -> None:
+    """Every exercise is answered, and every third student has a mistake in one of them."""
+    right = {name: sources[0] for name, sources in known(chapter).RIGHT.items()}
+
+    def answers(number: int, dice: random.Random) -> dict[str, str]:
+        mistaken = dice.choice([*right]) if number % 3 == 2 else None
+        code = {name: answer(chapter, name, number, dice, wrong=name == mistaken) for name in right}
+        return {**code, "explain": EXPLAIN.format(number)}
+
+    _write(submitted, chapter, size, right, answers)
+
+
+def _write(
+    submitted: Path,
+    chapter: str,
+    size: int,
+    ran_with: Mapping[str, str],
+    answers: Callable[[int, random.Random], Mapping[str, str]],
+) -> None:
+    """`ran_with` and `answers` give sources by cell id. The saved outputs are those of the first."""
+    notebook = nbformat.read(RELEASE / chapter / f"{chapter}.ipynb", 4)
+
+    def fill(sources: Mapping[str, str]) -> None:
+        for cell in notebook.cells:
+            cell.source = sources.get(cell.id, cell.source)
+
+    fill(ran_with)
+    with TemporaryDirectory() as scratch:
+        where = {"metadata": {"path": scratch}}
+        NotebookClient(notebook, resources=where, store_widget_state=False).execute()
     for number in range(size):
-        dice = random.Random(number)
-        cells["chat"].source = code_for(number, dice)
-        cells["explain"].source = explain(number)
-        folder = submitted / f"made-up-{number:04}" / CHAPTER
+        fill(answers(number, dice := random.Random(number)))
+        folder = submitted / f"made-up-{number:04}" / chapter
         folder.mkdir(parents=True)
-        (folder / f"{CHAPTER}.ipynb").write_text(json.dumps(notebook, indent=1))
-        (folder / f"{CHAPTER}.answers.jsonl").write_text(
-            answers_file(dice, "2027-01-10T09:00:00+00:00")
+        (folder / f"{chapter}.ipynb").write_text(json.dumps(notebook, indent=1))
+        (folder / f"{chapter}.answers.jsonl").write_text(
+            answers_file(dice, "2027-01-10T09:00:00+00:00", chapter)
         )
         (folder / "timestamp.txt").write_text("2027-01-10 10:00:00.000000 UTC")

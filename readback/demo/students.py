@@ -51,17 +51,17 @@ def answer_to(question: Question, dice: random.Random) -> Any:
     return steps if right else [*steps[:at], steps[at + 1], steps[at], *steps[at + 2 :]]
 
 
-def answers_file(dice: random.Random, at: str) -> str:
+def answers_file(dice: random.Random, at: str, chapter: str = CHAPTER) -> str:
     """Commits to about nine in ten of the chapter's questions. Most of the rest are skipped."""
     records = []
-    for question in chapters.load(CHAPTER).questions:
+    for question in chapters.load(chapter).questions:
         if (luck := dice.random()) < 0.9:
             answer = answer_to(question, dice)
             said = question.review(answer).answer
             how: How = "first" if luck < 0.85 else "after"
-            records.append(Record(CHAPTER, question.id, answer, said, at, how))
+            records.append(Record(chapter, question.id, answer, said, at, how))
         elif luck < 0.97:
-            records.append(Record(CHAPTER, question.id, None, "", at, "skipped"))
+            records.append(Record(chapter, question.id, None, "", at, "skipped"))
     return "".join(json.dumps(record.stored()) + "\n" for record in records)
 
 
