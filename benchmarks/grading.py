@@ -52,19 +52,19 @@ def measure(folder: Path, *command: str) -> Cost:
     return Cost(time.perf_counter() - start, peak / 1e6, sum(os.times()[2:4]) - cpu)
 
 
-def course_of(folder: Path, everyone: Path, size: int, settings: str) -> Path:
+def course_of(folder: Path, everyone: Path, size: int, settings: str, chapter: str = CHAPTER) -> Path:
     create(folder)
     with (folder / "nbgrader_config.py").open("a") as config:
         config.write(settings)
     for student in sorted(everyone.iterdir())[:size]:
         shutil.copytree(student, folder / "submitted" / student.name)
-    measure(folder, "nbgrader", "generate_assignment", CHAPTER)
+    measure(folder, "nbgrader", "generate_assignment", chapter)
     return folder
 
 
-def stock_seconds(folder: Path) -> float:
+def stock_seconds(folder: Path, chapter: str = CHAPTER) -> float:
     steps = ("autograde", "generate_feedback")
-    return sum(measure(folder, "nbgrader", step, CHAPTER).seconds for step in steps)
+    return sum(measure(folder, "nbgrader", step, chapter).seconds for step in steps)
 
 
 def one_more(folder: Path, everyone: Path, size: int) -> tuple[Cost, Cost]:
@@ -79,9 +79,13 @@ def one_more(folder: Path, everyone: Path, size: int) -> tuple[Cost, Cost]:
     return whole, sorted(runs)[LATECOMERS // 2]
 
 
-def scores(folder: Path) -> dict[str, float]:
+def scores(folder: Path, chapter: str = CHAPTER) -> dict[str, dict[str, float]]:
+    """Each student's score in each cell."""
     with Gradebook(Course(folder).directory.db_url) as gradebook:
-        return {each.student_id: each.score for each in gradebook.assignment_submissions(CHAPTER)}
+        return {
+            each.student_id: {g.name: g.score for notebook in each.notebooks for g in notebook.grades}
+            for each in gradebook.assignment_submissions(chapter)
+        }
 
 
 def main() -> int:

@@ -6,6 +6,7 @@ import random
 from collections.abc import Callable, Mapping
 from importlib import import_module
 from pathlib import Path
+from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -81,7 +82,7 @@ def _write(
     fill(ran_with)
     with TemporaryDirectory() as scratch:
         where = {"metadata": {"path": scratch}}
-        NotebookClient(notebook, resources=where, store_widget_state=False).execute()
+        NotebookClient(notebook, resources=where, store_widget_state=False).execute(stderr=DEVNULL)
     for number in range(size):
         fill(answers(number, dice := random.Random(number)))
         folder = submitted / f"made-up-{number:04}" / chapter
