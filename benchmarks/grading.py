@@ -52,7 +52,9 @@ def measure(folder: Path, *command: str) -> Cost:
     return Cost(time.perf_counter() - start, peak / 1e6, sum(os.times()[2:4]) - cpu)
 
 
-def course_of(folder: Path, everyone: Path, size: int, settings: str, chapter: str = CHAPTER) -> Path:
+def course_of(
+    folder: Path, everyone: Path, size: int, settings: str, chapter: str = CHAPTER
+) -> Path:
     create(folder)
     with (folder / "nbgrader_config.py").open("a") as config:
         config.write(settings)
@@ -83,7 +85,9 @@ def scores(folder: Path, chapter: str = CHAPTER) -> dict[str, dict[str, float]]:
     """Each student's score in each cell."""
     with Gradebook(Course(folder).directory.db_url) as gradebook:
         return {
-            each.student_id: {g.name: g.score for notebook in each.notebooks for g in notebook.grades}
+            each.student_id: {
+                g.name: g.score for notebook in each.notebooks for g in notebook.grades
+            }
             for each in gradebook.assignment_submissions(chapter)
         }
 

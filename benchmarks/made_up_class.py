@@ -72,7 +72,7 @@ def _write(
     ran_with: Mapping[str, str],
     answers: Callable[[int, random.Random], Mapping[str, str]],
 ) -> None:
-    """`ran_with` and `answers` give sources by cell id. The saved outputs are those of the first."""
+    """`ran_with` and `answers` give sources by cell id. Saved outputs come from `ran_with`."""
     notebook = nbformat.read(RELEASE / chapter / f"{chapter}.ipynb", 4)
 
     def fill(sources: Mapping[str, str]) -> None:
