@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from markupsafe import Markup
-
 from lab._model.messages import Message, line_of, read, tool_lines
 from lab._model.rendering import count_tokens, render_request
 from lab._model.scripted import Call
@@ -191,10 +189,5 @@ def _group(layout: str, views: Sequence[View]) -> View:
 
 def source(*functions: Callable[..., Any], title: str = "The code") -> View:
     """The source of some functions, folded away."""
-    from pygments import highlight
-    from pygments.formatters import HtmlFormatter
-    from pygments.lexers.python import PythonLexer
-
     text = "\n\n".join(inspect.getsource(function) for function in functions)
-    code = Markup(highlight(text, PythonLexer(), HtmlFormatter()))
-    return view("source.html", text, styles=("pictures",), title=title, code=code)
+    return view("source.html", text, styles=("pictures",), title=title)

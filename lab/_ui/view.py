@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -11,11 +12,22 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 UI = Path(__file__).parent
+WATCHED = ContextVar("watched", default=True)
+"""Where nobody will look at a view, it has its words and no HTML."""
 
 
 def prose(text: str) -> Markup:
     """Our own text, escaped, with `backticks` as code."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def python(code: str) -> Markup:
+    """Code, highlighted."""
+    from pygments import highlight
+    from pygments.formatters import HtmlFormatter
+    from pygments.lexers.python import PythonLexer
+
+    return Markup(highlight(code, PythonLexer(), HtmlFormatter()))
 
 
 def environment(*folders: Path) -> Environment:
@@ -28,7 +40,7 @@ def environment(*folders: Path) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters.update(prose=prose, number=lambda value: f"{value:,.10g}")
+    templates.filters.update(prose=prose, python=python, number=lambda value: f"{value:,.10g}")
     return templates
 
 
@@ -76,5 +88,5 @@ def view(
     **values: Any,
 ) -> View:
     """Fill a template, which can read the text alternative as `alt`."""
-    body = Markup(_TEMPLATES.get_template(template).render(alt=text, **values))
-    return View(body, text, styles, data or {})
+    body = _TEMPLATES.get_template(template).render(alt=text, **values) if WATCHED.get() else ""
+    return View(Markup(body), text, styles, data or {})

@@ -15,6 +15,7 @@ import sys
 import time
 import types
 from dataclasses import asdict
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -29,6 +30,7 @@ from readback.sandbox.health import check_room
 from readback.sandbox.policy import Policy
 
 SHORT_PAUSE = 10
+_parsed = lru_cache(maxsize=1)(ast.parse)  # A cell comes again with each of its statements.
 
 
 class NoShell:
@@ -93,7 +95,7 @@ class Learner:
         """Run one statement. It cannot turn a function into data, as `user = "Bo"` would."""
         file = f"<cell {cell}>"
         linecache.cache[file] = (len(code), None, code.splitlines(True), file)
-        node = ast.parse(code).body[index]
+        node = _parsed(code).body[index]
         if isinstance(node, ast.ImportFrom) and node.module == "__future__":
             self._flags |= __future__.annotations.compiler_flag
         functions = {name: value for name, value in self.names.items() if callable(value)}

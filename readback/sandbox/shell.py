@@ -17,6 +17,7 @@ from traitlets.config import Config
 
 from lab import chapters
 from lab._lesson.lessons import Lesson
+from lab._ui.view import WATCHED
 from lab.checking import attempt, plain
 from lab.checking.observing import capture, describe
 from lab.checking.stubs import is_untouched
@@ -101,8 +102,10 @@ class ShellLearner(child.Learner):
 
     def run(self, code: str) -> dict[str, Any]:
         importlib.invalidate_caches()  # Cells follow one another faster than a folder's time moves.
+        WATCHED.set(False)
         with capture():
             ran = attempt(self._shell.run_cell, code, store_history=True)
+        WATCHED.set(True)  # A check meets the code just as it would in a notebook.
         error = ran["result"] and (ran["result"].error_before_exec or ran["result"].error_in_exec)
         return {"error": plain(describe(error) if error is not None else ran["error"])}
 
@@ -116,6 +119,8 @@ class ShellLearner(child.Learner):
 def main() -> None:
     """As a template if it was given a socket, and otherwise as a process of its own."""
     if sys.argv[2:]:
+        for chapter in chapters.ids():  # Or else each fork would import its chapter's.
+            importlib.import_module(f"lab.chapters.{chapters.module_of(chapter)}.pictures")
         template.main(ShellLearner)
     else:
         child.main(ShellLearner)

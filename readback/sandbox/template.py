@@ -15,14 +15,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from lab import chapters
+from lab import chapters, draw  # noqa: F401  (Set-up cells import it, so every child would.)
 from readback.sandbox.child import Learner, serve
 from readback.sandbox.confinement import Confinement
 from readback.sandbox.health import was_killed
 from readback.sandbox.policy import Policy
 
 
-def main(kind: type[Learner] = Learner) -> None:
+def main(kind: type[Learner] = Learner) -> NoReturn:
     control, scratch = socket.socket(fileno=int(sys.argv[2])), Path.cwd()
     confinement = Confinement(Policy(**json.loads(sys.argv[1])), scratch)
     for chapter in chapters.ids():
@@ -47,6 +47,7 @@ def main(kind: type[Learner] = Learner) -> None:
             control.sendall(b"R")
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+    os._exit(0)  # The grader is waiting, and nothing is left to tidy.
 
 
 def _end(child: int) -> int | None:
