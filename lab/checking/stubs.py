@@ -3,6 +3,7 @@
 import ast
 import inspect
 import textwrap
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -13,7 +14,7 @@ _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 def is_stub(definition: ast.stmt, exercise: Exercise) -> bool:
     """Whether a statement is the exercise's stub, apart from comments, layout and docstrings."""
-    return _shape(definition) == _shape(_stub(exercise.stub, exercise.name))
+    return _alike(definition, _stub(exercise.stub, exercise.name))
 
 
 def is_untouched(code: Any, exercise: Exercise) -> bool:
@@ -21,7 +22,7 @@ def is_untouched(code: Any, exercise: Exercise) -> bool:
     stub = _stub(exercise.stub, exercise.name)
     try:
         if not isinstance(stub, ast.ClassDef):
-            return _shape(_parsed(code)) == _shape(stub)
+            return _alike(_parsed(code), stub)
         # A class that was defined in a cell has no source to read, but its methods do.
         members = [
             getattr(member, "fget", getattr(member, "__func__", member))
@@ -29,7 +30,7 @@ def is_untouched(code: Any, exercise: Exercise) -> bool:
             if inspect.isfunction(member) or not name.startswith("__")
         ]
         methods = [node for node in stub.body if isinstance(node, ast.FunctionDef)]
-        return [_shape(_parsed(member)) for member in members] == [_shape(m) for m in methods]
+        return _all_alike([*map(_parsed, members)], methods)
     except (OSError, TypeError, SyntaxError):
         return False
 
@@ -43,13 +44,20 @@ def _parsed(function: Any) -> ast.stmt:
     return ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
 
 
-def _shape(node: ast.stmt) -> list[Any]:
-    if not isinstance(node, _Definition):
-        return [ast.dump(node)]
-    body = node.body[1:] if ast.get_docstring(node) is not None else node.body
+def _alike(one: ast.stmt, other: ast.stmt) -> bool:
+    if isinstance(one, _Definition) and isinstance(other, _Definition):
+        return _all_alike(_body(one), _body(other)) and _head(one) == _head(other)
+    return type(one) is type(other) and ast.dump(one) == ast.dump(other)
+
+
+def _all_alike(some: Sequence[ast.stmt], others: Sequence[ast.stmt]) -> bool:
+    return len(some) == len(others) and all(map(_alike, some, others))
+
+
+def _body(node: _Definition) -> list[ast.stmt]:
+    return node.body[1:] if ast.get_docstring(node) is not None else node.body
+
+
+def _head(node: _Definition) -> list[str]:
     head = node.bases if isinstance(node, ast.ClassDef) else [node.args]
-    return [
-        node.name,
-        [ast.dump(each) for each in (*head, *node.decorator_list)],
-        *map(_shape, body),
-    ]
+    return [node.name, *map(ast.dump, (*head, *node.decorator_list))]

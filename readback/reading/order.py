@@ -21,7 +21,7 @@ _CALM_MODULES = {
 }  # fmt: skip
 """Those that touch no file, and keep nothing that a learner sets."""
 _REACHING = {
-    "open", "exec", "eval", "globals", "locals", "vars", "getattr", "setattr", "delattr",
+    "open", "exec", "eval", "globals", "locals", "vars", "setattr", "delattr",
     "__import__", "__builtins__", "get_ipython", "In", "Out", "_", "__", "___",
 }  # fmt: skip
 _BUILTINS = frozenset(vars(builtins))
@@ -116,13 +116,18 @@ def _only_binds(statement: Statement) -> bool:
 
 @lru_cache(maxsize=2048)
 def _is_calm(statement: Statement) -> bool:
-    """Whether it keeps to its names: no file, magic or reflection, and no patching of an object."""
+    """Whether it keeps to its names: no file, magic or reflection, and no patching of an object.
+
+    `getattr(shop, name)` reaches no further than `shop.name` does.
+    """
     for node in ast.walk(statement.node):
         match node:
             case ast.Attribute(value, name, context):
                 stores = not isinstance(context, ast.Load) and getattr(value, "id", "") != "self"
                 if stores or name.startswith("__"):
                     return False
+            case ast.Constant(str(text)) if "__" in text and "getattr" in statement.uses:
+                return False
             case ast.Name(_, ast.Del()) | ast.alias("*"):
                 return False
         if not _CALM_MODULES.issuperset(_imported(node)):

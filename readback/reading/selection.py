@@ -191,9 +191,11 @@ def _affected(
 
 def _defines(statement: Statement, name: str) -> bool:
     """`chat = []` in a scratch cell reuses the name, but defines no exercise."""
+    if name not in statement.binds:
+        return False
     node = statement.node
     if isinstance(node, ast.For | ast.With) and not any(
         getattr(inner, "name", "") == name for inner in ast.walk(node)
     ):
         return False
-    return name in statement.binds and not isinstance(getattr(node, "value", None), _DATA)
+    return not isinstance(getattr(node, "value", None), _DATA)
