@@ -31,8 +31,9 @@ def tool_result(id: str, content: str, is_error: bool = False) -> Block:
 def blocks_of(item: Any, *kinds: str) -> list[Block]:
     """A message's blocks of these types. Anything that is not a message has none."""
     content = item.get("content") if isinstance(item, dict) else None
-    blocks = content if isinstance(content, list) else []
-    return [block for block in blocks if isinstance(block, dict) and block.get("type") in kinds]
+    if not isinstance(content, list):
+        return []
+    return [block for block in content if isinstance(block, dict) and block.get("type") in kinds]
 
 
 def text_of(message: Message) -> str:

@@ -18,14 +18,10 @@ def render_request(
     system: str, messages: Iterable[Message], tools: Iterable[dict[str, Any]] = ()
 ) -> str:
     """Everything that the model gets to read in one call."""
-    lines = [
-        f"system: {system}",
-        "tools:",
-        *(as_json(tool) for tool in tools),
-        "messages:",
-        *(as_json({"role": each["role"], "content": each["content"]}) for each in messages),
-    ]
-    return "".join(line + "\n" for line in lines)
+    lines = [f"system: {system}", "tools:", *map(_ENCODER.encode, tools), "messages:"]
+    for each in messages:
+        lines += [_ENCODER.encode({"role": each["role"], "content": each["content"]})]
+    return "\n".join(lines) + "\n"
 
 
 def count_tokens(text: str) -> int:

@@ -141,10 +141,14 @@ class ScriptedModel(RecordingModel):
 def _snapshot(value: Any) -> Any:
     """A deep copy. Grading spends much of its time here, and `deepcopy` is slow on plain data."""
     if type(value) is dict:
-        return {key: _snapshot(item) for key, item in value.items()}
+        made = value.copy()
+        for key, item in value.items():
+            if type(item) is not str:
+                made[key] = _snapshot(item)
+        return made
     if type(value) is list:
-        return [_snapshot(item) for item in value]
-    return value if type(value) in (str, int) else deepcopy(value)
+        return [*map(_snapshot, value)]
+    return value if type(value) in (str, int, bool, float) else deepcopy(value)
 
 
 def _refuse_if_invalid(system: Any, messages: Any, tools: Any) -> None:

@@ -45,11 +45,11 @@ def _pairing_problems(messages: Sequence[Any]) -> list[str]:
                     f"messages[{index}] has a result for {block['tool_use_id']!r}, but the "
                     "message before it has no such tool request waiting."
                 )
-        problems += [
-            f"messages[{index - 1}] has the tool request {each!r}, but the next message has no "
-            "result for it."
-            for each in waiting
-        ]
+        for each in waiting:
+            problems.append(
+                f"messages[{index - 1}] has the tool request {each!r}, but the next message has no "
+                "result for it."
+            )
         waiting = [block["id"] for block in blocks_of(message, "tool_use")]
         if len(set(waiting)) < len(waiting):
             problems.append(f"messages[{index}] has two tool requests with the same id.")
@@ -65,13 +65,13 @@ def _message_problems(message: Any) -> list[str]:
         problems.append("['role'] is 'system', but the system text is an argument of its own.")
     elif role not in ROLES:
         problems.append(f"['role'] is {role!r}, but it must be 'user' or 'assistant'.")
-    if "content" in message:
-        problems += [f"['content']{problem}" for problem in _content_problems(message["content"])]
-    problems += [
-        f" has a {kind!r} block, which belongs in a message with the role {home!r}."
-        for kind, home in _ROLE_OF.items()
-        if role in ROLES and role != home and blocks_of(message, kind)
-    ]
+    if "content" in message and (found := _content_problems(message["content"])):
+        problems += [f"['content']{problem}" for problem in found]
+    for kind, home in _ROLE_OF.items():
+        if role != home and role in ROLES and blocks_of(message, kind):
+            problems.append(
+                f" has a {kind!r} block, which belongs in a message with the role {home!r}."
+            )
     return problems
 
 

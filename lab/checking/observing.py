@@ -17,6 +17,7 @@ MAX_TEXT = 100_000
 MAX_ITEMS = 200_000
 MAX_DEPTH = 30
 CUT = "… [cut]"
+TOO_LARGE = "the result is too large, or holds itself"
 LIBRARIES = (os.path.dirname(os.path.dirname(__file__)), os.path.dirname(os.__file__))  # noqa: PTH120
 
 
@@ -29,40 +30,44 @@ def plain(value: Any) -> Trace:
 
     No method of the learner's runs here, so an object cannot claim to equal anything.
     """
-    budget = MAX_ITEMS
+    return None if value is None else _copy(value, 0, [MAX_ITEMS])
 
-    def copy(item: Any, depth: int) -> Trace:
-        nonlocal budget
-        kind = type(item)
-        if item is None or kind is bool or (kind is int and item.bit_length() < 1000):
-            return item
-        if kind is str and item.isascii() and len(item) <= MAX_TEXT:
-            return item
-        is_dict = issubclass(kind, dict)
-        if is_dict or issubclass(kind, (list, tuple)):
-            base: Any = dict if is_dict else list if issubclass(kind, list) else tuple
-            budget -= base.__len__(item) * (1 + is_dict)
-            if budget < 0 or depth > MAX_DEPTH:
-                raise OverflowError("the result is too large, or holds itself")
-            if not is_dict:
-                return [copy(each, depth + 1) for each in base.__iter__(item)]
-            made = {}
-            for key, value in dict.items(item):  # Most of grading is here, so skip what calls can.
-                if not (type(key) is str and key.isascii() and len(key) <= MAX_TEXT):
-                    key = str(copy(key, depth + 1))
-                short = type(value) is str and value.isascii() and len(value) <= MAX_TEXT
-                made[key] = value if short else copy(value, depth + 1)
-            return made
-        if issubclass(kind, str):
-            text = str.encode(item, "utf-8", "backslashreplace").decode()
-            return text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + CUT
-        if issubclass(kind, int) and int.bit_length(item) < 1000:
-            return int.__int__(item)
-        if issubclass(kind, float) and math.isfinite(item):
-            return float.__float__(item)
-        return {"<object>": kind.__name__}
 
-    return copy(value, 0)
+def _copy(item: Any, depth: int, room: list[int]) -> Trace:
+    """`room` holds how many more items may come. Much of grading is here, so it makes few calls."""
+    kind = type(item)
+    if kind is dict or (kind is not list and issubclass(kind, dict)):
+        room[0] -= 2 * dict.__len__(item)
+        if room[0] < 0 or depth > MAX_DEPTH:
+            raise OverflowError(TOO_LARGE)
+        made = {}
+        for key, value in dict.items(item):
+            if not (type(key) is str and key.isascii() and len(key) <= MAX_TEXT):
+                key = str(_copy(key, depth + 1, room))
+            short = type(value) is str and value.isascii() and len(value) <= MAX_TEXT
+            made[key] = value if short else _copy(value, depth + 1, room)
+        return made
+    if kind is list or issubclass(kind, (list, tuple)):
+        base: Any = list if kind is list or issubclass(kind, list) else tuple
+        room[0] -= base.__len__(item)
+        if room[0] < 0 or depth > MAX_DEPTH:
+            raise OverflowError(TOO_LARGE)
+        items = []
+        for each in base.__iter__(item):
+            items.append(_copy(each, depth + 1, room))
+        return items
+    if kind is str and item.isascii() and len(item) <= MAX_TEXT:
+        return item
+    if item is None or kind is bool or (kind is int and item.bit_length() < 1000):
+        return item
+    if issubclass(kind, str):
+        text = str.encode(item, "utf-8", "backslashreplace").decode()
+        return text if len(text) <= MAX_TEXT else text[:MAX_TEXT] + CUT
+    if issubclass(kind, int) and int.bit_length(item) < 1000:
+        return int.__int__(item)
+    if issubclass(kind, float) and math.isfinite(item):
+        return float.__float__(item)
+    return {"<object>": kind.__name__}
 
 
 def describe(error: BaseException) -> dict[str, Any]:

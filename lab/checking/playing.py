@@ -33,9 +33,13 @@ def play(code: Any, cases: Sequence[Case], steps: int) -> Trace:
 def fresh(value: Any) -> Any:
     """A copy that shares no list or dict with `value`, nor one part with another."""
     if isinstance(value, dict):
-        return {key: fresh(item) for key, item in value.items()}
+        made = dict(value)
+        for key, item in value.items():
+            if type(item) is not str:
+                made[key] = fresh(item)
+        return made
     if isinstance(value, list):
-        return [fresh(item) for item in value]
+        return [*map(fresh, value)]
     return tuple(map(fresh, value)) if isinstance(value, tuple) else value
 
 
