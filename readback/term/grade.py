@@ -41,7 +41,7 @@ from readback.term.pages import is_up_to_date, write_pages
 from readback.term.summary import Summary
 from readback.text import printable
 
-BATCH = 50
+BATCH, SMALL_BATCH = 50, 10
 Item = TypeVar("Item")
 
 
@@ -165,11 +165,14 @@ class _Run:
                 is_up_to_date(self.course, m, status) for m in self.masters
             ):
                 self._write_pages(status, {})
+        left = len(to_run)
         with closing(_in_parallel(self._run, to_run, self.course.settings.workers)) as finished:
             try:
                 for ran in monitor.each(finished, "grading", self.summary.assignment, len(to_run)):
                     batch.append(ran)
-                    if len(batch) == BATCH:
+                    left -= 1
+                    # Batches shrink, so that few pages are left to write when the workers finish.
+                    if len(batch) == BATCH or len(batch) >= max(left, SMALL_BATCH):
                         self._record(batch)
                         batch = []
             except Cancelled:
