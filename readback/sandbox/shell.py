@@ -17,6 +17,7 @@ from traitlets.config import Config
 
 from lab import chapters
 from lab._lesson.lessons import Lesson
+from lab._ui.view import WATCHED
 from lab.checking import attempt, plain
 from lab.checking.observing import capture, describe
 from lab.checking.stubs import is_untouched
@@ -47,6 +48,14 @@ class Shell(InteractiveShell):
         raise SystemExit
 
 
+def the_shell() -> Shell:
+    settings = {
+        "HistoryManager": {"enabled": False},
+        "DisplayFormatter": {"active_types": ["text/plain"]},
+    }
+    return Shell.instance(config=Config(settings))
+
+
 class Libraries:
     """Finds the standard library where it was at the start, whatever is put on `sys.path`."""
 
@@ -65,12 +74,9 @@ class ShellLearner(child.Learner):
     """The learner's names, built up one cell at a time. Their own calls of checks do nothing."""
 
     def __init__(self) -> None:
-        settings = {
-            "HistoryManager": {"enabled": False},
-            "DisplayFormatter": {"active_types": ["text/plain"]},
-        }
         super().__init__()
-        self._shell = Shell.instance(config=Config(settings))
+        self._shell = the_shell()
+        self._shell.init_sys_modules()  # type: ignore[no-untyped-call]
         self.names = self._shell.user_ns
         self.names.update(input=child.no_input)
         for name in ("pip", "conda", "mamba", "uv", "matplotlib", "pinfo", "pinfo2"):
@@ -101,8 +107,10 @@ class ShellLearner(child.Learner):
 
     def run(self, code: str) -> dict[str, Any]:
         importlib.invalidate_caches()  # Cells follow one another faster than a folder's time moves.
+        WATCHED.set(False)
         with capture():
             ran = attempt(self._shell.run_cell, code, store_history=True)
+        WATCHED.set(True)  # A check meets the code just as it would in a notebook.
         error = ran["result"] and (ran["result"].error_before_exec or ran["result"].error_in_exec)
         return {"error": plain(describe(error) if error is not None else ran["error"])}
 
@@ -118,6 +126,8 @@ def main() -> None:
     if sys.argv[2:]:
         from readback.sandbox import template  # The box has no ctypes for it.
 
+        for chapter in chapters.ids():  # Or else each fork would import its chapter's.
+            importlib.import_module(f"lab.chapters.{chapters.module_of(chapter)}.pictures")
         template.main(ShellLearner)
     else:
         child.main(ShellLearner)

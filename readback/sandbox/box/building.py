@@ -24,15 +24,22 @@ KEPT = 3
 """Other installs on this machine may be using boxes of their own."""
 _TOOLS = ("componentize-py", "wasmtime", "ipython", "ipywidgets", "jinja2")
 _WORLD = "package readback:box;\nworld box { export answer: func(line: string) -> string; }"
-_SANDBOX = Path(__file__).parents[1]
+_MODULES = (
+    *("__init__", "errors", "remedies", "text"),
+    *(f"sandbox/{each}" for each in ("__init__", "child", "commands", "health", "shell")),
+    *(f"sandbox/box/{each}" for each in ("__init__", "guest", "lacking")),
+)
 
 
 def _sources() -> Iterator[tuple[str, Path]]:
-    """Each file that the snapshot may import, by its place among the folders of a build."""
+    """Each file that the snapshot may import, by its place among the folders of a build.
+
+    In the box, the first folder is /0 and the second /1.
+    """
     for path in files_below(LAB, ["__pycache__"]):
         yield f"{LAB_COPY}/lab/{path.relative_to(LAB).as_posix()}", path
-    for path in sorted([*_SANDBOX.parent.glob("*.py"), *_SANDBOX.rglob("*.py")]):
-        yield f"parts/readback/{path.relative_to(_SANDBOX.parent).as_posix()}", path
+    for module in _MODULES:
+        yield f"parts/readback/{module}.py", Path(__file__).parents[2] / f"{module}.py"
 
 
 @cache

@@ -11,10 +11,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 
-from lab.checking.observing import capture
+from lab.checking import observing
 from readback.sandbox.box import lacking
 from readback.sandbox.child import Learner
-from readback.sandbox.shell import ShellLearner
+from readback.sandbox.shell import ShellLearner, the_shell
 
 _PACKAGES = (
     *("lab", "IPython.core", "IPython.utils", "IPython.lib", "traitlets", "ipywidgets", "jinja2"),
@@ -45,12 +45,16 @@ class WitWorld:
 
 def _import_all(names: Iterable[str]) -> None:
     for name in (name for name in names if name.rpartition(".")[2] not in _NOT_WANTED):
-        with suppress(Exception), warnings.catch_warnings(action="ignore"), capture():
+        with suppress(Exception), warnings.catch_warnings(action="ignore"), observing.capture():
             path = getattr(import_module(name), "__path__", [])
             _import_all(each.name for each in pkgutil.iter_modules(path, f"{name}."))
 
 
 _learner: Learner
 _import_all([*sorted(sys.stdlib_module_names), *_PACKAGES])
+os.environ["IPYTHONDIR"] = "/1/ipython"
+# IPython reads files of its own, which are there only now.
+the_shell().run_cell("pass")  # type: ignore[no-untyped-call]
+observing.LIBRARIES.append("/1/")
 gc.freeze()
 gc.set_threshold(20_000)  # A trace is many small objects, none of them garbage.
