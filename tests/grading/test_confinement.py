@@ -13,11 +13,9 @@ import psutil
 import pytest
 
 from readback import shipped
-from readback.errors import Problem
 from readback.sandbox import policy
 from readback.sandbox.kernels import confined_kernel
 from readback.sandbox.policy import Policy
-from readback.sandbox.workers import Workers
 from tests.grading.faults import ENDLESS, FILE, RIGHT, inside, raw
 from tests.support.courses import configure, grade, needs_confinement, printed, run, submit, totals
 from tests.support.notebooks import ROOT, handout
@@ -101,6 +99,21 @@ os.open({str(data)!r}, {flags} | os.O_TRUNC)
     done = run([sys.executable, "-c", script], tmp_path / "scratch", ok=False)
     assert (done.stdout, data.read_text()) == ("entered\n", "given")
     assert "PermissionError" in done.stderr
+
+
+@needs_confinement
+def test_the_first_landlock_lets_a_temporary_file_replace_one_in_another_folder(tmp_path):
+    script = """
+import os, pathlib
+from readback.sandbox import confinement, landlock, policy
+landlock.version = lambda: 1
+confinement.Confinement(policy.Policy(), pathlib.Path.cwd()).enter()
+os.mkdir("chats")
+pathlib.Path("new").write_text("saved")
+pathlib.Path("new").replace("chats/a")
+print(os.listdir(), open("chats/a").read())
+"""
+    assert run([sys.executable, "-c", script], tmp_path).stdout == "['chats'] saved\n"
 
 
 @needs_confinement
@@ -193,20 +206,11 @@ def test_code_that_would_copy_the_master_scores_as_the_wrong_code_it_is(bench):
     assert (outcome.automatic, "PermissionError" in outcome.notes[0]) == (0, True)
 
 
-@pytest.fixture
-def unconfinable(monkeypatch):
-    """The route that macOS and Windows take."""
-    monkeypatch.setitem(Workers.__init__.__kwdefaults__, "fork", False)
-
-
 @pytest.mark.slow
-def test_without_confinement_grading_works_with_limits_and_says_so(course, unconfinable):
-    configure(course, "c.Readback.seconds = 1")
-    submit(course, "right", handout(chat=RIGHT))
-    submit(course, "loop", inside(*ENDLESS)(RIGHT))
-    submit(course, "memory", inside("hog = b'x' * 900_000_000")(RIGHT))
-    assert "cannot confine student code" in printed(grade(course))
+def test_trusted_code_has_limits_outside_the_box_too(course, no_landlock):
+    configure(course, "c.Readback.seconds = 1", "c.Readback.trust_student_code = True")
+    submit(course, "right", inside("import yaml")(RIGHT))
+    submit(course, "loop", inside("import yaml", *ENDLESS)(RIGHT))
+    submit(course, "memory", inside("import yaml", "hog = b'x' * 900_000_000")(RIGHT))
+    assert "runs with your rights" in printed(grade(course))
     assert totals(course) == {"right": 7, "loop": 0, "memory": 0}
-    configure(course, "c.Readback.require_confinement = True")
-    with pytest.raises(Problem, match="require_confinement"):
-        grade(course)

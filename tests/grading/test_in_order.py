@@ -11,7 +11,7 @@ from readback.learner.check import check_cells, check_file, code_of
 from readback.reading.notebook import read_notebook
 from readback.reading.order import may_differ
 from readback.sandbox.policy import Policy
-from readback.sandbox.workers import Workers
+from readback.sandbox.workers import Unconfined, Workers
 from tests.chapters.cases import ch01_no_memory as known
 from tests.grading.faults import FILE, NOTHING, PARTLY, RIGHT, raw, zipped
 from tests.grading.test_trouble import FOUR, grade, harming, on_linux, waits
@@ -203,11 +203,10 @@ def test_readback_check_agrees(tmp_path):
 
 
 @pytest.mark.slow
-def test_it_works_where_there_is_no_template_to_fork():
-    files = HABITS["a module"]
-    with Workers(Policy(), fork=False) as spawned:
-        cells = read_notebook(files[FILE]).cells
-        assert check_cells(cells, chapters.load(ONE), spawned, lambda: WorkFolder(files)).passed
+def test_it_works_for_trusted_code_outside_confinement():
+    files, spawned = HABITS["a module"], Unconfined(Policy(trusted=True))
+    cells = read_notebook(files[FILE]).cells
+    assert check_cells(cells, chapters.load(ONE), spawned, lambda: WorkFolder(files)).passed
 
 
 def test_a_plain_wrong_answer_is_not_run_twice():

@@ -20,7 +20,7 @@ from readback import api
 from readback.grading.grader import Grader
 from readback.sandbox import timing
 from readback.sandbox.policy import Policy
-from readback.sandbox.workers import Template, Workers
+from readback.sandbox.workers import Template, Unconfined
 from tests.grading.faults import FILE, PARTLY, RIGHT, inside, raw
 from tests.grading.test_runs import hand_in, mark_by_hand
 from tests.support import notebooks
@@ -440,6 +440,6 @@ def test_folders_too_deep_to_remove_are_no_trouble_where_nothing_confines(monkey
 
     remove = shutil.rmtree
     monkeypatch.setattr(shutil, "rmtree", too_deep)
-    with Workers(Policy(), fork=False) as workers, workers.session() as session:
+    with Unconfined(Policy(trusted=True)).session() as session:
         reply = session.ask({"do": "load", "code": "x = 1", "index": 0, "cell": 1}, 60)
     assert reply == {"error": None}

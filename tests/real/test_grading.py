@@ -10,7 +10,7 @@ from readback.learner.check import check_cells
 from readback.reading.notebook import Cell
 from readback.sandbox import kernels
 from readback.sandbox.policy import Policy
-from readback.sandbox.workers import Workers
+from readback.sandbox.workers import Unconfined
 from tests.support.notebooks import ONE, ROOT
 
 REFUSAL = "lab.connect is switched off"
@@ -37,10 +37,10 @@ def test_on_the_fast_route(calling, workers):
 
 
 @pytest.mark.slow
-def test_where_the_system_cannot_confine(calling):
-    with Workers(Policy(), fork=False) as unconfined:
-        report = check_cells([Cell("code", calling)], chapters.load(ONE), unconfined)
-    assert REFUSAL in report.as_text()
+def test_in_the_box_and_outside_confinement(calling, box):
+    for workers in (box, Unconfined(Policy(trusted=True))):
+        report = check_cells([Cell("code", calling)], chapters.load(ONE), workers)
+        assert REFUSAL in report.as_text()
 
 
 @pytest.mark.parametrize("confined", [pytest.param(True, marks=pytest.mark.slow), False])

@@ -168,12 +168,11 @@ def test_the_command_sets_one_term_and_keeps_the_other(released):
     assert api.terms(released, 1) == api.Terms("receipt", 3)
 
 
-def test_doctor_notices_a_shared_user_a_silent_service_and_no_confinement(released, monkeypatch):
+def test_doctor_notices_a_shared_user_and_a_silent_service(released, monkeypatch):
     def failures():
         found = [*doctor.examine_services(), *doctor.examine_course(released.root)]
         return " ".join(each.words for each in found if each.state == "FAIL")
 
-    monkeypatch.setattr(doctor.Grader, "confinement_warning", lambda _: "Not confined.")
     assert failures() == ""
     monkeypatch.setitem(os.environ, "JUPYTERHUB_USER", "made-up-kim")
     assert "runs made-up-kim as the Unix user" in failures()
@@ -181,4 +180,4 @@ def test_doctor_notices_a_shared_user_a_silent_service_and_no_confinement(releas
         os.environ, "READBACK_SERVICES", f"course=http://127.0.0.1:{desk.free_port()}"
     )
     assert "Unix user" not in (said := failures())
-    assert "cannot be reached" in said and "the service grades nothing" in said
+    assert "cannot be reached" in said
