@@ -40,7 +40,7 @@ def bounded(code: Callable[..., Any], steps: int = MAX_STEPS) -> Callable[..., A
 
         def step(frame: FrameType, event: str, arg: Any) -> Any:
             nonlocal left
-            if frame.f_code.co_filename.startswith(LIBRARIES):
+            if frame.f_code.co_filename.startswith(tuple(LIBRARIES)):
                 return None
             if event == "call" and JUMP_TO_ITSELF in frame.f_code.co_code:
                 frame.f_trace_opcodes = True

@@ -34,10 +34,10 @@ class Clock:
 
 @pytest.fixture
 def run_for(released, monkeypatch):
-    def run(seconds, may_grade=True):
+    def run(seconds):
         monkeypatch.setattr(grading, "time", Clock(seconds))
         with pytest.raises(TimeoutError):
-            grading.look_after(released.root, may_grade=may_grade)
+            grading.look_after(released.root)
 
     return run
 
