@@ -9,14 +9,40 @@ import hashlib
 import os
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-VENV = ROOT / ".venv"
+LONGEST_ROOT = 90
+"""Windows allows 259 characters in a path, and JupyterLab has a file 162 below the checkout."""
+
+
+def place_for_venv(root: Path, windows: bool) -> Path:
+    if windows and len(str(root)) > LONGEST_ROOT:
+        name = hashlib.sha256(os.fsencode(root)).hexdigest()[:8]
+        return Path.home() / ".readback" / name
+    return root / ".venv"
+
+
+VENV = place_for_venv(ROOT, os.name == "nt")
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 IN_PARALLEL = ["-n", "auto", "--maxschedchunk", "1"]  # In order, to whichever core is free.
 QUICK_TESTS = [*IN_PARALLEL, "-m", "not slow and not on_request"]
+
+
+def requirements(extra: str, host: str) -> list[list[str]]:
+    """The arguments of each `pip install`, for a Python that was built for `host`."""
+    if "musl" not in host:
+        return [["-e", f".{extra}"]]
+    # componentize-py has no wheel for musl, which no marker can say. Only the box needs it.
+    import tomllib
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    extras = project["optional-dependencies"].values() if extra else []
+    wanted = [each for some in (project["dependencies"], *extras) for each in some]
+    left_out = ("componentize-py", project["name"])
+    return [[each for each in wanted if not each.startswith(left_out)], ["--no-deps", "-e", "."]]
 
 
 def install(extra: str) -> None:
@@ -28,7 +54,7 @@ def install(extra: str) -> None:
     stamp = VENV / f"installed{extra}"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
-    print("Setting up in .venv. This takes a minute or two, once.", flush=True)
+    print(f"Setting up in {VENV}. This takes a minute or two, once.", flush=True)
     try:
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     except (subprocess.CalledProcessError, SystemExit):
@@ -38,7 +64,10 @@ def install(extra: str) -> None:
     pip = [str(PYTHON), "-m", "pip", "--quiet", "--disable-pip-version-check"]
     pinned = [*pip, "install", "--no-compile", "-c", "constraints.txt"]
     # The pip that comes with Python can be twice as slow, and any pip compiles on one core.
-    for packages in (["pip"], ["-e", f".{extra}"]):
+    for packages in (
+        ["pip"],
+        *requirements(extra, sysconfig.get_config_var("HOST_GNU_TYPE") or ""),
+    ):
         if subprocess.call([*pinned, *packages], cwd=ROOT):
             sys.exit("The install failed; pip's reason is above. Check the network and try again.")
     # jsonschema builds this optional parser in every Jupyter process, which takes over a second.
