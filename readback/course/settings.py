@@ -1,6 +1,7 @@
 """Readback's own settings, set in nbgrader_config.py as `c.Readback.<name>`."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 from traitlets import Bool, Dict, Float, Integer, List, Unicode, default
@@ -15,6 +16,8 @@ LIMITS = (
     *("processes", "submission_mb", "readable"),
 )
 """A result depends on these. A change of any other setting runs nobody's code again."""
+CONTAINERS_MEMORY = Path("/sys/fs/cgroup/memory.max")
+GRADERS_OWN_MB = 1536
 
 
 class Readback(Configurable):
@@ -36,9 +39,7 @@ class Readback(Configurable):
         limits.SUBMISSION_MB, min=1, help="Size of one submission, unpacked."
     ).tag(config=True)
     readable = List(Unicode(), help="More paths that graded code may read.").tag(config=True)
-    workers = Integer(min(os.cpu_count() or 1, 4), min=1, help="Submissions graded at once.").tag(
-        config=True
-    )
+    workers = Integer(min=1, help="Submissions graded at once.").tag(config=True)
     lock_seconds = Float(600, min=0, help="Time to wait for another run to end.").tag(config=True)
     timezone = Unicode(help="For deadlines typed without one, and to show them.").tag(config=True)
     late_percent_per_day = Float(0, min=0, max=100, help="Off the score.").tag(config=True)
@@ -47,6 +48,16 @@ class Readback(Configurable):
     extensions = Dict(help="By chapter, and then by student.").tag(config=True)
     canvas_course = Unicode(help="The address of the course in Canvas.").tag(config=True)
     canvas_assignments = Dict(help="Canvas's number for a chapter's assignment.").tag(config=True)
+
+    @default("workers")
+    def _as_many_as_fit(self) -> int:
+        """Kubernetes kills everything in a container that runs out of memory."""
+        most = min(os.cpu_count() or 1, 4)
+        try:
+            room = int(CONTAINERS_MEMORY.read_text()) // limits.MB - GRADERS_OWN_MB
+        except (OSError, ValueError):  # There is no container, or it has no limit.
+            return most
+        return max(1, min(most, room // max(self.kernel_memory_mb, self.memory_mb)))
 
     @default("kernel_seconds")
     def _nbgraders_timeout(self) -> int:

@@ -3,16 +3,22 @@
 import os
 import re
 import shutil
+import sys
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 import yaml
 from click.testing import CliRunner
+from tornado.web import HTTPError
+from traitlets.config import Config
 
 from lab import chapters
 from readback import slim
 from readback.cli import commands
+from readback.course import settings
 from readback.hub.kubernetes import RECORD, write
+from tests.support.courses import run
 from tests.support.notebooks import handout, master
 
 WITHHELD = re.compile(r"### BEGIN (SOLUTION|HIDDEN TESTS)\n(.*?)### END \1", re.DOTALL)
@@ -90,7 +96,67 @@ def test_the_values_and_the_manifests_agree(first):
     image = values["singleuser"]["image"]
     assert f"--tag here:5000/a/readback-student:{image['tag']} images/student" in said
     assert f"--tag {desk['image']} images/staff" in said
+    assert said.count("docker build --platform linux/amd64 ") == 2
     assert "no" in yaml.safe_load((folder / "lti.yaml").read_text())["custom"]["lmsContexts"]
+
+
+def staff_containers(folder):
+    _, pod, *_ = yaml.safe_load_all((folder / "courses" / "no.yaml").read_text())
+    return pod["spec"]["template"]["spec"]["containers"]
+
+
+def test_the_staffs_home_which_has_the_boxs_cache_is_on_the_volume(first):
+    dockerfile = (first[0] / "images" / "staff" / "Dockerfile").read_text()
+    home = {"name": "home", "mountPath": re.search(r"ENV HOME=(\S+)", dockerfile)[1]}
+    assert [home in each["volumeMounts"] for each in staff_containers(first[0])] == [True, True]
+
+
+def test_no_more_kernels_run_at_once_than_a_container_holds(first, tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(settings, "CONTAINERS_MEMORY", limit := tmp_path / "memory.max")
+    for each in staff_containers(first[0]):
+        limit.write_text(f"{int(each['resources']['limits']['memory'].removesuffix('Gi')) << 30}\n")
+        assert settings.Readback().workers == 2
+        assert settings.Readback(kernel_memory_mb=4096).workers == 1
+    limit.write_text("max\n")
+    assert settings.Readback().workers == 4
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits")
+def test_a_students_greedy_cell_fails_before_her_container_is_full(first, tmp_path):
+    script = """
+from jupyter_client.manager import start_new_kernel
+from traitlets.config import PyFileConfigLoader
+
+PyFileConfigLoader("jupyter_server_config.py", ".").load_config()
+manager, kernel = start_new_kernel()
+for mb in (300, 500):
+    reply = kernel.execute(f"hog{mb} = bytearray({mb} << 20)", reply=True, timeout=120)["content"]
+    print(reply.get("ename", reply["status"]))
+manager.shutdown_kernel(now=True)
+"""
+    env = os.environ | {"MEM_LIMIT": str(1 << 30), "HOME": str(tmp_path)}
+    said = run([sys.executable, "-c", script], first[0] / "images/student/jupyter", env=env).stdout
+    assert said.split() == ["ok", "MemoryError"]
+
+
+@pytest.mark.parametrize("key", ["email", "custom_login"])
+def test_a_launch_without_the_claim_that_names_people_is_refused(first, key):
+    hook = yaml.safe_load((first[0] / "lti.yaml").read_text())["hub"]["extraConfig"]["lti-groups"]
+    config, claim = Config(), "https://purl.imsglobal.org/spec/lti/claim/"
+    exec(hook, {"c": config, "get_config": lambda _: {"no": "7"}})
+    roles = ["http://purl.imsglobal.org/vocab/lis/v2/membership#Learner"]
+
+    def launch(claims):
+        state = {"sub": "5e1f", claim + "context": {"id": "7"}, claim + "roles": roles, **claims}
+        ends = SimpleNamespace(username_key=key), SimpleNamespace(find_user=lambda _: None)
+        return config.Authenticator.post_auth_hook(*ends, {"name": "ada", "auth_state": state})
+
+    named = {"email": "ada@example.edu", claim + "custom": {"login": "ada"}}
+    assert launch(named)["groups"] == ["no-students"]
+    with pytest.raises(HTTPError, match=f"did not send your {key}"):
+        launch({})
 
 
 def test_a_second_run_changes_nothing(folder):
