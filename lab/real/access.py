@@ -72,6 +72,11 @@ class Access:
             return False
         if self.provider.kind == "ollama" and "://" not in self.url:
             self._spell_out_ollama_host()
+        # This tells a server to listen everywhere. Windows refuses to call it.
+        for everywhere, here in (("0.0.0.0", "127.0.0.1"), ("[::]", "[::1]")):
+            self.url = re.sub(
+                rf"^(https?://){re.escape(everywhere)}(?=[:/]|$)", rf"\g<1>{here}", self.url
+            )
         try:
             parts = urlsplit(self.url)
             return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0

@@ -132,7 +132,14 @@ def test_the_usual_variables_are_honoured(provider, kind, monkeypatch):
 
 @pytest.mark.parametrize(
     ("host", "url"),
-    [("box", "http://box:11434"), (":9", "http://127.0.0.1:9"), ("[::1]", "http://[::1]:11434")],
+    [
+        ("box", "http://box:11434"),
+        (":9", "http://127.0.0.1:9"),
+        ("[::1]", "http://[::1]:11434"),
+        ("0.0.0.0", "http://127.0.0.1:11434"),
+        ("http://0.0.0.0:9", "http://127.0.0.1:9"),
+        ("[::]:9", "http://[::1]:9"),
+    ],
 )
 def test_short_forms_of_ollama_host(host, url):
     assert Access(host, None).completed(PROVIDERS["ollama"]).url == url
