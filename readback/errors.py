@@ -1,6 +1,8 @@
 """The errors that the command shows without a traceback."""
 
 import errno
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -64,8 +66,17 @@ class Busy(Problem):
 
 def is_about_name(error: OSError) -> bool:
     """Whether a file cannot be written because of its name, and not because of the disk."""
+    if isinstance(error, PermissionError) and sys.platform == "win32":  # It has no EISDIR.
+        return bool(error.filename) and Path(error.filename).is_dir()
     clashes = (errno.ENOTDIR, errno.EEXIST, errno.EISDIR)
     return error.errno in (*clashes, errno.ENAMETOOLONG, errno.EILSEQ, errno.EINVAL)
+
+
+def is_open_elsewhere(error: OSError) -> bool:
+    """Windows refuses to change a file that another program has open, and blames permissions."""
+    if not (sys.platform == "win32" and isinstance(error, PermissionError) and error.filename):
+        return False
+    return os.path.isfile(error.filename) and os.access(error.filename, os.W_OK)  # noqa: PTH113
 
 
 def in_words(error: OSError) -> str:

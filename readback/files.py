@@ -53,14 +53,14 @@ def replace_file(path: Path, content: bytes) -> bool:
     partial.unlink(missing_ok=True)
     try:
         partial.write_bytes(content)
+        if os.name == "nt" and path.exists():
+            path.chmod(0o644)  # nbgrader makes its output read-only, and Windows then refuses.
+        partial.replace(path)
     except OSError as error:
         with suppress(OSError):
             partial.unlink()
         error.filename = str(path)
         raise
-    if os.name == "nt" and path.exists():
-        path.chmod(0o644)  # nbgrader makes its output read-only, and Windows then refuses.
-    partial.replace(path)
     return True
 
 

@@ -1,4 +1,4 @@
-"""Chapters as people type them, and students as Unix and our messages name them."""
+"""Chapters as people type them, and students as the system and our messages name them."""
 
 import re
 import unicodedata
@@ -25,6 +25,17 @@ def account_name(student: str) -> str:
     plain = unicodedata.normalize("NFKD", student.partition("@")[0]).encode("ascii", "ignore")
     name = re.sub(r"[^a-z0-9._-]", "-", plain.decode().lower())
     return (name if name[:1].isalpha() else f"u{name}")[:32]
+
+
+def is_device(name: str) -> bool:
+    """Whether Windows takes this name for a device, as it does `aux` and `con.smith`."""
+    stem = name.partition(".")[0].rstrip(" ")
+    return bool(re.fullmatch(r"(?i)con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³]", stem))
+
+
+def suits_windows(path: str) -> bool:
+    """Whether Windows would make a file at this relative path, and not something else."""
+    return not any(is_device(n) or re.search(r"[:\\]|[. ]$", n) for n in path.split("/"))
 
 
 def listing(label: str, names: Sequence[str]) -> list[str]:

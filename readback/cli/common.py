@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from readback.errors import Problem, in_words
+from readback.errors import Problem, in_words, is_open_elsewhere
 
 NOT_ALL_GRADED = 3
 PATH = click.Path(path_type=Path)
@@ -49,9 +49,13 @@ class Commands(click.Group):
         except OSError as error:
             if isinstance(error, BrokenPipeError):
                 raise
-            raise click.ClickException(
-                f"{in_words(error)}. Check the path, its permissions and the room on its disk."
-            ) from None
+            said = f"{in_words(error)}. Check the path, its permissions and the room on its disk."
+            if is_open_elsewhere(error):
+                said = (
+                    f"{error.filename} seems to be open in another program. Close it there, and "
+                    "try again. If it is not open, check its permissions."
+                )
+            raise click.ClickException(said) from None
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -25,13 +25,15 @@ from readback.errors import Problem
 from readback.files import CLUTTER, files_below
 from readback.limits import FILES, MB, Room
 from readback.monitor import UNWATCHED, Monitor
-from readback.naming import chapter_named
+from readback.naming import chapter_named, is_device
 
 STEPS = ("source", "release", "submitted", "autograded", "feedback")
 STARTER, SOLUTION, HIDDEN = KEPT_APART = ("starter", "solution", "hidden")
 """Folders beside a master that are not handed out as they are. See `AssignmentFiles`."""
 LEFT_BEHIND = (f"*{SUFFIX}", "harness.py", "*known_answers*")
 """What writing or working through any master leaves beside it. These are never handed out."""
+ESCAPE = "~"
+"""On Windows, and in a course that came from there, the folders of the student `aux` are `~aux`."""
 
 
 def put_scripts_on_path() -> None:
@@ -97,8 +99,20 @@ class Course:
 
     def path(self, step: str, assignment: str, student: str = ".") -> Path:
         """The folder for one of nbgrader's steps: source, release, submitted and so on."""
+        return self._path(step, assignment, self.folder_name(assignment, student))
+
+    def _path(self, step: str, assignment: str, folder: str) -> Path:
         name = getattr(self.directory, f"{step}_directory")
-        return Path(self.directory.format_path(name, student, assignment))
+        return Path(self.directory.format_path(name, folder, assignment))
+
+    def folder_name(self, assignment: str, student: str) -> str:
+        """Their id, unless Windows has that name for a device. A folder that exists is kept."""
+        if not is_device(student):
+            return student
+        for name in (ESCAPE + student, student):
+            if self._path("submitted", assignment, name).is_dir():
+                return name
+        return ESCAPE + student if os.name == "nt" else student
 
     def assignments(self) -> list[str]:
         return [name for name in _filling(self.path("source", "\0")) if self.masters(name)]
@@ -144,7 +158,8 @@ class Course:
 
     def students(self, step: str, assignment: str) -> list[str]:
         """Those who have a folder for this step, whatever the course's directory structure."""
-        return _filling(self.path(step, assignment, "\0"))
+        names = _filling(self.path(step, assignment, "\0"))
+        return sorted({n[1:] if n[0] == ESCAPE and is_device(n[1:]) else n for n in names})
 
     @property
     def database_file(self) -> Path | None:

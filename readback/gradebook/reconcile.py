@@ -32,9 +32,10 @@ def reconcile(record: ChapterRecord, *, new_work: bool = True) -> None:
         for step in ("submitted", "autograded")
     )
     for student, history in record.histories.items():
-        folder = submitted.replace("\0", student)
+        name = record.course.folder_name(record.assignment, student)
+        folder = submitted.replace("\0", name)
         recorded = {notebook: history.sound_results(notebook) for notebook in history.books}
-        changed = _take_results(record, history, folder, autograded.replace("\0", student))
+        changed = _take_results(record, history, folder, autograded.replace("\0", name))
         if new_work:
             _take_work(record, history, folder, trust_looks=not changed)
         for place in history.grades.keys() | history.comments.keys():

@@ -19,6 +19,8 @@ _FOR_PROGRAMS = (
     *("/bin", "/usr/bin", "/usr/share", "/etc/fonts", "/etc/alternatives", "/etc/mime.types"),
     *("/proc/self", "/proc/stat", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"),
 )
+_NEEDED = ("SYSTEMROOT", "PROCESSOR_ARCHITECTURE", "LD_LIBRARY_PATH")
+"""On Windows, `platform.machine` may read the second, and wasmtime does not load without it."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Policy:
             *(known[name] for name in ("stdlib", "platstdlib", "purelib", "platlib")),
             *(Path(prefix) / "lib" for prefix in (sys.prefix, sys.base_prefix)),
             *site.getsitepackages(),
+            *filter(None, [_users_packages()]),
             *(*_LIBRARIES, *_DATA, *self.readable),
             LAB,
         ]
@@ -71,9 +74,7 @@ def _apart_from(path: Path, hidden: set[Path]) -> Iterator[tuple[Path, bool]]:
 
 def environment(scratch: str) -> dict[str, str]:
     """All the environment that graded code gets. The grader's own may hold tokens."""
-    needed = {
-        name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ
-    }
+    needed = {name: os.environ[name] for name in _NEEDED if name in os.environ}
     return {
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
         "LANG": "C.UTF-8",
@@ -86,10 +87,27 @@ def environment(scratch: str) -> dict[str, str]:
     }
 
 
+def _users_packages() -> str:
+    """The folder that `pip install --user` fills, if this Python uses it."""
+    return folder if (folder := site.getusersitepackages()) in sys.path else ""
+
+
+_BOOT = """\
+import site, sys
+home, users = sys.argv.pop(1), sys.argv.pop(1)
+if users:
+    systems = [at for at, each in enumerate(sys.path) if each in site.getsitepackages()]
+    sys.path.insert(min(systems, default=len(sys.path)), users)
+    site.USER_SITE = users
+    site.addsitedir(users)
+if home not in sys.path:
+    sys.path.insert(0, home)
+import {} as module
+module.main()
+"""
+
+
 def python_running(module: str, *arguments: str) -> list[str]:
     """A command that runs one of our modules, ignoring the current folder and PYTHON* variables."""
-    boot = (
-        "import sys; home = sys.argv.pop(1); home in sys.path or sys.path.insert(0, home); "
-        f"import {module} as module; module.main()"
-    )
-    return [sys.executable, "-I", "-X", "utf8", "-c", boot, str(LAB.parent), *arguments]
+    places = [str(LAB.parent), _users_packages()]
+    return [sys.executable, "-I", "-X", "utf8", "-c", _BOOT.format(module), *places, *arguments]

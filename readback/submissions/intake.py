@@ -1,6 +1,7 @@
 """Putting a submission into submitted/: no links, the right name, and the earlier one kept."""
 
 import json
+import os
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,6 +14,7 @@ from readback.files import replace_file, replace_folder
 from readback.flags import Flag, flag, stored_flags
 from readback.limits import Room
 from readback.masters.master import Master
+from readback.naming import suits_windows
 from readback.submissions.files import Files, Refused, on_disk
 from readback.submissions.finding import find_work
 from readback.submissions.origin import ORIGIN, origin_in, read_origin
@@ -83,7 +85,8 @@ def take_in(
     ours = (*receipt, COLLECTED, ORIGIN)
     reserved = tuple(f"{name}/" for name in (*ours, *(master.file for master in masters)))
     files = {n: data for n, data in files.items() if n not in ours and not n.startswith(reserved)}
-    files |= receipt
+    exact = {master.file: files[master.file] for master in masters if master.file not in added}
+    files = receipt | exact | files  # Where case is ignored, the first of two names is kept.
 
     if folder.exists() and _is_same(files, folder) and not awaits_copy(folder):
         return
@@ -95,9 +98,10 @@ def take_in(
         if flags or added:
             note = FORMAT.stamp({"flags": stored_flags(flags), "refused": refused, "added": added})
             (staged / COLLECTED).write_text(json.dumps(note))
-        written = {name: files[name] for name in _names(staged) & files.keys()}
-        if written.keys() != files.keys() and folder.exists() and _is_same(written, folder):
-            return
+        if (written := _names(staged)) != files.keys() and folder.exists():
+            held = {name: (staged / name).read_bytes() for name in written}
+            if _is_same(held, folder):
+                return
         if awaits_copy(folder):
             replace_folder(folder, staged)
             return
@@ -112,10 +116,18 @@ def _write(files: dict[str, bytes], folder: Path) -> list[Flag]:
     """Flags the files whose names cannot be used. Any other failure is raised."""
     flags = []
     for name, content in files.items():
+        path = folder / name
         try:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
-        except (NotADirectoryError, FileExistsError, IsADirectoryError):
+            if os.name == "nt" and not suits_windows(name):
+                flags.append(flag("bad-name", file=name[:80]))
+            elif path.is_dir():
+                flags.append(flag("name-clash", file=name))
+            elif not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
+            elif path.read_bytes() != content:  # Its name differs from another's only by case.
+                flags.append(flag("bad-name", file=name[:80]))
+        except (NotADirectoryError, FileExistsError):
             flags.append(flag("name-clash", file=name))
         except OSError as error:
             if not is_about_name(error):
