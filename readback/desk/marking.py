@@ -6,6 +6,7 @@ from typing import Any
 
 from readback import api
 from readback.desk.visit import File, Visit, number
+from readback.gradebook.chapters import class_status
 from readback.grading.feedback import feedback_page
 from readback.grading.marks import Marks
 from readback.marking import likeness
@@ -49,8 +50,10 @@ def whole(visit: Visit) -> File:
     pile = api.pile(visit.course, question := question_of(visit))
     for answer in (each for each in pile.answers if each.key == visit["key"]):
         outcome = outcome_of(visit.course, question.master, answer.held.student, answer.result)
-        marks = Marks({n: s or 0 for n, s in outcome.scores.items()})
-        marks.waiting = {name for name, score in outcome.scores.items() if score is None}
+        student, master = answer.held.student, question.master
+        status = class_status(visit.course, master.assignment, [student]).students[student]
+        held = status.marks.get(master.name, Marks())
+        marks = Marks(held.scores, waiting=held.waiting)
         page = feedback_page(question.master, "a student", outcome, marks)
         return File("work.html", page.encode("utf-8", "replace"), show=True)
     raise api.Problem("That answer is no longer there.")

@@ -251,12 +251,12 @@ class ChapterRecord:
     def _automatic(
         self, history: History, place: Place, results: Sequence[ResultRow], grade: Any
     ) -> float | None:
-        """Work that could not be read has no score until a person has marked some of it."""
+        """The tests of unread work have no score until a person has marked some of it."""
         result = results[-1]
         if any(each["kind"] in UNREAD for each in result.flags):
             marks = (deciding(rows)[0] for at, rows in history.marks.items() if at[0] == place[0])
             seen = {each.id for each in results if each.work == result.work}
             is_seen = any(m and (m.result or results[0].id) in seen for m in marks)
-            return result.scores.get(place.cell) or 0.0 if is_seen else None
+            return result.scores.get(place.cell) if is_seen else None
         ours = result.grader != "nbgrader" and self.is_current(result)
         return result.scores.get(place.cell) if ours else grade.auto_score

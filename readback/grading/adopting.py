@@ -48,10 +48,13 @@ def _try(grader: Grader, master: Master) -> list[Flag]:
             "c.Readback.kernel_seconds and kernel_memory_mb."
         )
     if failed := [*tests.failed_by_master()]:
+        more = f", and {len(failed) - 5} more fail" if failed[5:] else ""
+        has_code = any(name.endswith(".py") for name in master.files.support)
+        where = f" A file that students change goes in {STARTER}/, and yours in {SOLUTION}/."
         raise Problem(
             f"Not released: the solutions in {master.file} fail its own tests. "
-            f"{'. '.join(failed[:5])}. Mend the tests or the solutions. A file that students "
-            f"change belongs in {STARTER}/, and your version of it in {SOLUTION}/."
+            f"{'. '.join(failed[:5])}{more}. Mend the tests, or put working solutions in the "
+            f"master.{where if has_code else ''}"
         )
     passed = tests.passed_by_handout()
     return [flag("handout-passes", file=master.file, tests=", ".join(passed))] if passed else []

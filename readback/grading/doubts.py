@@ -18,6 +18,9 @@ def note_doubts(master: Master, work: FoundWork, outcome: Outcome) -> None:
     unsure = work.answers.unsure
     if work.is_found and not work.file:  # With no notebook, the answer may be in any of the files.
         unsure = {name: [] for name in master.stubs}
+    elif work.documents:
+        blank = master.stubs.keys() - work.answers.given.keys()
+        unsure = {name: [] for name in sorted(blank)} | unsure
     for name, candidates in unsure.items():
         if name in master.points:
             outcome.scores[name] = None

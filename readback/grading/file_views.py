@@ -44,7 +44,8 @@ def texts_of(project: Project, master: Master) -> dict[str, str]:
         n for n in sorted(files.keys() - master.files.handed_out.keys()) if "/." not in f"/{n}"
     )
     renamed = {files[name] for name in project.found}
-    own = (n for n in others if not n.lower().endswith(".ipynb") and files[n] not in renamed)
+    by_content = {files[n]: n for n in others if not n.lower().endswith(".ipynb")}
+    own = (name for content, name in by_content.items() if content not in renamed)
     texts = ((name, _text(files[name])) for name in (*project.found, *own) if starter)
     return dict([(name, text) for name, text in texts if text is not None][:MAX_FILES])
 

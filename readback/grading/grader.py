@@ -12,7 +12,7 @@ from lab.checking import CheckFault, Exercise
 from lab.checking.evidence import ENDLESS, RAISED, UNRECOGNISED
 from readback.course.folder import Course
 from readback.errors import CannotConfine, Problem, Trouble, in_words
-from readback.flags import NO_FLAG, Flag, flag
+from readback.flags import NO_FLAG, UNREAD, Flag, flag
 from readback.grading.doubts import note_doubts
 from readback.grading.file_views import texts_of
 from readback.grading.in_order import Retrial, WorkFolder
@@ -106,9 +106,10 @@ class Grader:
             flags=[*submission.flags, *work.flags],
         )
         tests = {test.name for test in master.tests}
+        is_unread = any(each.kind in UNREAD for each in outcome.flags)
         for name in master.points:
-            unanswered = name in master.stubs and name not in answers.given
-            outcome.scores[name] = 0.0 if name in tests or unanswered or not work.is_found else None
+            is_blank = not work.is_found or (name in master.stubs and name not in answers.given)
+            outcome.scores[name] = 0.0 if name in tests or (is_blank and not is_unread) else None
         note_doubts(master, work, outcome)
         graded = Graded(outcome)
         stopped = self._run_checks(submission, master, work, graded) if master.chapter else set()

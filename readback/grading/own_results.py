@@ -24,8 +24,12 @@ FAILED_HIDDEN = Mistake(
     "Read the task again for a case that your code does not handle.",
 )
 ONLY_HIDDEN = Mistake(
-    "hidden-test-failed", "Not all of these hidden tests passed.", FAILED_HIDDEN.advice
+    "hidden-test-failed",
+    "Not all of these hidden tests passed.",
+    "Check that your code can be run or imported with nobody to type. Then read the task again "
+    "for a case that it does not handle.",
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]{1,80})'")
 
 
@@ -34,7 +38,7 @@ def report(full: NotebookRun, clean: NotebookRun, graded: Graded, *, whole: bool
     outcome, short = graded.outcome, full.short
     for step, test in ((step, step.test) for step in full.steps if step.test):
         outcome.scores[test.name] = full.score(step)
-        failure = _failure(step, full, clean) if step in short else None
+        failure = _failure(step, full, clean, whole=whole) if step in short else None
         outcome.checks[test.name] = [
             Shown(
                 Result(test.name, f"Test `{test.name}`", "failed" if failure else "passed", failure)
@@ -76,7 +80,7 @@ def _for_student(clean: NotebookRun) -> list[dict[str, Any]]:
             for each in ran.outputs
             if each["output_type"] != "error" and not plots_in({"outputs": [each]})
         ]
-        text = "".join([*said, "" if step.test else ran.error]).rstrip()
+        text = _COLOUR.sub("", "".join([*said, "" if step.test else ran.error])).rstrip()
         where = {"place": step.place, "added": step.added, "prose": step.prose}
         cells.append({**where, "source": step.visible, "text": text[:MAX_TEXT], "plots": plots})
     return cells
@@ -104,7 +108,7 @@ def _flags(full: NotebookRun, clean: NotebookRun) -> Iterator[Flag]:
         yield flag("cell-stopped", cell=cell, why=why.title)
 
 
-def _failure(step: RunCell, full: NotebookRun, clean: NotebookRun) -> Failure:
+def _failure(step: RunCell, full: NotebookRun, clean: NotebookRun, *, whole: bool) -> Failure:
     if step in full.stopped or (ran := clean.ran.get(step)) is None:
         return Failure(full.stopped.get(step, FAILED))
     if step not in clean.short:
@@ -112,7 +116,8 @@ def _failure(step: RunCell, full: NotebookRun, clean: NotebookRun) -> Failure:
         has_code = any(line and not line.startswith("#") for line in lines)
         return Failure(FAILED_HIDDEN if has_code else ONLY_HIDDEN)
     said = "".join(each["text"] for each in ran.outputs if each["output_type"] == "stream")
+    said = "" if whole else _COLOUR.sub("", said)  # A whole notebook shows that above the card.
     trace = "".join(line for each in ran.outputs for line in each.get("traceback", ()))
-    marked = re.search(r"^-+> *\d+ (.+)", re.sub(r"\x1b\[[\d;]*m", "", trace), re.MULTILINE)
+    marked = re.search(r"^-+> *\d+ (.+)", _COLOUR.sub("", trace), re.MULTILINE)
     line = marked[1].strip() if marked and marked[1].strip() in step.visible else ""
     return Failure(FAILED, error="\n".join(filter(None, [said[:2000].strip(), line, ran.error])))

@@ -173,6 +173,7 @@ class OwnTests:
     def _doubts(self, work: FoundWork, full: NotebookRun) -> Iterator[Flag]:
         """What else than the student's code may have kept a test from passing."""
         master = self._master
+        yield from (each for each in work.project.doubts if each not in work.flags)
         for name, given in master.files.support.items():
             theirs = work.project.files.get(name, given)
             is_changed = (

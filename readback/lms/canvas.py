@@ -19,6 +19,7 @@ from readback.submissions.origin import Origin
 NAME = "Canvas"
 HOW_TO_RETURN = "On the assignment's page in Canvas, choose Re-Upload Submissions."
 FOR_NAMESAKES = "Import Canvas's gradebook as the roster"
+_TEXT = (".py", ".txt", ".md")
 _CANVAS = re.compile(
     r"(?P<who>[-\w\x80-\U0010ffff]*?)(?P<late>_LATE|_late)?_(?P<key>[1-9]\d*)_"
     r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
@@ -70,7 +71,8 @@ def new_id(hand_in: HandIn) -> str:
 
 def return_name(hand_in: HandIn) -> str:
     """Feedback goes back under the name of one of the student's files: a notebook, if any."""
-    return min(hand_in.file_names, key=lambda name: not name.lower().endswith(".ipynb"))
+    kinds = (".ipynb", ".zip", _TEXT)
+    return min(hand_in.file_names, key=lambda name: [not name.lower().endswith(k) for k in kinds])
 
 
 def feedback_files(name: str, pages: dict[str, Path]) -> dict[str, bytes]:
@@ -78,8 +80,18 @@ def feedback_files(name: str, pages: dict[str, Path]) -> dict[str, bytes]:
     if name.lower().endswith(".zip"):
         return {name: zipped(folder.feedback_files("feedback", pages))}
     texts = [path.read_text(encoding="utf-8") for path in pages.values()]
+    texts = [*map(_as_text, texts)] if name.lower().endswith(_TEXT) else texts
     text = _as_notebook(texts) if name.lower().endswith(".ipynb") else "".join(texts)
     return {name: text.encode()}
+
+
+def _as_text(page: str) -> str:
+    from bs4 import BeautifulSoup
+
+    soup = BeautifulSoup(page, "html.parser")
+    for unwanted in soup.select("head, pre.file"):
+        unwanted.decompose()
+    return re.sub(r"\n{3,}", "\n\n", soup.get_text()).strip() + "\n"
 
 
 def _as_notebook(pages: list[str]) -> str:

@@ -48,6 +48,13 @@ def refuse_misplaced(course: Course, assignment: str) -> None:
         raise Problem(f"{top / name} is also in {STARTER}/, and only one can be handed out.")
     for name in sorted(each for each in files.starter if each.startswith(f"{HIDDEN}/")):
         raise Problem(f"{top / STARTER / name} would clash with {HIDDEN}/. Rename its folder.")
+    solved = {c for n, c in files.solution.items() if c.strip() and c not in files.starter.values()}
+    for name, content in files.support.items() if files.starter else ():
+        if content in solved or re.match(r"(?i)(solutions?|hidden)/", name):
+            raise Problem(
+                f"{name} in {top} looks like a solution or hidden tests, but would be handed out. "
+                f"Only {SOLUTION}/ and {HIDDEN}/ are withheld."
+            )
     for name, content in files.handed_out.items():
         is_named_so = name.endswith(".py") and _MEANT_TO_BE_HIDDEN.match(name)
         is_copy = (

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from lab._lesson import trust
 from readback import shipped
-from readback.course.folder import Course
+from readback.course.folder import STARTER, Course
 from readback.errors import Problem
 from readback.gradebook.chapters import registered
 from readback.limits import MB
@@ -70,6 +70,7 @@ def _released(course: Course) -> list[str]:
     outbound = Path(course.config.Exchange.get("root", ""), course.directory.course_id, "outbound")
     if outbound.is_dir():  # The formgrader can generate a handout without releasing it.
         known &= {each.name for each in outbound.iterdir()}
+    known -= {name for name in known if course.files_in(name, STARTER)}  # A browser has no pytest.
     return [n for n in course.assignments() if n in known and course.path("release", n).is_dir()]
 
 

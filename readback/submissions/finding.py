@@ -21,6 +21,19 @@ from readback.submissions.submission import OUR_FILES
 
 MAX_NOTEBOOKS = 20
 MAX_SIDE_FILES = 5
+_DOCUMENTS = [
+    ".pdf",
+    ".md",
+    ".txt",
+    ".doc",
+    ".docx",
+    ".odt",
+    ".rtf",
+    ".tex",
+    ".jpg",
+    ".jpeg",
+    ".heic",
+]
 _SIDE_FILE = re.compile(r"\.answers\b.*\.jsonl")
 
 
@@ -28,7 +41,8 @@ _SIDE_FILE = re.compile(r"\.answers\b.*\.jsonl")
 class FoundWork:
     """`file` is the notebook, if any could be graded. `records` come from all of the files.
 
-    `unread` has a flag for each place where more records may have been lost.
+    `unread` has a flag for each place where more records may have been lost. `documents` are
+    other files in which they may have written an answer.
     """
 
     file: str
@@ -37,6 +51,7 @@ class FoundWork:
     flags: list[Flag] = field(default_factory=list)
     unread: list[Flag] = field(default_factory=list)
     project: Project = field(default_factory=Project)
+    documents: list[str] = field(default_factory=list)
 
     @property
     def is_found(self) -> bool:
@@ -106,7 +121,21 @@ def find_work(files: dict[str, bytes], master: Master) -> FoundWork:
     if versions_differ(theirs, ours):
         flags.append(flag("other-version", file=chosen, version=theirs or 0, master=ours or 0))
     project = project_in(files, master, chosen)
-    return FoundWork(chosen, usable[chosen], records, flags + project.flags, unread, project)
+    flags, documents = flags + project.flags, _documents(files, chosen, master)
+    return FoundWork(chosen, usable[chosen], records, flags, unread, project, documents)
+
+
+def _documents(files: dict[str, bytes], notebook: str, master: Master) -> list[str]:
+    """But for an export of the notebook, and what its cells write."""
+    written = master.chapter.writes if master.chapter else ()
+    given = {b"", *master.files.handed_out.values()}
+    return [
+        name
+        for name, content in files.items()
+        if (path := PurePosixPath(name)).suffix.lower() in _DOCUMENTS
+        and path.stem != PurePosixPath(notebook).stem
+        and not (name in OUR_FILES or content in given or any(map(path.match, written)))
+    ]
 
 
 def _something_else(files: dict[str, bytes], master: Master, unusable: list[Flag]) -> list[Flag]:

@@ -1,5 +1,6 @@
 """Which of a student's cells answer which question. Where that is in doubt, a person decides."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from itertools import pairwise
 
 from readback.masters.master import Master
 from readback.reading.notebook import Cell
-from readback.reading.statements import parse_cell
+from readback.reading.statements import MAX_CELL, parse_cell
 from readback.submissions.layout import Piece, lay_over
 
 MAX_CANDIDATES = 10
@@ -173,11 +174,27 @@ class _Placer:
         low, high = sorted((at, piece.answers or 0))
         return not any(low < (each.twin or 0) < high for each in self.pieces)
 
+    def _names_question(self, piece: Piece, at: int) -> bool:
+        """Whether one of its lines begins with this question's number, as `# Exercise 3` does."""
+        number = self._number_of(at)
+        if not number or (piece.answers is not None and self._number_of(piece.answers) == number):
+            return False
+        label = rf"(?m)^[ #*_(]*(?:[^\W\d]+[ .]*)?{re.escape(number)}(?:[:)*]|\.(?!\d)| *$)"
+        return bool(re.search(label, piece.written[:MAX_CELL]))
+
+    def _number_of(self, at: int) -> str:
+        above = (each for each in self._master.cells[:at][::-1] if each.kind != "code")
+        first = next((each.text for each in above if each.role != "solution"), "")
+        found = re.match(r"[#*_ ]*(?:[^\W\d]+[ .]*)?(\d+(?:\.\d+)*)", first)
+        return found[1] if found else ""
+
     def _could_be(self, at: int) -> Iterator[Piece]:
         """All of the student's own, but for what is plainly the whole of another answer."""
         handout = self._master.cells
         for piece in (each for each in self.pieces if each.written.strip()):
-            if piece.answers is not None and (
+            if self._names_question(piece, at):
+                yield piece
+            elif piece.answers is not None and (
                 piece.twin is not None or self.answer(piece.answers) == [piece]
             ):
                 more = self._defined(piece, at) - self._defined(piece, piece.answers)

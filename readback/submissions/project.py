@@ -18,12 +18,14 @@ _COPY_NUMBER = re.compile(r"(?:-\d+| ?\(\d+\))+(?=\.\w+$|$)")
 class Project:
     """`files` are the student's, by their paths from the folder that they worked in.
 
-    `found` has the name in the hand-in of each starter file that came back.
+    `found` has the name in the hand-in of each starter file that came back. `doubts` are flags for
+    when a test falls short.
     """
 
     files: dict[str, bytes] = field(default_factory=dict)
     found: dict[str, str] = field(default_factory=dict)
     flags: list[Flag] = field(default_factory=list)
+    doubts: list[Flag] = field(default_factory=list)
 
 
 def project_in(handed: Mapping[str, bytes], master: Master, notebook: str) -> Project:
@@ -47,12 +49,30 @@ def project_in(handed: Mapping[str, bytes], master: Master, notebook: str) -> Pr
     for name, old in starter.items():
         if project.files.get(name, old) == old:
             _look_further(name, handed, master, project)
-    for name in sorted(starter.keys() - project.found.keys()):
-        project.flags.append(flag("no-file", file=name))
+    for name in sorted(starter):
+        if name not in project.found and starter[name].strip():
+            project.flags.append(flag("no-file", file=name))
+        if others := ", ".join(_namesakes(name, handed, master, project)[:5]):
+            graded = project.found.get(name, f"the starter's {name}")
+            project.doubts.append(flag("several-copies", file=graded, others=others))
     if rivals := sorted(each for each in tops - {top} if _is_other_work(each, top, handed, master)):
         others = ", ".join(each or "./" for each in rivals[:5])
         project.flags.append(flag("several-copies", file=top or "./", others=others))
     return project
+
+
+def _namesakes(
+    name: str, handed: Mapping[str, bytes], master: Master, project: Project
+) -> list[str]:
+    """Other files that may be a later version of this one, such as app_final.py or App.py.txt."""
+    wanted = PurePosixPath(name.lower())
+    alike = re.compile(rf"{re.escape(wanted.stem)}.*{re.escape(wanted.suffix)}(\.txt)?")
+    known = {*master.files.handed_out.values(), *(project.files[each] for each in project.found)}
+    return sorted(
+        other
+        for other, content in handed.items()
+        if alike.fullmatch(PurePosixPath(other.lower()).name) and content not in known
+    )
 
 
 def _is_other_work(rival: str, top: str, handed: Mapping[str, bytes], master: Master) -> bool:
@@ -74,5 +94,8 @@ def _look_further(name: str, handed: Mapping[str, bytes], master: Master, projec
         fitting = [n for n in theirs if PurePosixPath(n).suffix == wanted.suffix]
     if is_alone and len(fitting) == 1:
         project.files[name], project.found[name] = handed[fitting[0]], fitting[0]
+        for other in map(PurePosixPath, theirs):  # Its helpers have lost their folder too.
+            if other.parent == PurePosixPath(fitting[0]).parent and other.suffix == ".py":
+                project.files.setdefault(str(wanted.with_name(other.name)), handed[str(other)])
     elif fitting:
         project.flags.append(flag("which-file", file=name, others=", ".join(sorted(fitting)[:5])))

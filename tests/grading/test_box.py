@@ -39,7 +39,7 @@ def reaching(course, monkeypatch):
             "master": f"open({str(master)!r}, 'rb').read()",
             "gradebook": f"open({str(course / 'gradebook.db')!r}, 'rb').read()",
             "writer": f"open({str(outside)!r}, 'w').close()",
-            "climber": "open('../climbed.txt', 'w').close()",
+            "climber": "open('../../climbed.txt', 'w').close()",
             "socket": f"__import__('socket').create_connection({server.getsockname()!r}).close()",
             "environment": "__import__('os').environ['PATH']",
             "token": "__import__('os').environ['CANVAS_TOKEN']",

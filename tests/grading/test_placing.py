@@ -120,6 +120,29 @@ def test_text_far_from_its_cell_goes_before_a_person(plain, two):
     assert answer.state == "to mark" and "scatters" in answer.text
 
 
+def test_an_answer_in_another_answer_or_in_a_document_is_not_blank(plain, two):
+    two.cells[1].source = "print(2)\nx = 2"
+    two.cells[5].source = "Because."
+    submit(plain, "blank", two, "hw")
+    submit(plain, "blank", b"%PDF", "hw", "hw.pdf")
+    submit(plain, "document", two, "hw")
+    submit(plain, "document", b"%PDF", "hw", "answers.pdf")
+    two.cells[1].source += "\n# Question 2\nprint('two')"
+    submit(plain, "both", two, "hw")
+    api.grade(Course(plain), "hw")
+    states = {each.held.student: each.state for each in queue(plain, "two")}
+    assert states == {"blank": "blank", "document": "to mark", "both": "to mark"}
+
+
+def test_each_part_of_unread_work_is_marked_in_its_turn(plain, two):
+    submit(plain, "ada", b"%PDF", "hw", "report.pdf")
+    api.grade(course := Course(plain), "hw")
+    for cell in ("one", "two", "why"):
+        assert api.statuses(course, "hw")["ada"].state == "to mark"
+        api.mark(course, [(queue(plain, cell)[0].seen, api.Mark(adjust=1))], "made-up")
+    assert api.statuses(course, "hw")["ada"].final == 3
+
+
 @pytest.mark.slow
 def test_an_answer_is_not_run_again_for_a_question_that_was_skipped(plain):
     cells = []

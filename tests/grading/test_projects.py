@@ -11,6 +11,9 @@ from lab.testing import share_passed
 from readback import api
 from readback.course.folder import Course
 from readback.errors import Problem
+from readback.lms import canvas
+from readback.masters.master import masters_of
+from readback.submissions.project import project_in
 from tests.support.assignments import kinds, nbgrader_cell, put, write
 from tests.support.courses import marks, nbgrader, new_course
 from tests.support.notebooks import ROOT
@@ -41,6 +44,7 @@ def root(tmp_path):
             "starter/app.py": STARTER,
             "solution/app.py": SOLUTION,
             "hidden/test_app.py": HIDDEN,
+            ".pytest_cache/v/cache/nodeids": "test_capitals",
         },
     )
     return root
@@ -71,6 +75,8 @@ def test_it_is_released_graded_from_files_alone_marked_and_returned(root):
         "zip": ({"w.zip": zipped({"w/app.py": "from mine import *", "w/mine.py": RIGHT})}, 7),
         "partly": ({"app.py": PARTLY, "conftest.py": cheat, "hidden/test_app.py": ""}, 5),
         "spy": ({"app.py": SPY}, 5),
+        "second": ({"app.py": PARTLY, "app (1).py": RIGHT}, 5),
+        "final": ({"app.py": STARTER, "App_final.py": RIGHT}, 0),
         "broken": ({"app.py": "def count(:"}, 0),
     }
     for student, (files, _) in class_.items():
@@ -78,7 +84,9 @@ def test_it_is_released_graded_from_files_alone_marked_and_returned(root):
     put(root / "submitted" / "pdf" / "hw", {"app.pdf": b"%PDF"})
     summary = api.grade(course, "hw")
     assert summary.totals == {student: total for student, (_, total) in class_.items()} | {"pdf": 0}
-    assert kinds(summary) == {"pdf": ["no-notebook", "unread-work"]}
+    assert kinds(summary) == {"pdf": ["no-notebook", "unread-work"]} | dict.fromkeys(
+        ["second", "final"], ["several-copies"]
+    )
 
     (style,) = (each for each in api.questions(course, "hw") if each.name == "style")
     mine = next(each for each in api.pile(course, style).answers if each.held.student == "right")
@@ -114,6 +122,8 @@ def test_a_solution_that_fails_a_hidden_test_is_not_released(root):
     [
         ("tests/test_hidden.py", "", "looks like hidden tests"),
         ("starter/checks.py", HIDDEN, "looks like hidden tests"),
+        ("app_mine.py", SOLUTION, "looks like a solution"),
+        ("Solutions/app.py", "x = 1", "looks like a solution"),
         ("app.py", "", "is also in starter/"),
     ],
 )
@@ -122,6 +132,18 @@ def test_a_misplaced_file_stops_the_release(root, name, text, cause):
     with pytest.raises(Problem, match=cause):
         api.release(Course(root), "hw")
     assert not (root / "release" / "hw").exists()
+
+
+def test_a_helper_that_lost_its_folder_goes_back_with_the_starter_file(root):
+    put(root / "source" / "hw", {"starter/rain/__init__.py": "", "starter/rain/stats.py": "x = 0"})
+    handed = {"app.py": b"1", "stats.py": b"2", "util.py": b"3"}
+    project = project_in(handed, masters_of(Course(root), "hw")[0], "")
+    assert (project.files["rain/util.py"], project.flags, project.doubts) == (b"3", [], [])
+
+
+def test_canvas_gets_feedback_on_a_python_file_as_plain_text(tmp_path):
+    (page := tmp_path / "hw.html").write_text("<head><style>a {}</style></head><p>1 &lt; 2</p>")
+    assert canvas.feedback_files("a_1_2_app.py", {"hw": page}) == {"a_1_2_app.py": b"1 < 2\n"}
 
 
 @pytest.mark.slow

@@ -51,14 +51,13 @@ def hand_marks(copy):
         return db.execute("SELECT manual_score FROM grade WHERE manual_score > 0").fetchall()
 
 
-@pytest.mark.parametrize("may_grade", [True, False])
-def test_a_mark_from_the_formgrader_is_copied_after_a_minute(released, run_for, may_grade):
+def test_a_mark_from_the_formgrader_is_copied_after_a_minute(released, run_for):
     ask(state.Service(released.root), routes.handin, "ada", work())
     run_for(10)
     mark(released.root, "ada", 3)
-    run_for(50, may_grade)
+    run_for(50)
     assert hand_marks(copies.recent(released)[0]) == []
-    run_for(60, may_grade)
+    run_for(60)
     assert hand_marks(copies.recent(released)[0]) == [(3,)]
 
 

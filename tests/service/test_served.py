@@ -54,6 +54,16 @@ def test_two_courses_on_one_hub(tmp_path):
         nothing_stops_a_hand_in(one, tokens["di"])
 
 
+def test_with_no_landlock_it_grades_in_the_box(course, tmp_path, box):
+    box.verify()  # Builds it, if no other test has.
+    api.release(api.Course(course), 1)
+    with jupyterhub(tmp_path / "hub") as hub, Service(hub, course, has_landlock=False) as service:
+        hub.enrol("course-students", "ada")
+        service.call(token := hub.token_of("ada", "course"), "handin", work())
+        service.result(token)
+    assert totals(course) == {"ada": 7}
+
+
 def through_nbgrader(home, one, two, token):
     home.mkdir()
     config = "from readback.student import configure\nconfigure(get_config())\n"

@@ -12,6 +12,7 @@ import pytest
 import requests
 
 from tests.support.browser import free_port, serving, wait_for
+from tests.support.no_landlock import without_landlock
 from tests.support.notebooks import ONE
 
 needs_proxy = pytest.mark.skipif(
@@ -72,7 +73,8 @@ class Service:
 
     SECRET = "made-up-token-of-the-service"
 
-    def __init__(self, hub, root):
+    def __init__(self, hub, root, *, has_landlock=True):
+        self.has_landlock = has_landlock
         self.hub, self.root, self.port = hub, root, free_port()
         self.address, self.log = f"http://127.0.0.1:{self.port}", root.parent / f"{root.name}.log"
 
@@ -89,9 +91,10 @@ class Service:
             "JUPYTERHUB_API_TOKEN": self.SECRET,
             "JUPYTERHUB_SERVICE_NAME": f"readback-{self.root.name}",
         }
+        command = [sys.executable, "-m", "readback", "hub", "serve", f"--port={self.port}"]
         with self.log.open("ab") as log:
             self.process = psutil.Popen(
-                [sys.executable, "-m", "readback", "hub", "serve", f"--port={self.port}"],
+                command if self.has_landlock else without_landlock(command),
                 cwd=self.root,
                 env=os.environ | known,
                 stdin=subprocess.DEVNULL,

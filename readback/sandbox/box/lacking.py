@@ -3,6 +3,7 @@
 import _thread
 import os
 import signal
+import site
 import socket
 import sys
 import threading
@@ -13,6 +14,8 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from types import FrameType
 from typing import Any
+
+import lab
 
 THREAD, ASYNCIO = "a thread", "asyncio's loop"
 MET: set[str] = set()
@@ -66,7 +69,8 @@ def is_ours(lack: str) -> bool:
         return hasattr(_PARTIAL[top], rest[0])
     if lack in (THREAD, ASYNCIO, *sys.stdlib_module_names):
         return True
-    path = [each for each in sys.path if Path(each).absolute() != Path.cwd()]
+    path = [str(Path(lab.__file__).parents[1])] if top == "lab" else site.getsitepackages()
+    path = [*path, site.getusersitepackages()]
     for part in (top, *rest):
         spec = PathFinder.find_spec(part, path) if part.isidentifier() else None
         if spec is None:
