@@ -30,10 +30,9 @@ from readback.naming import chapter_named
 STEPS = ("source", "release", "submitted", "autograded", "feedback")
 STARTER, SOLUTION, HIDDEN = KEPT_APART = ("starter", "solution", "hidden")
 """Folders beside a master that are not handed out as they are. See `AssignmentFiles`."""
-LEFT_BEHIND = (
-    *(f"*{SUFFIX}", "harness.py", "*known_answers*"),
-    *(".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".coverage", ".git", ".venv"),
-)
+TOOLS_FOLDERS = (".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".git", ".venv")
+"""These may name hidden tests, or hold an earlier solution."""
+LEFT_BEHIND = (f"*{SUFFIX}", "harness.py", "*known_answers*", *TOOLS_FOLDERS)
 """What writing or working through any master leaves beside it. These are never handed out."""
 
 

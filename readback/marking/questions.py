@@ -114,7 +114,8 @@ class Answer:
         """Its version changes with the answer, and with a mark or comment given by any route."""
         h = self.held
         at = h.at and h.at.replace(tzinfo=UTC).isoformat()
-        made = (at, h.score, h.waiting, h.comment, self.text, self.pictures)
+        # Whether unread work waits depends on its other marks, which are no part of this answer.
+        made = (at, h.score, h.waiting and not self.refusal, h.comment, self.text, self.pictures)
         elsewhere = self.question.is_task and self.handed_in
         digest = hashlib.sha256(ascii([made, elsewhere]).encode()).hexdigest()
         return Seen(self.question, h.key, digest[:8])

@@ -100,8 +100,8 @@ class DropAnswers(NbGraderPreprocessor):
         if course := generating(self):
             name = resources["nbgrader"]["assignment"]
             for pattern in course.left_behind(name):
-                for file in filter(Path.is_file, course.path("release", name).rglob(pattern)):
-                    file.unlink()
+                for path in sorted(course.path("release", name).rglob(pattern), reverse=True):
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
             _hand_out_starter(course, name)
         return nb, resources
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from nbconvert.exporters.exporter import Exporter, FilenameExtension
 
-from readback.course.folder import HIDDEN, SOLUTION, Course
+from readback.course.folder import HIDDEN, SOLUTION, TOOLS_FOLDERS, Course
 from readback.errors import Problem
 from readback.files import replace_file
 from readback.gradebook.chapters import catch_up, caught_up, updating
@@ -104,7 +104,7 @@ class Autograder(_ForCourse):
         graded_before = self._course.path("autograded", master.assignment, student) / file.name
         if file.resolve() == graded_before.resolve():  # nbgrader's second pass, over our first.
             return file.read_text(encoding="utf-8")
-        for name in (SOLUTION, HIDDEN):  # nbgrader has copied them, and would on into feedback/.
+        for name in (SOLUTION, HIDDEN, *TOOLS_FOLDERS):  # Or nbgrader copies them into feedback/.
             shutil.rmtree(graded_before.parent / name, ignore_errors=True)
         if later := from_later_readback(file.parent):
             raise Problem(later)

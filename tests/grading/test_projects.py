@@ -84,9 +84,9 @@ def test_it_is_released_graded_from_files_alone_marked_and_returned(root):
     put(root / "submitted" / "pdf" / "hw", {"app.pdf": b"%PDF"})
     summary = api.grade(course, "hw")
     assert summary.totals == {student: total for student, (_, total) in class_.items()} | {"pdf": 0}
-    assert kinds(summary) == {"pdf": ["no-notebook", "unread-work"]} | dict.fromkeys(
-        ["second", "final"], ["several-copies"]
-    )
+    assert kinds(summary) == {"pdf": ["no-notebook", "unread-work"]} | {
+        s: ["several-copies"] for s in ("second", "final")
+    }
 
     (style,) = (each for each in api.questions(course, "hw") if each.name == "style")
     mine = next(each for each in api.pile(course, style).answers if each.held.student == "right")
