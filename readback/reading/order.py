@@ -77,7 +77,18 @@ def may_differ(code: Code, pick: Pick, exercise: Exercise) -> bool:
     if any(needed & statement.binds for statement in others):
         return True
     fixed = {n for cell, s in pick.statements if cell == GIVEN and _is_fixed(s) for n in s.binds}
-    return _disturbed({*bound} - fixed, picked, others)
+    inert = _stateless_functions(pick)
+    names = {*bound} - fixed - {name for statement in inert for name in statement.binds}
+    return _disturbed(names, [each for each in picked if each not in inert], others)
+
+
+def _stateless_functions(pick: Pick) -> set[Statement]:
+    """The learner's functions, if they have nowhere to keep anything from one call to the next."""
+    own = [statement for _, statement in pick.own]
+    functions = {each for each in own if isinstance(each.node, ast.FunctionDef)}
+    plain = all(_only_binds(each) and not each.effects for each in functions)
+    rest = (each for each in own if each not in functions)
+    return functions if plain and all(_is_fixed(s) and not s.is_definition for s in rest) else set()
 
 
 def _disturbed(names: set[str], picked: list[Statement], others: list[Statement]) -> bool:

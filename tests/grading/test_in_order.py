@@ -43,6 +43,12 @@ def work(*cells, chat=None, later=None, **files):
 LOGS = starting("open('logs/chat.txt', 'a').close()")
 HABITS = {
     "an alias": work("ROLES = {}", "r = ROLES", "r['me'] = 'user'", chat=READS_ROLES),
+    "an alias from a helper": work(
+        "ROLES = {}\ndef roles():\n    return ROLES",
+        "r = roles()",
+        "r['me'] = 'user'",
+        chat=READS_ROLES.replace("ROLES", "roles()"),
+    ),
     "a folder": work("import os\nos.makedirs('logs', exist_ok=True)", chat=LOGS),
     "a module": work(chat="from harness import chat", harness_py=MODULE),
     "%%writefile": work(f"%%writefile mychat.py\n{MODULE}", chat="from mychat import chat"),
@@ -217,3 +223,29 @@ def test_a_plain_wrong_answer_is_not_run_twice():
         files = work(practice, chat=wrong, later="chat(model, [], 'Hello')")
         code = code_of(read_notebook(files[FILE]).cells, chapter)
         assert not may_differ(code, code.pick(exercise), exercise)
+
+
+@pytest.mark.parametrize(
+    ("helper", "differs"),
+    [
+        ("def wrap(text): return user_message(text)", False),
+        ("def wrap(text): return getattr(text, 'strip')()", False),
+        ("def wrap(text): return getattr(wrap, '__globals__')", True),
+        ("def wrap(text, seen=[]): return seen", True),
+        ("SEEN = []\ndef wrap(text): return SEEN", True),
+        ("last = 0\ndef wrap(text):\n    global last\n    last = text", True),
+    ],
+)
+def test_trying_a_helper_out_matters_only_if_it_can_keep_something(helper, differs):
+    chapter, (exercise,) = chapters.load(ONE), chapters.load(ONE).exercises
+    files = work(helper, "print(wrap('Hi'))", chat=starting("wrap(text)"))
+    code = code_of(read_notebook(files[FILE]).cells, chapter)
+    assert may_differ(code, code.pick(exercise), exercise) == differs
+
+
+def test_a_run_in_order_spends_nothing_on_html(workers):
+    drawing = (
+        "from lab import draw\nnote = draw.note('Hi')\nassert (note.text, note.body) == ('Hi', '')"
+    )
+    with workers.shell() as session:
+        assert session.ask({"do": "run", "code": drawing}, 60) == {"error": None}
