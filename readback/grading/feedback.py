@@ -7,12 +7,12 @@ from functools import cache, lru_cache
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
-from pygments.lexers.python import PythonLexer
 
 from lab._ui import cards
 from lab._ui.view import environment, stylesheet
 from readback import shipped
 from readback.grading.file_views import views_of
+from readback.grading.lexing import QuickPythonLexer
 from readback.grading.marks import Marks
 from readback.grading.outcome import Outcome
 from readback.grading.own_steps import END
@@ -23,7 +23,7 @@ from readback.reading.pictures import from_file, pasted_in
 
 TEMPLATES = environment(shipped.PACKAGE / "templates")
 MAX_HIGHLIGHTED = 10_000
-_LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(style="friendly")
+_LEXER, _FORMATTER = QuickPythonLexer(), HtmlFormatter(style="friendly")
 
 
 @dataclass

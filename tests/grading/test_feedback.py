@@ -1,11 +1,14 @@
 import re
 
 import pytest
+from pygments.lexers.python import PythonLexer
 
+from readback.grading.lexing import QuickPythonLexer
 from readback.grading.prose import rendered
 from tests.chapters.cases.ch01_no_memory import WRONG, turn
 from tests.grading.faults import FILE, raw
 from tests.support import notebooks
+from tests.support.cases import right_answers
 from tests.support.courses import feedback, grade, nbgrader, submit
 from tests.support.notebooks import ONE, handout
 
@@ -103,3 +106,9 @@ def test_a_picture_is_shown_or_flagged_however_it_is_named(bench, written, shown
 def test_aligned_maths_has_its_lines():
     shown = rendered(r"$$\begin{aligned} a &= b \\ &= c \end{aligned}$$", {})
     assert shown.count("<mtr>") == 2 and "&amp;" not in shown
+
+
+def test_the_quick_lexer_agrees_with_pygments():
+    odd = "match x:\n    case _: print(f'{a:>3}', rb'', .5, y := a.len, self.ok == 1)  # so\n@é.b\n"
+    for code in [odd, *(source for *_, source in right_answers("04-memory-is-a-file"))]:
+        assert [*QuickPythonLexer().get_tokens(code)] == [*PythonLexer().get_tokens(code)]
