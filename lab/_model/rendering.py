@@ -1,7 +1,9 @@
 """A request as the text that the model reads, and what that text costs."""
 
 import json
+import marshal
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from lab._model.messages import Message
@@ -11,16 +13,26 @@ _ENCODER = json.JSONEncoder(sort_keys=True, ensure_ascii=False)
 
 def as_json(value: Any) -> str:
     """One line of JSON, with sorted keys and non-ASCII text as typed."""
+    try:
+        return _json_of(marshal.dumps(value))
+    except (TypeError, ValueError):
+        pass  # It is more than plain data. Any error below should stand alone in its traceback.
     return _ENCODER.encode(value)
+
+
+@lru_cache(maxsize=256)
+def _json_of(packed: bytes) -> str:
+    """Every turn renders the same messages again, and packing one is quicker than encoding it."""
+    return _ENCODER.encode(marshal.loads(packed))
 
 
 def render_request(
     system: str, messages: Iterable[Message], tools: Iterable[dict[str, Any]] = ()
 ) -> str:
     """Everything that the model gets to read in one call."""
-    lines = [f"system: {system}", "tools:", *map(_ENCODER.encode, tools), "messages:"]
+    lines = [f"system: {system}", "tools:", *map(as_json, tools), "messages:"]
     for each in messages:
-        lines += [_ENCODER.encode({"role": each["role"], "content": each["content"]})]
+        lines += [as_json({"role": each["role"], "content": each["content"]})]
     return "\n".join(lines) + "\n"
 
 

@@ -40,10 +40,11 @@ def bounded(code: Callable[..., Any], steps: int = MAX_STEPS) -> Callable[..., A
 
         def step(frame: FrameType, event: str, arg: Any) -> Any:
             nonlocal left
-            if frame.f_code.co_filename.startswith(LIBRARIES):
-                return None
-            if event == "call" and JUMP_TO_ITSELF in frame.f_code.co_code:
-                frame.f_trace_opcodes = True
+            if event == "call":  # A frame that is passed over here gives no other event.
+                if frame.f_code.co_filename.startswith(LIBRARIES):
+                    return None
+                if JUMP_TO_ITSELF in frame.f_code.co_code:
+                    frame.f_trace_opcodes = True
             left -= 1
             if left < 0 and event in ("line", "opcode"):
                 frame.f_trace = Rearm(frame, step)  # type: ignore[assignment]

@@ -103,6 +103,7 @@ class Stage:
                 return self.kept[name]
             case File(name, text, as_str):
                 if text is not None:
+                    (self.folder / name).unlink(missing_ok=True)  # Overwriting waits for the disk.
                     (self.folder / name).write_text(text, "utf-8")
                 return str(self.folder / name) if as_str else self.folder / name
         return fresh(value)

@@ -2,6 +2,7 @@ import copy
 import json
 import subprocess
 import sys
+from collections import OrderedDict
 
 import pytest
 from hypothesis import given
@@ -150,3 +151,10 @@ def test_importing_lab_loads_nothing_heavy():
     code = "import sys, lab; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert not loaded & {"ipywidgets", "IPython", "jinja2", "nbgrader", "readback"}
+
+
+def test_a_message_is_rendered_as_it_is_now():
+    message = {"role": "user", "content": [1]}
+    for content, text in [([1], "[1]"), ([True], "[true]"), (OrderedDict(a=1.0), '{"a": 1.0}')]:
+        message["content"] = content
+        assert f'"content": {text},' in render_request("", [message])
