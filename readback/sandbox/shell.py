@@ -80,6 +80,8 @@ class ShellLearner(child.Learner):
             setattr(Lesson, name, _nothing)
         for module in _PRELOADED:
             importlib.import_module(module)
+        # This compiles the tokenizer, or else every fork would.
+        self._shell.transform_cell('"""A"""')  # type: ignore[no-untyped-call]
         sys.meta_path.insert(sys.meta_path.index(PathFinder), Libraries())
         sys.dont_write_bytecode = True
 

@@ -15,7 +15,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from lab import chapters, draw  # noqa: F401  (Set-up cells import it, so every child would.)
+import lab.draw  # Set-up cells import it, so every child would.
+from lab import chapters
 from readback.sandbox.child import Learner, serve
 from readback.sandbox.confinement import Confinement
 from readback.sandbox.health import was_killed
@@ -27,6 +28,8 @@ def main(kind: type[Learner] = Learner) -> NoReturn:
     confinement = Confinement(Policy(**json.loads(sys.argv[1])), scratch)
     for chapter in chapters.ids():
         chapters.load(chapter)
+    greeting = lab.user("My name is Ada. What is my name?")
+    lab.ScriptedModel([lab.forgetful()]).complete("", [greeting])  # This compiles its patterns.
     del sys.argv[1:]
     learner = kind()
     _empty(scratch)
