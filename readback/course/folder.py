@@ -30,7 +30,9 @@ from readback.naming import chapter_named, is_device
 STEPS = ("source", "release", "submitted", "autograded", "feedback")
 STARTER, SOLUTION, HIDDEN = KEPT_APART = ("starter", "solution", "hidden")
 """Folders beside a master that are not handed out as they are. See `AssignmentFiles`."""
-LEFT_BEHIND = (f"*{SUFFIX}", "harness.py", "*known_answers*")
+TOOLS_FOLDERS = (".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".git", ".venv")
+"""These may name hidden tests, or hold an earlier solution."""
+LEFT_BEHIND = (f"*{SUFFIX}", "harness.py", "*known_answers*", *TOOLS_FOLDERS)
 """What writing or working through any master leaves beside it. These are never handed out."""
 ESCAPE = "~"
 """On Windows, and in a course that came from there, the folders of the student `aux` are `~aux`."""
