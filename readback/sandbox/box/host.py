@@ -59,7 +59,10 @@ class Instance:
 class Box:
     def __init__(self, folder: Path) -> None:
         self.folder, self.engine = folder, new_engine()
-        self.component = Component.deserialize_file(self.engine, str(folder / COMPILED))
+        try:
+            self.component = Component.deserialize_file(self.engine, str(folder / COMPILED))
+        except WasmtimeError:  # Not every system can run code from a mapped file. Wine cannot.
+            self.component = Component.deserialize(self.engine, (folder / COMPILED).read_bytes())
         self.linker = Linker(self.engine)
         self.linker.add_wasip2()
 
@@ -67,7 +70,7 @@ class Box:
 def _serve(lines: "queue.SimpleQueue[bytes]", policy: Policy, folder: Path) -> None:
     try:
         box = Box(folder)
-    except WasmtimeError:
+    except (WasmtimeError, OSError):
         os._exit(UNLOADABLE)
     instance, scratch = None, Path.cwd() / "scratch"
     limit_files(policy)
