@@ -51,7 +51,7 @@ finish() {
     record total 0 "$status"
     printf '\n%-20s %7s %7s\n' step began seconds
     cat "$logs/times"
-    rm -r "$logs"
+    rm -rf "$logs"
     exit "$status"
 }
 trap finish EXIT
