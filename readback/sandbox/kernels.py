@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import warnings
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -28,6 +29,9 @@ from readback.sandbox.policy import Policy, environment, python_running
 from readback.sandbox.processes import kill_group, remove_scratch
 from readback.sandbox.sessions import CRASHED, TOO_MUCH, TOO_SLOW, ProcessTree, Stopped
 from readback.sandbox.timing import Clock
+
+# On Windows, pyzmq says that it has started a thread, which is nothing to act on.
+warnings.filterwarnings("ignore", "Proactor event loop", RuntimeWarning)
 
 OWN_PYTHON = "python3"
 SECONDS_TO_STOP = 5

@@ -46,6 +46,7 @@ def test_only_the_new_hand_in_is_read(course, again):
     assert again(force=True)[0].graded == {"0", "a", "b"}
 
 
+@pytest.mark.skipif(os.name == "nt", reason="on Windows, Python cannot tell when a file changed")
 def test_an_edit_that_keeps_the_size_and_the_time_is_seen(course, again):
     before = (path := course / "submitted" / "a" / ONE / FILE).stat()
     path.write_bytes(path.read_bytes().replace(b"def chat(", b"def chit("))

@@ -7,14 +7,15 @@ import pytest
 
 from readback import api
 from readback.gradebook import copies
-from readback.service import grading, routes, state
-from readback.service.callers import Caller
+from readback.service import grading, state
 from tests.service.conftest import work
 from tests.support.courses import needs_exchange, totals
 from tests.support.notebooks import ONE
 from tests.support.routes import mark
 
 pytestmark = needs_exchange
+routes = pytest.importorskip("readback.service.routes", reason="needs JupyterHub")
+callers = pytest.importorskip("readback.service.callers", reason="needs JupyterHub")
 
 
 class Clock:
@@ -43,7 +44,7 @@ def run_for(released, monkeypatch):
 
 
 def ask(service, route, login, body=b""):
-    return route(routes.Call(service, service.now, Caller(login, True), ONE, body))
+    return route(routes.Call(service, service.now, callers.Caller(login, True), ONE, body))
 
 
 def hand_marks(copy):
