@@ -15,11 +15,11 @@ SECONDS = 900
 direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def wait_for(address: str, server: "subprocess.Popen[bytes]") -> None:
+def wait_for(address: str, server: "subprocess.Popen[bytes]") -> bytes:
     deadline = time.monotonic() + SECONDS
     while server.poll() is None and time.monotonic() < deadline:
-        with suppress(OSError), direct.open(address, timeout=30):
-            return
+        with suppress(OSError), direct.open(address, timeout=30) as reply:
+            return bytes(reply.read())
         time.sleep(1)
     sys.exit(f"{address} was never served.")
 
@@ -32,10 +32,11 @@ def main() -> None:
         command = [sys.executable, *sys.argv[1:], work, "--no-browser", f"--port={port}"]
         server = subprocess.Popen(command, env=os.environ | {"JUPYTER_TOKEN": token})
         try:
-            for page in ("api/contents/01-no-memory.ipynb", "lab"):
-                wait_for(f"{root}/{page}?token={token}", server)
+            wait_for(f"{root}/api/contents/01-no-memory.ipynb?token={token}", server)
+            page = wait_for(f"{root}/lab?token={token}", server)
             direct.open(f"{root}/api/shutdown?token={token}", b"", timeout=30).close()
-            sys.exit(server.wait(120))
+            ended = server.wait(120)
+            sys.exit(ended if b"readback-unroll" in page else "JupyterLab lacks our extension.")
         finally:
             server.kill()
 

@@ -43,7 +43,7 @@ def test_generate_assignment_makes_the_committed_handout_and_ships_no_answers(tm
         (course / "source" / FIVE / name).write_text("the instructor's own")
     nbgrader(course, "generate_assignment", FIVE)
     (made,) = (course / "release" / FIVE).iterdir()
-    assert made.read_bytes() == (ROOT / "release" / FIVE / made.name).read_bytes()
+    assert made.read_text("utf-8") == (ROOT / "release" / FIVE / made.name).read_text("utf-8")
     assert "Not tried yet" in nbgrader(course, "validate", made).stdout
 
 
