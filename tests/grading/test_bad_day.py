@@ -54,14 +54,14 @@ def each_of(processes, harm):
 def bad_run(course, chance, harms, done, *, ending=None):
     """One run, with each harm up to three times, and `ending` midway."""
     command = [sys.executable, "-m", "readback", "grade", ONE]
-    before = len([*course.glob("autograded/*")])
     run = psutil.Popen(
         command, cwd=course, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     )
     try:
         with suppress(psutil.NoSuchProcess):
-            while run.poll() is None and len([*course.glob("autograded/*/*/*.ipynb")]) < 3:
+            while run.poll() is None and len([*course.glob("feedback/*/*/*.html")]) < 3:
                 time.sleep(0.05)  # So that there are always some marks to check.
+            before = len([*course.glob("autograded/*")])
             plan = chance.sample(harms * 3, 3 * len(harms))
             while run.poll() is None and (plan or ending):
                 time.sleep(chance.uniform(0, 0.2))
