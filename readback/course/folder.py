@@ -77,9 +77,6 @@ class Course:
                 zone_named(self.settings.timezone)
         except (TraitError, ValueError) as error:
             raise Problem(f"{CONFIG}: {error}") from None
-        late = self.config.AssignLatePenalties  # An older config may name the policy's former home.
-        if late.get("plugin_class") == "readback.term.lateness.LatePolicy":
-            late.plugin_class = "readback.gradebook.lateness.LatePolicy"
         self.root = Path(self.directory.root)
         self.source = self.path("source", ".")
         self.returned = self.root / "returned"

@@ -9,6 +9,8 @@ from readback.reading.notebook import Cell
 from readback.reading.statements import parse_cell
 from readback.submissions.alignment import Alignment, align
 
+EDITED = 8
+"""With more text cells changed, it is another edition's handout, and so are stray words in them."""
 MIN_WORDS = 5
 """A shorter string in a code cell is more likely a value than an answer."""
 
@@ -36,6 +38,12 @@ class Piece:
         """In a code cell: comments, words that do not parse, or sentences in quotes."""
         statements = parse_cell(self.written).statements if self.cell.kind == "code" else ()
         return all(_is_sentence(each.node) for each in statements)
+
+    @property
+    def has_words(self) -> bool:
+        """Unlike a line of code that is broken, or commented out."""
+        words = [each for each in self.written.split() if each.strip(".,;!?").isalpha()]
+        return self.cell.kind != "code" or len(words) > 1 or not self.written.isascii()
 
     @property
     def may_be_code(self) -> bool:
@@ -66,6 +74,13 @@ def lay_over(
         for piece in added:
             piece.written = "" if is_ours(piece.cell) else _without(piece.cell, lost)
         _note_questions(added, pieces, handout)
+        if (
+            len({each.text for each in handout if _is_text(each)} - {c.text for c in cells})
+            > EDITED
+        ):
+            for piece in (each for each in added if each.cell.cut_from and each.is_prose):
+                if all(handout[at].kind == "code" for at in piece.near):
+                    piece.written = ""
     return pieces
 
 
@@ -77,6 +92,10 @@ def _pieces(found: Alignment, handout: Sequence[Cell]) -> Iterator[Piece]:
             yield Piece(cell, None, after)
             continue
         original = handout[twin]
+        if _is_text(original) and cell.text != original.text:
+            if lead := _typed_above(cell, original):
+                yield Piece(replace(cell, source=lead, names=(), cut_from="open"), None, after)
+            original = _with_merged(cell, twin, found, handout)
         if at not in found.moved or _is_text(original):
             after = twin
         if cell.text == original.text:
@@ -94,6 +113,21 @@ def _pieces(found: Alignment, handout: Sequence[Cell]) -> Iterator[Piece]:
 
 def _is_text(cell: Cell) -> bool:
     return cell.kind != "code" and cell.role != "solution"
+
+
+def _typed_above(cell: Cell, original: Cell) -> str:
+    lead, first, _ = cell.source.partition(original.text.partition("\n")[0] or "\0")
+    return lead.strip() if first and lead.endswith("\n") else ""
+
+
+def _with_merged(cell: Cell, twin: int, found: Alignment, handout: Sequence[Cell]) -> Cell:
+    """Its original, with the lost text cells below that, of which it has lines too."""
+    sources, present = [handout[twin].source], {*found.twins.values()}
+    for at, each in enumerate(handout[twin + 1 :], twin + 1):
+        if at in present or not any(line in cell.source for line in _lines(each.source)):
+            break
+        sources += [each.source] if _is_text(each) else []
+    return replace(handout[twin], source="\n".join(sources))
 
 
 def _typed_into(cell: Cell, original: Cell) -> str:

@@ -204,5 +204,9 @@ class _Placer:
                 between = handout[min(piece.twin, at) + 1 : max(piece.twin, at)]
                 if all(each.kind == "code" for each in between) or self._defined(piece, at):
                     yield piece
-            elif at in piece.near or self._has_id(piece, at) or self._fits(piece, at):
+            elif (
+                at in piece.near
+                or self._has_id(piece, at)
+                or (self._fits(piece, at) and (self._is_code(at) or piece.has_words))
+            ):
                 yield piece

@@ -24,7 +24,7 @@ def test_a_chapter_goes_from_canvas_and_back(linked, canvas, school, monkeypatch
             expect(page.locator("main")).to_contain_text(words, timeout=120_000)
             assert CANVAS_TOKEN not in page.content()
 
-        press("Import from Canvas", "paste it under “Canvas token”", on="students?")
+        press("Import from Canvas", "Paste it under “Canvas token”", on="students?")
         page.goto(f"{address}/readback/students")
         page.get_by_label("Canvas token").fill(CANVAS_TOKEN)
         press("Use this token", "The token opens A made-up course")

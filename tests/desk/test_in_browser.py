@@ -190,7 +190,7 @@ def test_groups_undo_the_rubric_clashes_and_a_job_that_is_cancelled(page, root, 
         with course.lock("a colleague's run"):
             press(page, "Grade", "Waiting for a colleague's run")
             press(page, "Cancel", "Stopped. What was finished is kept")
-        press(page, "Back to the chapter", "1 new")
+        press(page, "Back to the chapter", "1 to grade")
         press(page, "Grade", "1 graded, 5 unchanged")
         kim = Marker(page.context.browser, address, "Kim", "&section=A")
         expect(kim.card).to_contain_text("Kim gave an earlier answer 0.5 of 3")
