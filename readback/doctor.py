@@ -213,7 +213,7 @@ def _confinement(course: Course) -> str:
     built()
     raise Caution(
         f"{held}. There is no Landlock, so it runs in WebAssembly, and work that needs a real "
-        "kernel or a compiled package waits."
+        "kernel or another package waits."
     )
 
 

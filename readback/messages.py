@@ -1,5 +1,7 @@
 """What the acts of `readback.api` return, as the lines that the command prints."""
 
+from collections import defaultdict
+
 from readback.api import (
     BackUp,
     DryRun,
@@ -12,6 +14,7 @@ from readback.api import (
     Terms,
 )
 from readback.course.deadlines import in_words
+from readback.flags import Flag
 from readback.lms.systems import SYSTEMS
 from readback.naming import listing, some_of
 from readback.remedies import advice, safe
@@ -46,8 +49,8 @@ def graded(done: Summary) -> list[str]:
     mean = sum(done.totals.values()) / max(len(done.totals), 1)
     lines = [
         f"{done.assignment}: {len(done.graded)} graded, "
-        f"{len(done.totals) - len(done.graded)} unchanged, {len(done.late)} late. "
-        f"Mean so far: {mean:.1f} of {done.points:g}.",
+        f"{len(done.totals) - len(done.graded)} unchanged, {len(done.late)} late."
+        + (f" Mean so far: {mean:.1f} of {done.points:g}." if done.totals else ""),
         *(warning.after("Warning: ") for warning in done.warnings),
     ]
     if done.untimed and done.has_deadline:
@@ -58,7 +61,8 @@ def graded(done: Summary) -> list[str]:
     lines += map(safe, listing("Nothing from", done.missing))
     if done.ungraded:
         cause = f"Not graded yet: {len(done.ungraded)}, for the reasons below."
-        lines.append(advice(cause, "grade-again", chapter=done.assignment))
+        may_pass = any(each.kind != "cannot-confine" for each in done.ungraded.values())
+        lines.append(advice(cause, "grade-again", chapter=done.assignment) if may_pass else cause)
     if done.waiting:
         then = "mark-then-push" if done.pulled else "mark-then-return"
         lines.append(
@@ -67,9 +71,14 @@ def graded(done: Summary) -> list[str]:
     if done.unsure:
         lines.append(f"Answers that could not be placed, and wait for a marker: {done.unsure}.")
     lines.append(f"Need attention: {len(done.flags)}" if done.flags else "Nobody is flagged.")
+    alike: dict[Flag, list[str]] = defaultdict(list)  # It may well be the whole class.
     for student, flags in sorted(done.flags.items()):
-        lines += [safe(flag.after(f"  {student}: ")) for flag in flags]
-    return lines
+        for flag in flags:
+            if flag.kind == "cannot-confine":
+                alike[flag].append(student)
+            else:
+                lines.append(safe(flag.after(f"  {student}: ")))
+    return lines + [safe(flag.after(f"  {some_of(some)}: ")) for flag, some in alike.items()]
 
 
 def would_change(done: DryRun) -> list[str]:

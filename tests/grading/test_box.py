@@ -20,7 +20,16 @@ from tests.grading.test_in_order import HABITS, starting, work
 from tests.support import notebooks
 from tests.support.assignments import DOUBLE, hand_in, kinds, write
 from tests.support.cases import prepared, right_answers, wrong_answers
-from tests.support.courses import configure, grade, needs_confinement, printed, run, submit, totals
+from tests.support.courses import (
+    configure,
+    feedback,
+    grade,
+    needs_confinement,
+    printed,
+    run,
+    submit,
+    totals,
+)
 from tests.support.no_landlock import without_landlock
 from tests.support.notebooks import ONE, handout
 
@@ -84,6 +93,7 @@ def test_what_the_box_lacks_waits_until_it_is_trusted(course, no_landlock):
     needs = {
         "package": "import yaml",
         "caught": "try: import yaml\n    except ImportError: return",
+        "function": "from hashlib import pbkdf2_hmac",
         "thread": "__import__('threading').Thread(target=int).start()",
     }
     for student, line in needs.items():
@@ -92,7 +102,9 @@ def test_what_the_box_lacks_waits_until_it_is_trusted(course, no_landlock):
     submit(course, "unused", work("import yaml", chat=RIGHT)[FILE])
     summary = grade(course)
     assert (summary.totals, summary.ungraded.keys()) == ({"typo": 0, "unused": 7}, needs.keys())
-    assert "needs yaml" in printed(summary) and "trust_student_code" in printed(summary)
+    assert "caught, package: Not graded yet" in (said := printed(summary))
+    assert "needs yaml" in said and "trust_student_code" in said and "again" not in said
+    assert "waits for your instructor" in feedback(course, "package")
     configure(course, TRUST, "c.Readback.require_confinement = True")
     assert grade(course).ungraded.keys() == needs.keys()
     configure(course, "c.Readback.require_confinement = False")

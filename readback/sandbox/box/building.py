@@ -66,7 +66,7 @@ def built(monitor: Monitor = UNWATCHED) -> Path:
                 if not (folder / COMPILED).exists():
                     _build(folder, monitor)
     except OSError as error:
-        raise Trouble(f"the sandbox could not be built ({in_words(error)})") from None
+        raise Trouble(f"the box could not be built ({in_words(error)})") from None
     return folder
 
 
@@ -78,12 +78,16 @@ def _build(folder: Path, monitor: Monitor) -> None:
         for name, path in _sources():
             (staged / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, staged / name)
-        for step in monitor.each(["snapshot", "compile"], "building", "the sandbox, once"):
+        for step in monitor.each(
+            ["snapshot", "compile"],
+            "building",
+            "the box, which confines code (once, in about half a minute)",
+        ):
             command, own = python_running(__name__, step), environment(str(staged))
             done = subprocess.run(command, cwd=staged, env=own, capture_output=True)
             if done.returncode:
                 said = done.stderr.decode(errors="replace").strip()[-300:]
-                raise Trouble(f"the sandbox could not be built ({said or 'it was killed'})")
+                raise Trouble(f"the box could not be built ({said or 'it was killed'})")
         shutil.rmtree(staged / "parts")
         (staged / "box.wasm").unlink()
 

@@ -1,7 +1,9 @@
 """What code asked of the box in vain, though an ordinary Python might have had it."""
 
 import _thread
+import hashlib
 import os
+import select
 import signal
 import site
 import socket
@@ -20,7 +22,7 @@ import lab
 THREAD, ASYNCIO = "a thread", "asyncio's loop"
 MET: set[str] = set()
 """Those two, and the dotted names of modules and of attributes of `_PARTIAL`."""
-_PARTIAL = {each.__name__: each for each in (os, signal, time)}
+_PARTIAL = {each.__name__: each for each in (hashlib, os, select, signal, socket, time)}
 _LIBRARIES = tuple(f"{each}/" for each in sys.path if each)
 
 

@@ -75,7 +75,8 @@ class BoxHost:
             with suppress(subprocess.TimeoutExpired):
                 if self._process.wait(1) == UNLOADABLE:  # The next try builds it again.
                     shutil.rmtree(self._box, ignore_errors=True)
-            raise
+            remedy = f"if that happens again, delete {self._box}"
+            raise Trouble(f"the box did not start; {remedy}") from None
         yield session
         if was_killed(self._process.poll()):
             raise killed()
