@@ -210,7 +210,7 @@ def _confinement(course: Course) -> str:
     held = "graded code could not read a forbidden file or open a socket"
     if is_native():
         return held
-    built()
+    built()  # Raises if this system has no box, in which case nothing was probed.
     raise Caution(
         f"{held}. There is no Landlock, so it runs in WebAssembly, and work that needs a real "
         "kernel or another package waits."

@@ -44,7 +44,7 @@ class CannotConfine(Trouble):
 
     def __init__(self, needs: str) -> None:
         super().__init__(f"it needs {needs}, and this system cannot run that in confinement")
-        self.args, self.needs = (needs,), needs
+        self.args = (needs,)
 
     def __str__(self) -> str:
         return f"Code could not be checked: {self.reason}. {COMMAND['trust']}"

@@ -12,7 +12,7 @@ from readback.flags import Flag, flag
 from readback.grading.grader import Grader
 from readback.masters.master import Master
 from readback.sandbox.allowance import for_kernels
-from readback.sandbox.confinement import is_native
+from readback.sandbox.confinement import allows_kernel
 
 _STEPS = (
     ("GenerateAssignment", "preprocessors"),
@@ -34,7 +34,7 @@ def try_out(course: Course, masters: Sequence[Master]) -> list[Flag]:
                 flags += _try(grader, master)
             except Trouble as trouble:
                 raise Problem(f"{master.path} could not be tried: {trouble.reason}.") from None
-    if not (is_native() or for_kernels(course).trusted):
+    if not allows_kernel(for_kernels(course)):
         flags += [flag("will-wait", file=each.file) for each in masters if each.tests][:1]
     return flags
 

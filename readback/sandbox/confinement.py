@@ -29,6 +29,11 @@ def is_native() -> bool:
     return bool(landlock.version() and seccomp.program(programs=False, only_signal=None))
 
 
+def allows_kernel(policy: Policy) -> bool:
+    """The box cannot hold a kernel, so without Landlock there is one only for trusted code."""
+    return is_native() or policy.trusted
+
+
 def limit_files(policy: Policy) -> None:
     if sys.platform != "win32":
         import resource

@@ -22,7 +22,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import DeadKernelError
 
 from readback.errors import CannotConfine, Problem, Trouble, is_about_name
-from readback.sandbox.confinement import is_native
+from readback.sandbox.confinement import allows_kernel, is_native
 from readback.sandbox.health import check_room, killed, was_killed
 from readback.sandbox.outputs import CellResult, error_in
 from readback.sandbox.policy import Policy, environment, python_running
@@ -190,10 +190,9 @@ def confined_kernel(
 ) -> Iterator[Kernel]:
     """A kernel in a scratch folder that holds `files`. Nothing of it outlives the block.
 
-    `students` names those of them that a student wrote. The box cannot hold a kernel, so without
-    Landlock there is one only for trusted code.
+    `students` names those of them that a student wrote.
     """
-    if not (is_native() or policy.trusted):
+    if not allows_kernel(policy):
         raise CannotConfine("a real kernel")
     scratch = Path(tempfile.mkdtemp(prefix="readback-"))
     done = threading.Event()
