@@ -155,8 +155,8 @@ WORDS = {
     ),
     "deadline-passed": "that deadline has passed.",
     "will-wait": (
-        "the tests in {file} need a real kernel, which this system cannot confine, so work will "
-        "wait to be graded."
+        "{file} is run in a real kernel, which this system cannot confine, so work will wait to "
+        "be graded."
     ),
     "handout-passes": "{file} gets points from {tests} with nothing answered.",
     "unreported": "no report will show {questions}. List every question in `lesson.predictions`.",

@@ -35,7 +35,7 @@ def try_out(course: Course, masters: Sequence[Master]) -> list[Flag]:
             except Trouble as trouble:
                 raise Problem(f"{master.path} could not be tried: {trouble.reason}.") from None
     if not allows_kernel(for_kernels(course)):
-        flags += [flag("will-wait", file=each.file) for each in masters if each.tests][:1]
+        flags.append(flag("will-wait", file=masters[0].file))
     return flags
 
 

@@ -18,7 +18,7 @@ from readback.sandbox.workers import Unconfined, Workers
 from tests.grading.faults import ENDLESS, FILE, PARTLY, RIGHT, inside
 from tests.grading.test_in_order import HABITS, starting, work
 from tests.support import notebooks
-from tests.support.assignments import DOUBLE, hand_in, kinds, write
+from tests.support.assignments import DOUBLE, hand_in, kinds, solution, write
 from tests.support.cases import prepared, right_answers, wrong_answers
 from tests.support.courses import (
     configure,
@@ -122,6 +122,13 @@ def test_no_route_gives_a_student_a_kernel_until_it_is_trusted(plain, no_landloc
     configure(plain, TRUST)
     assert api.grade(Course(plain), "hw").totals == {"ada": 1}
     assert (plain / "ran").exists()
+
+
+def test_release_warns_of_the_wait_even_if_all_is_marked_by_hand(plain, no_landlock):
+    write(plain, solution(grade=True, points=1))
+    assert [each.kind for each in api.release(Course(plain), "hw").flags] == ["will-wait"]
+    hand_in(plain, "ada", double=DOUBLE)
+    assert api.grade(Course(plain), "hw").ungraded.keys() == {"ada"}
 
 
 def test_nbgraders_own_command_uses_the_box_too(course):
