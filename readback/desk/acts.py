@@ -1,34 +1,17 @@
-"""What the term's forms do. A long act is a job, with a page of its own."""
+"""What the term's forms do."""
 
 from collections.abc import Callable
 from datetime import date
 
 from readback import api, messages
-from readback.canvas import messages as canvas_messages
 from readback.desk.marking import question_of, seen_in
-from readback.desk.pages import job_of, live_facts
-from readback.desk.state import Job, Output
-from readback.desk.visit import Visit, link, number
+from readback.desk.pages import job_of
+from readback.desk.state import Output
+from readback.desk.visit import SAVED, Reply, Visit, number, start
 from readback.gradebook import database
-from readback.handins.policy import attempts_in
 from readback.report.page import usual_place
 from readback.term.export import usual_name
 from readback.term.release import deadline_in
-
-Reply = dict[str, object]
-SAVED: Reply = {"reload": "Saved."}
-
-
-def _start(visit: Visit, title: str, work: Callable[[api.Monitor], Output]) -> Reply:
-    chapter = visit["chapter"] and visit.chapter
-    visit.desk.start(job := Job(f"{title} {chapter}".strip(), chapter), work)
-    return {"go": link("job", job=job.id)}
-
-
-def roster(visit: Visit) -> Reply:
-    column, encoding = (visit[name].strip() or None for name in ("id_column", "encoding"))
-    done = api.roster(visit.course, visit.upload("roster"), id_column=column, encoding=encoding)
-    return {"reload": visit.in_words(*messages.enrolled(done))}
 
 
 def release(visit: Visit) -> Reply:
@@ -40,7 +23,7 @@ def release(visit: Visit) -> Reply:
             messages.released(api.release(visit.course, visit.chapter, due, monitor=monitor))
         )
 
-    return _start(visit, "Release", work)
+    return start(visit, "Release", work)
 
 
 def grade(visit: Visit) -> Reply:
@@ -62,7 +45,7 @@ def grade(visit: Visit) -> Reply:
         flagged = sorted(done.flags.keys() & known)
         return Output(messages.graded(done), students=flagged, unfinished=bool(done.ungraded))
 
-    return _start(visit, "Preview grading" if visit["preview"] else "Grade", work)
+    return start(visit, "Preview grading" if visit["preview"] else "Grade", work)
 
 
 def giveback(visit: Visit) -> Reply:
@@ -70,46 +53,7 @@ def giveback(visit: Visit) -> Reply:
         done = api.return_feedback(visit.course, visit.chapter, monitor=monitor)
         return Output(messages.returned(done), [each.path for each in done.bundles])
 
-    return _start(visit, "Return", work)
-
-
-def canvastoken(visit: Visit) -> Reply:
-    if visit["forget"]:
-        api.canvas_forget_token(visit.course)
-        return {"reload": "The desk has forgotten the token that it was given here."}
-    name = api.canvas_token(visit.course, visit["secret"], keep=False)
-    return {"reload": f"The token opens {name}. The desk has it until its server stops."}
-
-
-def canvasroster(visit: Visit) -> Reply:
-    def work(monitor: api.Monitor) -> Output:
-        return Output(messages.enrolled(api.canvas_roster(visit.course, monitor=monitor), "Canvas"))
-
-    return _start(visit, "Roster from Canvas", work)
-
-
-def pull(visit: Visit) -> Reply:
-    def work(monitor: api.Monitor) -> Output:
-        done = api.canvas_pull(visit.course, visit.chapter, monitor=monitor)
-        lines = canvas_messages.pulled(done, visit.course.settings.timezone)
-        return Output(lines, students=sorted(done.flags), unfinished=bool(done.failed))
-
-    return _start(visit, "Pull", work)
-
-
-def push(visit: Visit) -> Reply:
-    """Only a preview's own form has the key, without which nothing is sent."""
-    overwrite, key = visit.all("overwrite"), visit["key"]
-
-    def work(monitor: api.Monitor) -> Output:
-        course, chapter = visit.course, visit.chapter
-        if not key:
-            plan = api.canvas_preview(course, chapter, overwrite=overwrite, monitor=monitor)
-            return Output(canvas_messages.would_push(plan), preview=plan)
-        done = api.canvas_push(course, chapter, overwrite=overwrite, key=key, monitor=monitor)
-        return Output(canvas_messages.pushed(done), unfinished=bool(done.held))
-
-    return _start(visit, "Push" if key else "Preview pushing", work)
+    return start(visit, "Return", work)
 
 
 def report(visit: Visit) -> Reply:
@@ -120,7 +64,7 @@ def report(visit: Visit) -> Reply:
         api.report(visit.course, chapter, to=path, names=names, monitor=monitor)
         return Output([], [path])
 
-    return _start(visit, "Report", work)
+    return start(visit, "Report", work)
 
 
 def export(visit: Visit) -> Reply:
@@ -134,7 +78,7 @@ def export(visit: Visit) -> Reply:
         )
         return Output(messages.exported(done), [path, *done.more])
 
-    return _start(visit, "Export", work)
+    return start(visit, "Export", work)
 
 
 def sheetout(visit: Visit) -> Reply:
@@ -144,7 +88,7 @@ def sheetout(visit: Visit) -> Reply:
         done = api.export_marks(visit.course, visit.chapter, path, names=not visit["no_names"])
         return Output(messages.marks_exported(done), [path])
 
-    return _start(visit, "Spreadsheet for", work)
+    return start(visit, "Spreadsheet for", work)
 
 
 def sheetin(visit: Visit) -> Reply:
@@ -159,7 +103,7 @@ def backup(visit: Visit) -> Reply:
         done = api.back_up(visit.course, path, monitor=monitor)
         return Output(messages.backed_up(done), [path])
 
-    return _start(visit, "Back up", work)
+    return start(visit, "Back up", work)
 
 
 def bringback(visit: Visit) -> Reply:
@@ -178,16 +122,6 @@ def progress(visit: Visit) -> Reply:
     if visit["cancel"]:
         job.cancel.set()
     return {"html": visit.render("progress", job=job)} if job.running else {"reload": ""}
-
-
-def terms(visit: Visit) -> Reply:
-    wanted = api.Terms(visit["shown"], attempts_in(visit["attempts"]))
-    api.set_terms(visit.course, visit.chapter, wanted)
-    return {"reload": messages.terms(wanted)}
-
-
-def tally(visit: Visit) -> Reply:
-    return {"html": visit.render("tally", **live_facts(visit))}
 
 
 def weigh(visit: Visit) -> Reply:
@@ -217,17 +151,10 @@ def override(visit: Visit) -> Reply:
     return SAVED
 
 
-def drop(visit: Visit) -> Reply:
-    (api.restore if visit["restore"] else api.drop)(visit.course, visit["student"])
-    return SAVED
-
-
 ACTS: dict[str, Callable[[Visit], Reply]] = {
     act.__name__: act
     for act in (
-        *(roster, release, grade, giveback, report, export, sheetout, sheetin, progress),
-        *(weigh, extend, excuse, section, override, drop, backup, bringback),
-        *(canvastoken, canvasroster, pull, push),
-        *(terms, tally),
+        *(release, grade, giveback, report, export, sheetout, sheetin, progress),
+        *(weigh, extend, excuse, section, override, backup, bringback),
     )
 }

@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from readback import api
-from readback.desk.visit import File, Visit, number
+from readback.desk.visit import File, Reply, Visit, number
 from readback.gradebook.chapters import class_status
 from readback.grading.feedback import feedback_page
 from readback.grading.marks import Marks
 from readback.marking import likeness
 from readback.term.pages import outcome_of
 
-Reply = dict[str, object]
 MAX_REUSED = 40
 MIN_TO_DEAL_AHEAD = 10
 """Near the end of a pile, holding a second card would leave other markers with none."""

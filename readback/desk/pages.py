@@ -1,7 +1,6 @@
 """The term's pages and files. None of them writes anything."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
 
 from readback import api, messages
 from readback.desk.state import Job
@@ -40,24 +39,6 @@ def chapter(visit: Visit) -> str:
         questions=questions,
         markers=markers,
     )
-
-
-def live(visit: Visit) -> str:
-    return visit.render("live", **live_facts(visit))
-
-
-def live_facts(visit: Visit) -> dict[str, object]:
-    tallies = api.live(visit.course, visit.chapter, visit["since"])
-    if not tallies:
-        raise api.Problem("This chapter has no predictions.")
-    at = next((at for at, each in enumerate(tallies) if each.question.id == visit["question"]), 0)
-    here = {"chapter": visit.chapter, "since": visit["since"]}
-    now = datetime.now(UTC).isoformat(timespec="milliseconds")
-    return {"tallies": tallies, "at": at, "tally": tallies[at], "here": here, "now": now}
-
-
-def students(visit: Visit) -> str:
-    return visit.render("students", people=api.students(visit.course))
 
 
 def student(visit: Visit) -> str:
@@ -116,6 +97,5 @@ def made(visit: Visit) -> File:
 
 PAGES: dict[str, Callable[[Visit], str | File]] = {
     "": home,
-    "live": live,
-    **{f.__name__: f for f in (chapter, students, student, handin, feedback, handout, job, made)},
+    **{f.__name__: f for f in (chapter, student, handin, feedback, handout, job, made)},
 }

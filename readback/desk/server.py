@@ -14,15 +14,13 @@ from tornado import web
 
 from readback import api
 from readback.canvas.access import withhold_token
-from readback.desk import acts, marking, pages
+from readback.desk.routes import ACTS, PAGES
 from readback.desk.state import Desk
 from readback.desk.uploads import LIMITS_MB
 from readback.desk.visit import File, Visit
 from readback.errors import in_words
 from readback.limits import MB
 
-PAGES = pages.PAGES | marking.PAGES
-ACTS = acts.ACTS | marking.ACTS
 MAX_FORM_MB = 2
 NOTHING_OUTSIDE = (
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; "

@@ -1,6 +1,7 @@
 """One request, as a page or an act sees it."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -14,13 +15,15 @@ from lab._ui.view import environment
 from readback import api
 from readback.course.deadlines import in_words
 from readback.desk.remedies import DESK
-from readback.desk.state import Desk
+from readback.desk.state import Desk, Job, Output
 from readback.desk.uploads import LIMITS_MB
 from readback.grading.prose import instructors, rendered
 from readback.remedies import worded
 from readback.text import printable
 
 HERE = Path(__file__).parent
+Reply = dict[str, object]
+SAVED: Reply = {"reload": "Saved."}
 
 
 @dataclass(frozen=True)
@@ -100,3 +103,10 @@ def number(typed: str) -> float | None:
     if value is not None and not math.isfinite(value):
         raise api.Problem(f"{typed[:30]!r} is not a number.")
     return value
+
+
+def start(visit: Visit, title: str, work: Callable[[api.Monitor], Output]) -> Reply:
+    """A long act is a job, with a page of its own."""
+    chapter = visit["chapter"] and visit.chapter
+    visit.desk.start(job := Job(f"{title} {chapter}".strip(), chapter), work)
+    return {"go": link("job", job=job.id)}

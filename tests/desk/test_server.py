@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import pytest
 
 from readback import api
-from readback.desk.server import ACTS, PAGES
+from readback.desk.routes import ACTS, PAGES
 from tests.support import routes
 from tests.support.browser import TOKEN
 from tests.support.desk import answers, open_desk

@@ -4,7 +4,7 @@ from itertools import product
 
 from playwright.sync_api import expect
 
-from readback.desk.server import ACTS, PAGES
+from readback.desk.routes import ACTS, PAGES
 from tests.support.browser import Lab, wait_for
 from tests.support.notebooks import ONE, solution
 
