@@ -24,7 +24,7 @@ def one(paths):
 
 
 def reading(room, me, classmate):
-    solutions = next((room.folder / "env").glob("lib/*/site-packages/readback/solutions"))
+    solutions = next(room.env.glob("lib/*/site-packages/readback/solutions"))
     secrets = [
         solutions / "source" / ONE / f"{ONE}.ipynb",
         solutions / "notebooks" / f"{ONE}.ipynb",

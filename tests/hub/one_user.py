@@ -8,7 +8,8 @@ import psutil
 from playwright.sync_api import expect
 
 from tests.hub import as_a_student
-from tests.hub.in_browser import DRAW_EVERY_CELL, Student, log_in, refused_at_the_desk
+from tests.hub.in_browser import DRAW_EVERY_CELL, log_in, refused_at_the_desk
+from tests.hub.student_pages import Student
 from tests.released.fixtures import hand_ins
 from tests.support.browser import wait_for
 from tests.support.notebooks import ONE, solution

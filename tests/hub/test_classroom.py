@@ -12,27 +12,23 @@ from tests.hub.in_browser import (
     COMMENT,
     DRAW_EVERY_CELL,
     Staff,
-    Student,
     log_in,
     refused_at_the_desk,
 )
+from tests.hub.student_pages import Student
 from tests.released.fixtures import hand_ins
 from tests.support.browser import chromium, needs_browser, wait_for
 from tests.support.courses import run
-from tests.support.hub import classroom, why_not
+from tests.support.hub import classroom
 from tests.support.notebooks import ONE
 
-pytestmark = [
-    pytest.mark.slow,
-    needs_browser,
-    pytest.mark.skipif(bool(why_not()), reason=why_not()),
-]
+pytestmark = [pytest.mark.slow, needs_browser]
 
 
-def test_a_class_on_a_real_hub():
+def test_a_class_on_a_real_hub(installed):
     import pwd
 
-    with classroom() as room:
+    with classroom(installed) as room:
         names = ("kim", "sam", "ada", "bo", "cy")
         kim, sam, ada, bo, cy = (f"{room.name}-{each}" for each in names)
         rows = [f"{kim},Kim,instructor", f"{ada},Ada,student", f"{cy},Cy,"]
@@ -164,7 +160,7 @@ def drop(room, teacher, rows, bo):
 
 
 def find_what_was_opened(room, ada):
-    solutions = next((room.folder / "env").glob("lib/*/site-packages/readback/solutions"))
+    solutions = next(room.env.glob("lib/*/site-packages/readback/solutions"))
     opened = [solutions, room.home(ada), room.exchange]
     for path in opened:
         path.chmod(0o777)

@@ -43,29 +43,48 @@ def five_free_ports():
             return port
 
 
+@contextmanager
+def open_folder():
+    with tempfile.TemporaryDirectory(prefix="rb", dir="/tmp") as name:
+        Path(name).chmod(0o755)
+        yield Path(name)
+
+
+@contextmanager
+def installation():
+    """An environment with this checkout in it, which several Hubs can share."""
+    import grp
+
+    with open_folder() as folder:
+        (wheels := folder / "private").mkdir(0o700)
+        build = [sys.executable, "-m", "build", "--wheel", "--no-isolation"]
+        run([*build, "-o", wheels, ROOT], wheels)
+        (wheel,) = wheels.glob("*.whl")
+        uv, env = [sys.executable, "-m", "uv", "--quiet"], folder / "env"
+        run([*uv, "venv", "--python", SYSTEM_PYTHON, env], wheels, umask=0o022)
+        python = ["--python", env / "bin" / "python"]
+        options = ["--compile-bytecode", "--link-mode", "copy", "-c", ROOT / "constraints.txt"]
+        run([*uv, "pip", "install", *python, *options, f"{wheel}[hub]"], wheels, umask=0o022)
+        # As run.py does, since it slows the start of every server and command.
+        run([*uv, "pip", "uninstall", *python, "rfc3987-syntax"], wheels)
+        try:
+            yield env
+        finally:
+            with suppress(KeyError):
+                if not grp.getgrnam(SHARED_GROUP).gr_mem:
+                    run(["groupdel", SHARED_GROUP], "/")
+
+
 class Classroom:
-    def __init__(self, folder):
-        self.folder, self.root, self.bin = folder, folder / "hub", folder / "env" / "bin"
+    def __init__(self, folder, env):
+        self.folder, self.root, self.env, self.bin = folder, folder / "hub", env, env / "bin"
         self.name, self.port = f"t{secrets.token_hex(2)}", five_free_ports()
         self.address = f"http://127.0.0.1:{self.port}"
         self.grader = f"{self.name}-grader"
         self.course = self.home(self.grader) / self.name
         self.exchange = self.root / "exchange" / self.name
         self.log = folder / "private" / "hub.log"
-
-    def install(self):
-        (wheels := self.log.parent).mkdir(0o700)
-        run(
-            [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", wheels, ROOT], wheels
-        )
-        (wheel,) = wheels.glob("*.whl")
-        uv = [sys.executable, "-m", "uv", "--quiet"]
-        run([*uv, "venv", "--python", SYSTEM_PYTHON, self.bin.parent], wheels, umask=0o022)
-        options = ["--python", self.bin / "python", "--compile-bytecode", "--link-mode", "copy"]
-        pinned = ["-c", ROOT / "constraints.txt", f"{wheel}[hub]"]
-        run([*uv, "pip", "install", *options, *pinned], wheels, umask=0o022)
-        # As run.py does, since it slows the start of every server and command.
-        run([*uv, "pip", "uninstall", "--python", self.bin / "python", "rfc3987-syntax"], wheels)
+        self.log.parent.mkdir(0o700)
 
     def home(self, account):
         return self.root / "home" / account
@@ -136,21 +155,19 @@ def _bare():
 
 
 @contextmanager
-def classroom():
+def classroom(env=None):
+    """A Hub's place, not yet set up. Without an `installation()`, it makes its own."""
     import grp
     import pwd
 
-    groups_before = {each.gr_name for each in grp.getgrall()}
-    room = Classroom(Path(tempfile.mkdtemp(prefix="rb", dir="/tmp")))
-    try:
-        room.folder.chmod(0o755)
-        room.install()
-        yield room
-    finally:
-        for entry in pwd.getpwall():
-            if Path(entry.pw_dir).is_relative_to(room.folder):
-                run(["userdel", "--force", entry.pw_name], "/")
-        ours = {f"{room.name}-class", SHARED_GROUP} - groups_before
-        for group in ours & {each.gr_name for each in grp.getgrall()}:
-            run(["groupdel", group], "/")
-        shutil.rmtree(room.folder)
+    with ExitStack() as stack:
+        env = env or stack.enter_context(installation())
+        room = Classroom(stack.enter_context(open_folder()), env)
+        try:
+            yield room
+        finally:
+            for entry in pwd.getpwall():
+                if Path(entry.pw_dir).is_relative_to(room.folder):
+                    run(["userdel", "--force", entry.pw_name], "/")
+            if f"{room.name}-class" in {each.gr_name for each in grp.getgrall()}:
+                run(["groupdel", f"{room.name}-class"], "/")
