@@ -7,8 +7,10 @@ import pytest
 from nbformat.v4 import new_markdown_cell
 
 from readback import api
+from readback.desk.visit import TEMPLATES
 from readback.gradebook.rubrics import rubric_in
 from readback.marking import likeness
+from readback.marking.history import answer_history
 from tests.support import assignments as own
 from tests.support import notebooks, routes
 from tests.support.courses import feedback
@@ -230,3 +232,24 @@ def test_an_instructors_own_code_question_and_task(plain):
         api.mark(course, [(answer.seen, given) for answer in each.answers], "Kim")
     assert api.grade(course, "hw").totals == {"ada": 4, "bo": 4}
     assert "Labelled axes." in own.page(plain, "ada") and "Compares." in own.page(plain, "ada")
+
+
+def test_an_answers_history_says_who_gave_what(root, course):
+    tick(course, "eve", 1, comment="Say <b>who</b>.")
+    api.undo_marks(course, tick(course, "eve", 1, 2, by="Sam", comment="Better."), "Sam")
+    routes.mark(root, "eve", 2.5)
+    written = answer_history(course, pile(course).question, "eve")
+    assert [(e.kind, e.by, e.score, e.comment) for e in written] == [
+        ("graded", None, None, None),
+        ("mark", "Kim", 1, "Say <b>who</b>."),
+        ("mark", "Sam", 2, "Better."),
+        ("undo", "Sam", 1, "Say <b>who</b>."),
+        ("mark", None, 2.5, None),
+    ]
+    test = next(q for q in api.questions(course, 1, tests=True) if not q.by_hand)
+    for score in (0.5, None):
+        api.override(course, answers(course, test.id)["eve"].seen, score, "Asked.", "Kim")
+    graded, *by_hand = automatic = answer_history(course, test, "eve")
+    assert [(e.kind, e.score) for e in by_hand] == [("override", 0.5), ("withdrawn", graded.score)]
+    page = TEMPLATES.get_template("history.html").module.history(written + automatic, "Asia/Tokyo")
+    assert "Say &lt;b&gt;who" in page and "Reason: Asked." in page and "19:00" in page
