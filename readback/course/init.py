@@ -11,7 +11,7 @@ from readback.files import replace_file
 PRIVATE = (
     *("/autograded/", "/exchange/", "/feedback/", "/returned/", "/submitted/", ".earlier/"),
     *("/gradebook.db*", "/*.csv", "/*.xlsx", "/*.zip", "/report*.html"),
-    *("*.answers.jsonl", ".*.lock"),
+    *("*.answers.jsonl", ".*.lock", "/.readback-secret"),
 )
 
 

@@ -18,6 +18,10 @@ Kind = Literal[
     "weight",  # In `amount`.
     "section",  # In `text`.
     "terms",  # What a hand-in is shown, in `text`, and the most attempts, in `amount`.
+    "attempts",  # How many a student was given back, in `amount`.
+    "regrades",  # For how many days after a return one may be asked for, in `amount`.
+    "quiz",  # When it opens, in `until`, its minutes, in `amount`, and its room code, in `text`.
+    "extra time",  # The percent that is added to a quiz's minutes, in `amount`.
     "due",  # A student's own due date in Canvas, in `until`. None is no deadline.
     "deduction",  # The percent of the points that Canvas takes from a late student, in `amount`.
     "floor",  # The percent of the points below which Canvas takes nothing, in `amount`.

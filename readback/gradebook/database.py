@@ -14,7 +14,7 @@ from readback.flags import Flag, flag
 from readback.gradebook import copies, migration
 from readback.gradebook.connection import IN_MEMORY, Damaged, check_whole, has_changed, transaction
 from readback.gradebook.rows import copy_all, create_nbgraders, is_nbgraders
-from readback.gradebook.tables import NBGRADER, NOTEBOOK, VERSION, RecordRow
+from readback.gradebook.tables import NBGRADER, NOTEBOOK, VERSION, RecordRow, create
 from readback.remedies import advice
 
 BEFORE_THE_RECORD = "before-0.2.0.db"
@@ -58,6 +58,9 @@ def writing(course: Course) -> Iterator[Connection]:
             else:
                 copies.write_copy(course, course.copies / BEFORE_THE_RECORD)
             migration.migrate(db, course)
+        elif db.scalar(select(RecordRow.version)) != VERSION:
+            create(db)
+            db.execute(update(RecordRow).values(version=VERSION))
         yield db
         if changed := has_changed(db):
             db.execute(update(RecordRow).values(serial=(serial or 0) + 1))

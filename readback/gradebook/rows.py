@@ -66,7 +66,7 @@ def copy_all(source: Connection, target: Connection) -> None:
         target.execute(table.delete())
     if ASSIGNMENT.name not in present:
         create_nbgraders(target)
-    if tables.RecordRow.__tablename__ in held - present:
+    if tables.RecordRow.__tablename__ in held:
         tables.create(target)
     others.create_all(target)
     for table in (each for each in every if each.name in held):

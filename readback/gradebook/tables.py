@@ -8,10 +8,11 @@ from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from nbgrader import api
-from sqlalchemy import JSON, Connection, ForeignKey, Index, String, Text
+from sqlalchemy import JSON, Connection, ForeignKey, Index, String, Text, inspect
 from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, mapped_column
 
-VERSION = 1
+VERSION = 2
+"""Version 2 added regrade requests, and kinds of arrangement that change a total."""
 
 NBGRADER = api.Base.metadata
 COURSE, STUDENT, ASSIGNMENT, NOTEBOOK = (
@@ -170,6 +171,26 @@ class DeliveryRow(Numbered, kw_only=True):
     at: Mapped[datetime] = mapped_column(default_factory=now)
 
 
+class RequestRow(Numbered, kw_only=True):
+    """A student's request to have one `cell` marked again. `points` are what they had been given.
+
+    It is open until it has a `reply`. `given` is the cell's mark once that was written.
+    """
+
+    __tablename__ = "readback_request"
+    assignment: Mapped[str] = _of(ASSIGNMENT.c.name)
+    student: Mapped[str] = _of(STUDENT.c.id)
+    notebook: Mapped[Name]
+    cell: Mapped[Name]
+    points: Mapped[float]
+    reason: Mapped[str]
+    at: Mapped[datetime] = mapped_column(default_factory=now)
+    reply: Mapped[str | None] = mapped_column(default=None)
+    given: Mapped[float | None] = mapped_column(default=None)
+    by: Mapped[str] = mapped_column(default="")
+    replied_at: Mapped[datetime | None] = mapped_column(default=None)
+
+
 class LooksRow(Row, kw_only=True):
     """How a student's files looked when they were last read. It only saves reading them again."""
 
@@ -185,15 +206,16 @@ OURS: list[Any] = [
     each.__table__
     for each in (
         *(RecordRow, AttemptRow, ResultRow, MarkRow),
-        *(RubricRow, ArrangementRow, DeliveryRow, LooksRow),
+        *(RubricRow, ArrangementRow, DeliveryRow, RequestRow, LooksRow),
     )
 ]
 """A table comes after those that it refers to."""
 
 
 def create(db: Connection) -> None:
-    """nbgrader leaves SQLite's foreign keys switched off, so there triggers do the cascading."""
-    for table in OURS:
+    """Those that are missing. nbgrader leaves SQLite's foreign keys off, so triggers cascade."""
+    present = {*inspect(db).get_table_names()}
+    for table in (each for each in OURS if each.name not in present):
         table.create(db)
         for key in table.foreign_keys if db.dialect.name == "sqlite" else ():
             db.exec_driver_sql(

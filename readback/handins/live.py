@@ -1,6 +1,5 @@
 """The class's predictions as they are committed, for a lecture. They earn no marks here."""
 
-import hashlib
 import json
 from collections import defaultdict
 from contextlib import suppress
@@ -13,11 +12,14 @@ from lab._lesson.answers import counted
 from lab._lesson.formats import Format, NewerFormat
 from lab._lesson.records import Record, record_from
 from readback.course.folder import Course
+from readback.course.secret import keyed
+from readback.files import replace_file, sha256
 from readback.handins.inbox import Inbox
 from readback.masters.master import recent_masters
 from readback.report.beliefs import Tally, tally_records
 
-FORMAT = Format("live prediction")
+FORMAT = Format("live prediction", (dict,))
+"""In version 1, `who` is a hash with no secret in it, which a roster would undo."""
 MOST_EACH = 100
 """The records that are kept from one student in one chapter."""
 MOST_BYTES = 1000
@@ -27,15 +29,36 @@ def _file(inbox: Inbox, assignment: str) -> Path:
     return inbox.folder / "live" / f"{assignment}.jsonl"
 
 
-class Ballot:
-    """Takes each student's commit or skip once. It is kept under a hash, in place of their id."""
+def alias(course: Course, assignment: str, student: str) -> str:
+    return _hidden(course, sha256(f"{assignment} {student}".encode())[:16])
 
-    def __init__(self, inbox: Inbox) -> None:
-        self._inbox, self._lock = inbox, Lock()
+
+def _hidden(course: Course, plain_hash: str) -> str:
+    return keyed(course, "live", plain_hash)[:16]
+
+
+def hide_earlier(course: Course, inbox: Inbox) -> None:
+    """Give each line of version 1 today's alias. Nothing may be adding lines meanwhile."""
+    for path in _file(inbox, "*").parent.glob("*.jsonl"):
+        lines = path.read_bytes().split(b"\n")
+        for at, line in enumerate(lines):
+            with suppress(ValueError, KeyError, TypeError):
+                if (held := json.loads(line))["format"] == 1:
+                    new = {"who": _hidden(course, held["who"]), "format": FORMAT.version}
+                    lines[at] = json.dumps(held | new).encode()
+        replace_file(path, b"\n".join(lines))
+
+
+class Ballot:
+    """Takes each student's commit or skip once. It is kept under an alias, in place of their id."""
+
+    def __init__(self, course: Course, inbox: Inbox) -> None:
+        self._course, self._inbox, self._lock = course, inbox, Lock()
         self._seen: dict[tuple[str, str], set[tuple[str, str]]] = defaultdict(set)
+        hide_earlier(course, inbox)
 
     def add(self, student: str, assignment: str, sent: list[object]) -> None:
-        who = hashlib.sha256(f"{assignment} {student}".encode()).hexdigest()[:16]
+        who = alias(self._course, assignment, student)
         now, lines = datetime.now(UTC).isoformat(timespec="milliseconds"), []
         with self._lock:
             seen = self._seen[assignment, who]

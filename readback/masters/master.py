@@ -278,7 +278,7 @@ def _lesson_call(node: ast.stmt) -> tuple[str, list[str], dict[str, Any]]:
 def _shipped_checks(chapter: str) -> bytes:
     """The code of one of our chapters. A course's own is among the files beside its master."""
     files = sorted((LAB / "chapters" / module_of(chapter)).rglob("*.py"))
-    return b"".join(path.read_bytes() for path in files if path.name != "pictures.py")
+    return b"".join(p.read_bytes() for p in files if p.name not in ("pictures.py", "quiz.py"))
 
 
 def masters_of(course: Course, assignment: str) -> list[Master]:

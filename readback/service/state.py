@@ -35,7 +35,7 @@ class Service:
                 "set c.CourseDirectory.course_id and take out any ExchangeFactory.collect line."
             )
         self.inbox = Inbox(course)
-        self.ballot = Ballot(self.inbox)
+        self.ballot = Ballot(course, self.inbox)
         self._now, self._read_at = _policy(course), time.monotonic()
         self._reader, self._lock = ThreadPoolExecutor(1), Lock()
         self._reading: Future[None] | None = None

@@ -1,5 +1,6 @@
 """Taking hand-ins and telling of them, with no server."""
 
+import json
 import os
 from dataclasses import replace
 from datetime import datetime
@@ -7,7 +8,7 @@ from datetime import datetime
 import pytest
 
 from readback import api, doctor
-from readback.files import zipped
+from readback.files import replace_file, sha256, zipped
 from readback.handins import inbox as inboxes
 from readback.handins.inbox import Inbox
 from readback.handins.live import Ballot
@@ -149,11 +150,20 @@ def test_live_counts_are_of_first_beliefs_once_each_and_hold_no_name(released):
         ("made-up-bo", [skip.stored(), first.stored()]),
         ("made-up-cy", [replace(first, answer="no such option").stored()]),
     ):
-        Ballot(inbox).add(student, ONE, sent)
+        Ballot(released, inbox).add(student, ONE, sent)
     tally = api.live(released, 1)[0]
     assert (tally.question.id, tally.answered, tally.after) == (first.question, 1, 1)
     assert api.live(released, 1, since=datetime.max.isoformat())[0].answered == 0
     assert "made-up" not in (inbox.folder / "live" / f"{ONE}.jsonl").read_text()
+
+
+def test_a_roster_does_not_undo_an_alias_even_of_an_earlier_release(released):
+    inbox, first = Inbox(released), notebooks.records()[0]
+    plain = sha256(f"{ONE} made-up-ada".encode())[:16]
+    line = {"format": 1, "who": plain, "came": "2027-01-10", "record": first.stored()}
+    replace_file(path := inbox.folder / "live" / f"{ONE}.jsonl", f"\n{json.dumps(line)}".encode())
+    Ballot(released, inbox).add("made-up-ada", ONE, [first.stored()])
+    assert plain not in path.read_text() and api.live(released, 1)[0].answered == 1
 
 
 def test_the_command_sets_one_term_and_keeps_the_other(released):
