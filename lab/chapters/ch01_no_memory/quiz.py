@@ -1,0 +1,123 @@
+"""Chapter 1's quiz questions."""
+
+from random import Random
+
+from lab import ScriptedModel, forgetful, render_request, say, text_of, user
+from lab.quiz import Belief, Variant, choice, generator, number, table, transcript
+from lab.quiz.words import FOODS, NAMES, added, listed
+
+CHAPTER = "01-no-memory"
+
+REMEMBERS = Belief("model-remembers", "The model remembers what it was sent in earlier calls.")
+TOLD_TO_REMEMBER = Belief("told-to-remember", "The model keeps what it is told to remember.")
+NEWEST_ONLY = Belief("newest-only", "The model reads only the newest message of a request.")
+TOLD_TO_FORGET = Belief("told-to-forget", "Telling the model to forget something removes it.")
+SENT_ONCE = Belief("sent-once", "A message is sent to the model once, in its own turn.")
+WHOLE_CHAT = Belief("whole-chat-each-time", "Every call is as big as the finished chat.")
+REPLIES_STAY = Belief("replies-not-sent", "The model's own replies are not sent back to it.")
+
+
+@generator("items-it-can-list", CHAPTER, "Say what the model knows")
+def items_it_can_list(dice: Random) -> Variant:
+    foods = iter(dice.sample(FOODS, 20))
+    groups = [[next(foods) for _ in range(dice.randint(1, 4))] for _ in range(5)]
+    stressed, *repeated = dice.sample(range(4), 3)
+    said = [f"I need {listed(group)}." for group in groups]
+    said[stressed] += " Remember this."
+    said[4] += " List all that I need."
+    last = [said[at] for at in (*sorted(repeated), 4)]
+    request = render_request("", map(user, last))
+    known = [food for group in groups for food in group if food in request]
+    sent = [*said[:4], "\n".join(last)]
+    return number(
+        "A program calls the same language model five times, a few seconds apart. The table "
+        "shows all that it sends in each call. Each line is one message.\n\n"
+        "How many of the foods can the model list in its reply to call 5, without guessing?",
+        table(["Call", "What is sent"], enumerate(sent, 1)),
+        unit="foods",
+        right=len(known),
+        wrong=[
+            (sum(map(len, groups)), REMEMBERS),
+            (len(known) + len(groups[stressed]), TOLD_TO_REMEMBER),
+            (len(groups[4]), NEWEST_ONLY),
+        ],
+        working="The model keeps nothing between calls, even when it is told to. It reads all of "
+        f"call 5 and nothing else. That call names {listed(known)}.",
+    )
+
+
+@generator("who-gets-the-name", CHAPTER, "Say what the model answers")
+def who_gets_the_name(dice: Random) -> Variant:
+    name, question = dice.choice(NAMES), user("What is my name?")
+    given = f"My name is {name}."
+    other = f"I like {dice.choice(FOODS)}."
+    cases = [
+        (given, [user(given), say("Noted."), user(other), say("Noted."), question], None),
+        (given, [user(other), say("Noted."), question], REMEMBERS),
+        (f"{given} Never forget it.", [user("I told you before."), question], TOLD_TO_REMEMBER),
+        (given, [say("Noted. I will keep your name."), user(other), question], TOLD_TO_REMEMBER),
+    ]
+    dice.shuffle(cases)
+    rows, right, wrong = [], "", []
+    for letter, (first, second, belief) in zip("ABCD", cases, strict=True):
+        model = ScriptedModel([forgetful()])
+        model.complete("", [user(first)])
+        second = [user("Hello."), *second] if second[0]["role"] == "assistant" else second
+        if name in text_of(model.complete("", second)):
+            right = f"App {letter}"
+        elif belief:
+            wrong.append((f"App {letter}", belief))
+        lines = "\n".join(f"{each['role']}: {text_of(each)}" for each in second)
+        rows.append((letter, f"user: {first}", lines))
+    return choice(
+        "Four apps each make two calls to a model. The table shows all that they send.\n\n"
+        "Which app gets the name in the reply to its second call?",
+        table(["App", "First call", "Second call"], rows),
+        right=right,
+        wrong=wrong,
+        working=f"A reply comes from its own request alone. {right} is the only one whose second "
+        f"call holds “{given}”",
+    )
+
+
+@generator("times-sent", CHAPTER, "Count how often a message is sent")
+def times_sent(dice: Random) -> Variant:
+    turns = dice.randint(8, 20)
+    pasted = dice.randint(2, turns - 4)
+    regretted = dice.randint(pasted + 1, turns - 2)
+    name = dice.choice(NAMES)
+    said = {pasted: "My PIN is 4821.", regretted: "Forget my PIN."}
+    typed = [said.get(turn, "Go on.") for turn in range(1, turns + 1)]
+    holding = [turn for turn in range(1, turns + 1) if said[pasted] in typed[:turn]]
+    return number(
+        f"{name} has a chat of {turns} turns. The app keeps the whole chat, and makes one call in "
+        f"each turn. In turn {pasted}, {name} types a PIN by accident. In turn {regretted}, "
+        f"{name} types “Forget my PIN.”\n\nHow many of the {turns} requests contain the PIN?",
+        unit="requests",
+        right=len(holding),
+        wrong=[(1, SENT_ONCE), (regretted - pasted, TOLD_TO_FORGET), (turns, WHOLE_CHAT)],
+        working="The PIN stays in the list, and the app sends the whole list. “Forget my PIN” is "
+        f"only one more message. Requests {pasted} to {turns} hold it, which is {len(holding)}.",
+    )
+
+
+@generator("messages-sent", CHAPTER, "Count the messages that an app sends")
+def messages_sent(dice: Random) -> Variant:
+    done, more = dice.randint(1, 5), dice.randint(3, 5)
+    chat = [m for food in dice.sample(FOODS, done) for m in (user(f"Add {food}."), say("Noted."))]
+    sizes = [len(chat) + 2 * turn + 1 for turn in range(more)]
+    return number(
+        "An app keeps the whole chat, and makes one call in each turn. This is the chat so far. "
+        f"The user now takes {more} more turns.\n\n"
+        f"How many messages do those {more} requests hold, added together?",
+        transcript(chat),
+        unit="messages",
+        right=sum(sizes),
+        wrong=[
+            (more, SENT_ONCE),
+            (sum(done + turn + 1 for turn in range(more)), REPLIES_STAY),
+            (more * sizes[-1], WHOLE_CHAT),
+        ],
+        working="Each request holds all earlier questions and replies, and the new question. So "
+        f"each has two more messages than the last: {added(sizes)}.",
+    )

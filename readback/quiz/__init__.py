@@ -1,0 +1,1 @@
+"""Quizzes in which each student has questions of their own."""
