@@ -74,16 +74,14 @@ class Buttons:
 
 
 class NumberBox:
-    """A box for an estimate."""
+    """A box for a number."""
 
-    def __init__(self, question: Estimate) -> None:
+    def __init__(self, label: str, *, rough: bool = False) -> None:
         self.instruction = "Type a number, then commit."
-        if question.tolerance >= 0.1:
+        if rough:
             self.instruction += " A rough guess is fine."
         # Sent key by key, the last digits queue behind a busy kernel, and a commit overtakes them.
-        box = widgets.Text(
-            description=f"Your estimate, in {question.unit}:", continuous_update=False
-        )
+        box = widgets.Text(description=label, continuous_update=False)
         box.style.description_width = "initial"
         box.layout.width = "24em"
         box.layout.max_width = "100%"
@@ -121,7 +119,11 @@ def question_widget(
 
     Asked `again` after a skip, it has no prompt of its own, and cannot be skipped.
     """
-    form = NumberBox(question) if isinstance(question, Estimate) else Buttons(question, learner)
+    form = (
+        NumberBox(f"Your estimate, in {question.unit}:", rough=question.tolerance >= 0.1)
+        if isinstance(question, Estimate)
+        else Buttons(question, learner)
+    )
     prompt, remark = prompt_card(question, form.instruction, again=again), widgets.HTML()
 
     def on_commit() -> None:
@@ -132,9 +134,9 @@ def question_widget(
         else:
             commit(answer)
 
-    buttons = [_button("Commit", "rb-commit", on_commit)]
+    buttons = [action_button("Commit", "rb-commit", on_commit)]
     if skip and not again:
-        buttons.append(_button("Skip", "rb-skip", skip))
+        buttons.append(action_button("Skip", "rb-skip", skip))
     if isinstance(form, NumberBox):
         form.on_enter(on_commit)
     heading = widgets.HTML(View(prompt.body, prompt.text, ("widgets",)).html)
@@ -143,7 +145,7 @@ def question_widget(
     return box.add_class("rb-question").add_class(f"rb-{kind.__name__.lower()}")
 
 
-def _button(text: str, style: str, action: Callable[[], None]) -> Any:
+def action_button(text: str, style: str, action: Callable[[], None]) -> Any:
     button = widgets.Button(description=text)
     button.on_click(lambda _: action())
     return button.add_class(style)
