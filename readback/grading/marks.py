@@ -29,6 +29,7 @@ class Marks:
     reasons: dict[str, str] = field(default_factory=dict)
     excused: bool = False
     weight: float = 1.0
+    late_days: int = 0
 
     @property
     def total(self) -> float:
@@ -51,4 +52,5 @@ class Marks:
         tables: list[Mapping[str, object]] = [*numbers, ticks, self.comments, self.reasons]
         by_cell = [sorted(each.items()) for each in tables]
         cells = [sorted(each) for each in (self.waiting, self.by_hand, self.stale_comments)]
-        return [by_cell, cells, f"{self.penalty:.4f}"]
+        spent = [self.late_days] if self.late_days else []
+        return [by_cell, cells, f"{self.penalty:.4f}", *spent]
