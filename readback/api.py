@@ -19,7 +19,9 @@ from readback.gradebook.database import GradebookLost
 from readback.gradebook.enrolling import Enrolment, students
 from readback.gradebook.people import Person
 from readback.gradebook.rubrics import Item, Rubric
-from readback.gradebook.status import Status
+from readback.gradebook.status import MissingMark, Status
+from readback.gradebook.term import StudentTerm, term_status
+from readback.gradebook.totals import Total
 from readback.grading.marks import Marks
 from readback.handins.live import live
 from readback.handins.policy import Terms, set_terms, terms
@@ -31,13 +33,14 @@ from readback.monitor import Monitor, Progress
 from readback.report.beliefs import Tally
 from readback.report.data import ReportData
 from readback.report.page import Report, report
-from readback.term.arrange import excuse, extend, set_section, weigh
+from readback.term.arrange import excuse, extend, mark_missing, set_section, weigh
 from readback.term.backup import BackUp, back_up, restore_back_up
 from readback.term.dry_run import CellChange, Change, DryRun, dry_run
 from readback.term.export import Exported, export
 from readback.term.feedback import Bundle, Returned, return_feedback
 from readback.term.grade import grade
 from readback.term.overview import Stage, overview, statuses
+from readback.term.policies import set_drop_lowest, set_late_days, set_late_policy
 from readback.term.release import Released, release
 from readback.term.roster import drop, restore, roster
 from readback.term.summary import Summary
@@ -61,6 +64,7 @@ __all__ = [
     "Mark",
     "MarkSheet",
     "Marks",
+    "MissingMark",
     "Monitor",
     "Person",
     "Pile",
@@ -78,10 +82,12 @@ __all__ = [
     "Send",
     "Stage",
     "Status",
+    "StudentTerm",
     "StudentWork",
     "Summary",
     "Tally",
     "Terms",
+    "Total",
     "back_up",
     "canvas_forget_token",
     "canvas_preview",
@@ -99,6 +105,7 @@ __all__ = [
     "import_marks",
     "live",
     "mark",
+    "mark_missing",
     "override",
     "overview",
     "pile",
@@ -110,12 +117,16 @@ __all__ = [
     "restore_back_up",
     "return_feedback",
     "roster",
+    "set_drop_lowest",
+    "set_late_days",
+    "set_late_policy",
     "set_rubric",
     "set_section",
     "set_terms",
     "statuses",
     "student_work",
     "students",
+    "term_status",
     "terms",
     "undo_marks",
     "weigh",

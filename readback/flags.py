@@ -57,6 +57,9 @@ WORDS = {
     ),
     "older-download": "This download is older than the work held, which stays.",
     "files-gone": "The files are gone from submitted/. The last mark stands.",
+    "no-longer-missing": (
+        "This work counts in place of the {points:g} points that were given while it was missing."
+    ),
     "no-time": "timestamp.txt is missing or unreadable, so lateness could not be judged.",
     # Grading it.
     "not-graded": "Not graded yet.",
@@ -114,6 +117,7 @@ WORDS = {
     "canvas-newer": "Canvas has newer work.",
     "canvas-due": "Their due date is not Canvas's.",
     "canvas-unexcused": "They are no longer excused here. Take the excuse back in Canvas too.",
+    "canvas-ungiven": "Their mark for missing work was taken back here. Remove it in Canvas too.",
     "canvas-passed-over": (
         "The latest attempt has no file, so it is not what was graded, for: {students}. See it in "
         "Canvas."
@@ -170,6 +174,13 @@ WORDS = {
     ),
     "no-names": "No column of names was recognised. If there is one, head it `name`.",
     "encoding-assumed": ("Read as Windows-1252. If accents look wrong, import it again."),
+    "work-came": (
+        "{chapter}: work came from {students}, and counts in place of their mark for missing work."
+    ),
+    "lms-drops": (
+        "{lms} is sent every mark, and adds up its own total. Have it drop the lowest marks too, "
+        "or take the totals from the export for a spreadsheet."
+    ),
     "missing-zero": "{chapter}: {count} with nothing graded get 0.",
     "missing-blank": "{chapter}: {count} with nothing graded have no mark.",
     "unmarked": "{chapter}: {count} have answers not marked yet, which add nothing so far.",

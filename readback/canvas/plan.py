@@ -16,6 +16,7 @@ from readback.flags import Flag, flag
 from readback.gradebook.chapters import ClassStatus, class_status
 from readback.gradebook.status import Status
 from readback.gradebook.tables import ArrangementRow
+from readback.grading.feedback import TEMPLATES
 from readback.lms.canvas import upload_number
 from readback.naming import some_of
 from readback.remedies import advice
@@ -91,7 +92,7 @@ def plan(
     if target.unfit:
         raise Problem(f"In Canvas, {target.name} {target.unfit}.")
     everyone = class_status(course, chapter)
-    if not any(each.marks for each in everyone.students.values()):
+    if not any(each.marks or each.missing_mark for each in everyone.students.values()):
         raise Problem(advice("Nothing is graded yet.", "grade", chapter=chapter))
     if not everyone.points:
         raise Problem(f"{chapter} is worth no points, so it has no mark to send.")
@@ -106,7 +107,7 @@ def plan(
     push = Push(chapter, target.name, target.points, everyone.points, target.anonymous)
     planner = _Planner(everyone, target, works, push)
     for student, status in everyone.students.items():
-        if not status.left_out and (student in works or status.state != "missing"):
+        if not status.left_out and (student in works or not _is_blank(status)):
             planner.add(status, overwrite=student in overwrite)
     for members in canvas.groups(target.group_set) if target.group_set else ():
         _keep_together(push, {students.get(u, u): by_user[u] for u in members & by_user.keys()})
@@ -118,6 +119,10 @@ def plan(
     if passed := sorted(student for student in seen if works[student].ends_without_files):
         push.flags.append(flag("canvas-passed-over", students=some_of(passed)))
     return Plan(push, everyone.students, works, taken)
+
+
+def _is_blank(status: Status) -> bool:
+    return status.state == "missing" and not status.missing_mark
 
 
 def sent_before(status: Status, target: Assignment) -> tuple[list[CanvasMark], list[str]]:
@@ -143,9 +148,11 @@ class _Planner:
             push.held[student] = flag("canvas-unknown")
         elif not status.excused and (why := self._why_waiting(status, work)):
             push.held[student] = why
-        elif status.state == "missing":
-            if work.mark == EXCUSED and EXCUSED in sent_before(status, self._target)[0]:
-                push.held[student] = flag("canvas-unexcused")
+        elif _is_blank(status):
+            is_ours = work.mark is not None and work.mark in sent_before(status, self._target)[0]
+            if is_ours:
+                kind = "canvas-unexcused" if work.mark == EXCUSED else "canvas-ungiven"
+                push.held[student] = flag(kind)
             else:
                 push.missing.append(student)
         else:
@@ -199,6 +206,10 @@ class _Planner:
     def _pages(self, status: Status) -> dict[str, bytes]:
         """A page that named its student would undo anonymous grading. Canvas has no weights."""
         pages, name = {}, "you" if self._target.anonymous else status.student
+        if given := status.missing_mark:
+            template = TEMPLATES.get_template("missing.html")
+            page = template.render(status=status, given=given).encode("utf-8", "replace")
+            return {f"{status.assignment}-feedback-{_hash(page, 8)}.html": page}
         shown = replace(status, marks={n: replace(m, weight=1.0) for n, m in status.marks.items()})
         for master in self._everyone.masters:
             page = page_for(self._course, master, shown, name=name).encode("utf-8", "replace")

@@ -13,7 +13,7 @@ from readback.canvas.records import EXCUSED, Assignment, CanvasMark, Refusal
 from readback.course.folder import Course
 from readback.errors import Problem
 from readback.flags import NO_FLAG, Flag, flag
-from readback.gradebook.chapters import caught_up, delivery
+from readback.gradebook.chapters import caught_up, delivery, show_penalties
 from readback.gradebook.database import writing
 from readback.gradebook.rows import insert
 from readback.gradebook.tables import DeliveryRow
@@ -57,6 +57,7 @@ def canvas_push(
         if key not in (None, planned.push.key):
             raise Problem("Marks have changed since the preview, so nothing was sent. Look again.")
         _send_all(course, canvas, target, planned, monitor)
+        show_penalties(course)
     return planned.push
 
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from traitlets import Bool, Dict, Float, Integer, List, Unicode, default
+from traitlets import Bool, Dict, Float, Integer, List, Unicode, Union, default
 from traitlets.config.configurable import Configurable
 
 from readback import limits
@@ -45,6 +45,15 @@ class Readback(Configurable):
     late_percent_per_day = Float(0, min=0, max=100, help="Off the score.").tag(config=True)
     late_percent_most = Float(100, min=0, max=100, help="The largest penalty.").tag(config=True)
     late_grace_minutes = Float(0, min=0, help="Lateness that is forgiven.").tag(config=True)
+    late_days = Integer(0, min=0, help="Days of lateness that each student may spend.").tag(
+        config=True
+    )
+    late_policies = Dict(help="By chapter, late settings of its own.").tag(config=True)
+    drop_lowest = Union(
+        [Integer(min=0), Dict(Integer(min=0), key_trait=Unicode())],
+        default_value=0,
+        help="How many chapters are left out of each total, or how many of which.",
+    ).tag(config=True)
     extensions = Dict(help="By chapter, and then by student.").tag(config=True)
     canvas_course = Unicode(help="The address of the course in Canvas.").tag(config=True)
     canvas_assignments = Dict(help="Canvas's number for a chapter's assignment.").tag(config=True)

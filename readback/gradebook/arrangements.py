@@ -2,14 +2,25 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Any, Literal
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, or_, select
 
 from readback.course.folder import Course
-from readback.gradebook.lateness import Due, Extension, extensions_for, extra_time, grace
+from readback.gradebook.drop_rules import as_typed, parse_drop_rules
+from readback.gradebook.lateness import (
+    Due,
+    Extension,
+    LateSetting,
+    extensions_for,
+    extra_time,
+    has_own_plugin,
+    late_policies,
+)
 from readback.gradebook.rows import insert
-from readback.gradebook.tables import ASSIGNMENT, SUBMISSION, ArrangementRow
+from readback.gradebook.tables import ASSIGNMENT, SUBMISSION, ArrangementRow, AttemptRow
+from readback.gradebook.totals import DropRule
 
 Kind = Literal[
     "extension",  # Seconds in `amount`, or a deadline in `until`. `text` is as it was typed.
@@ -25,6 +36,9 @@ Kind = Literal[
     "due",  # A student's own due date in Canvas, in `until`. None is no deadline.
     "deduction",  # The percent of the points that Canvas takes from a late student, in `amount`.
     "floor",  # The percent of the points below which Canvas takes nothing, in `amount`.
+    "missing",  # The share of the points given for missing work, in `amount`, and why, in `text`.
+    "drop_lowest",  # As it was typed, in `text`.
+    LateSetting,  # In `amount`, for the course or a chapter. `late_days` may be one student's.
 ]
 Whose = tuple[str | None, str | None]
 """An assignment and a student. None stands for all."""
@@ -35,7 +49,7 @@ class Arrangements:
     """As they were at one moment. It needs no open gradebook after that."""
 
     def __init__(self, db: Connection, course: Course) -> None:
-        self._course = course
+        self.course = course
         rows: Any = db.execute(TABLE.select()).all()
         self.rows: dict[tuple[str, str | None, str | None], ArrangementRow] = {
             (row.kind, row.assignment, row.student): row for row in rows
@@ -47,10 +61,18 @@ class Arrangements:
         query = query.join_from(SUBMISSION, ASSIGNMENT).where(SUBMISSION.c.extension.is_not(None))
         self._nbgraders = {(name, student): extra for name, student, extra in db.execute(query)}
         self._configured: dict[str, dict[str, Extension]] = {}
+        self._late_policies = (
+            late_policies(course.settings, self._known) if course.settings.late_policies else {}
+        )
         self.dropped = {student for kind, _, student in self.rows if kind == "drop" and student}
         """Those who have left the class. Their work and marks are kept, and shown nowhere."""
         self.left_out = {*course.directory.student_id_exclude.split(","), *self.dropped}
         """Those who get no grading and no feedback: the dropped, and `student_id_exclude`."""
+        self.has_bank = bool(course.settings.late_days) or any(
+            kind == "late_days" and not assignment for kind, assignment, _ in self.rows
+        )
+        self.late_hand_ins = maybe_late(db) if self.has_bank else {}
+        """They decide where late days are spent, so with no bank none are read."""
 
     def get(
         self, kind: Kind, assignment: str | None = None, student: str | None = None
@@ -68,11 +90,54 @@ class Arrangements:
 
     def configured(self, assignment: str) -> dict[str, Extension]:
         """The config's extensions, by student id in lower case."""
-        course = self._course
-        if course.settings.extensions and assignment not in self._configured:
-            known = sorted({*course.assignments(), *self.deadlines})
-            self._configured[assignment] = extensions_for(course.settings, assignment, known)
+        settings = self.course.settings
+        if settings.extensions and assignment not in self._configured:
+            self._configured[assignment] = extensions_for(settings, assignment, self._known)
         return self._configured.get(assignment, {})
+
+    @cached_property
+    def _known(self) -> list[str]:
+        return sorted({*self.course.assignments(), *self.deadlines})
+
+    @property
+    def drop_lowest(self) -> str:
+        """As it is typed at the desk, which overrides the config."""
+        row = self.get("drop_lowest")
+        return row.text if row else as_typed(self.course.settings.drop_lowest)
+
+    @cached_property
+    def drop_rules(self) -> list[DropRule]:
+        return parse_drop_rules(self.drop_lowest, self._known)
+
+    def chapters_own(self, name: LateSetting, assignment: str) -> float | None:
+        """The desk's or else the config's. Its `late_days` are the most to be spent on it."""
+        row = self.get(name, assignment)
+        return row.amount if row else self._late_policies.get(assignment, {}).get(name)
+
+    def late_setting(self, name: LateSetting, assignment: str | None = None) -> float:
+        """The chapter's own, or else the desk's for the course, or else the config's."""
+        if assignment and (own := self.chapters_own(name, assignment)) is not None:
+            return own
+        row = self.get(name)
+        return (row.amount or 0) if row else float(getattr(self.course.settings, name))
+
+    def percent_per_day(self, assignment: str) -> float | None:
+        """None leaves the penalty to nbgrader's settings, or to the course's own plugin."""
+        name: LateSetting = "late_percent_per_day"
+        percent = self.late_setting(name, assignment)
+        if self.get(name) or self.chapters_own(name, assignment) is not None:
+            return percent
+        return percent if percent and not has_own_plugin(self.course) else None
+
+    def late_days(self, student: str) -> int:
+        """Their whole bank, spent or not."""
+        own = self.get("late_days", None, student)
+        return int((own.amount or 0) if own else self.late_setting("late_days"))
+
+    def canvas_deduction(self, assignment: str, student: str) -> float | None:
+        """Where Canvas's own late policy takes points, it takes the place of ours."""
+        percent = self.amount("deduction", assignment, student)
+        return percent if percent is not None and self.course.settings.canvas_course else None
 
     def extension(self, assignment: str, student: str) -> Extension | None:
         """The desk's for this chapter, or else its one for all chapters, or else the config's."""
@@ -92,7 +157,31 @@ class Arrangements:
             return None
         if granted is None:
             granted = self._nbgraders.get((assignment, student), timedelta())
-        return Due(deadline + extra_time(granted, deadline), grace(self._course.settings))
+        grace = timedelta(minutes=self.late_setting("late_grace_minutes", assignment))
+        return Due(deadline + extra_time(granted, deadline), grace)
+
+
+def maybe_late(db: Connection) -> dict[str, dict[str, datetime]]:
+    """By student and chapter, when the last work came, unless that was plainly on time."""
+    attempts: Any = AttemptRow.__table__
+    last = select(func.max(attempts.c.id)).group_by(attempts.c.assignment, attempts.c.student)
+    own_dates = ASSIGNMENT.c.name.in_(select(TABLE.c.assignment).filter_by(kind="due"))
+    ours = select(attempts.c.student, ASSIGNMENT.c.name, attempts.c.time)
+    ours = ours.join_from(attempts, ASSIGNMENT).where(attempts.c.id.in_(last))
+    ours = ours.where(or_(attempts.c.time > ASSIGNMENT.c.duedate, own_dates))
+    # Stock nbgrader's work has no attempt until the record next takes it in.
+    stock = select(SUBMISSION.c.student_id, ASSIGNMENT.c.name, SUBMISSION.c.timestamp)
+    stock = stock.join_from(SUBMISSION, ASSIGNMENT).where(
+        SUBMISSION.c.timestamp > ASSIGNMENT.c.duedate,
+        ~select(attempts.c.id)
+        .filter_by(assignment=ASSIGNMENT.c.name, student=SUBMISSION.c.student_id)
+        .exists(),
+    )
+    found: dict[str, dict[str, datetime]] = {}
+    for student, assignment, time in db.execute(ours.union_all(stock)):
+        if time:
+            found.setdefault(student, {})[assignment] = time
+    return found
 
 
 def set_deadline(db: Connection, assignment: str, deadline: datetime | None) -> None:

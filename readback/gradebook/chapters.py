@@ -2,7 +2,7 @@
 
 import fnmatch
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -11,6 +11,8 @@ from sqlalchemy import Connection, select, union
 
 from readback.course import exchange
 from readback.course.folder import Course
+from readback.errors import Problem
+from readback.gradebook.arrangements import maybe_late
 from readback.gradebook.database import reading, writing
 from readback.gradebook.mirror import save
 from readback.gradebook.reconcile import reconcile
@@ -21,6 +23,7 @@ from readback.gradebook.tables import (
     ASSIGNMENT,
     NOTEBOOK,
     SUBMISSION,
+    SUBMITTED_NOTEBOOK,
     ArrangementRow,
     AttemptRow,
     DeliveryRow,
@@ -45,9 +48,7 @@ class ClassStatus:
 
     @property
     def points(self) -> float:
-        if self.masters:
-            return sum(sum(master.points.values()) for master in self.masters)
-        return sum(column.worth for column in self.record.columns.values())
+        return self.record.points
 
     def supposing(
         self, rows: Iterable[ArrangementRow], instead_of: Iterable[tuple[str, str | None]]
@@ -123,6 +124,10 @@ def updating(
     masters = masters or recent_masters(course, assignment)
     with writing(course) as db, updating_within(db, course, assignment, only, masters) as update:
         yield update
+    if update.record.arranged.has_bank:  # New work may take or free another chapter's late days.
+        new = {row.student for _, row in update.record.added if isinstance(row, AttemptRow)}
+        if new := new & update.record.enrolled & update.record.arranged.late_hand_ins.keys():
+            show_penalties(course, new, but=assignment)
 
 
 @contextmanager
@@ -152,6 +157,22 @@ def catch_up(
     return statuses
 
 
+def show_penalties(course: Course, only: Collection[str] | None = None, but: str = "") -> None:
+    """Bring the late penalties that the formgrader shows up to date. Nothing else reads them."""
+    shown = select(ASSIGNMENT.c.name, SUBMISSION.c.student_id).select_from(
+        ASSIGNMENT.join(SUBMISSION).join(SUBMITTED_NOTEBOOK)
+    )
+    with reading(course) as db:
+        pairs = {(name, student) for student, late in maybe_late(db).items() for name in late}
+        penalised = shown.where(SUBMITTED_NOTEBOOK.c.late_submission_penalty > 0)
+        pairs |= {(name, student) for name, student in db.execute(penalised)}
+    for name in sorted({name for name, _ in pairs} - {but}):
+        with suppress(Problem):  # A chapter's fault is told by whatever shows its marks.
+            catch_up(
+                course, name, [s for n, s in pairs if n == name and (only is None or s in only)]
+            )
+
+
 def caught_up(course: Course, assignment: str, pattern: str = "*") -> ClassStatus:
     """For an act that sends marks out: the status of all whose ids fit, once that is stored."""
     with reading(course) as db:
@@ -164,10 +185,11 @@ def caught_up(course: Course, assignment: str, pattern: str = "*") -> ClassStatu
 
 
 def chapters_with_work(course: Course) -> list[str]:
-    """Those in which the record has work, even if they have left source/."""
+    """Those in which the record has work or a mark, even if they have left source/."""
+    given = select(ArrangementRow.assignment).filter_by(kind="missing")
     marked = select(ASSIGNMENT.c.name).join(SUBMISSION)
     with reading(course) as db:
-        return sorted(db.scalars(union(marked, select(AttemptRow.assignment))))
+        return sorted(db.scalars(union(marked, given, select(AttemptRow.assignment))))
 
 
 def registered(course: Course) -> set[str]:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, Literal
 
 from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
@@ -20,6 +20,15 @@ from readback.naming import chapter_named
 DAY = 24 * 60 * 60
 EVERY_CHAPTER = "*"
 Extension = timedelta | datetime
+LateSetting = Literal[
+    "late_percent_per_day", "late_percent_most", "late_grace_minutes", "late_days"
+]
+MOST: dict[LateSetting, int] = {
+    "late_percent_per_day": 100,
+    "late_percent_most": 100,
+    "late_grace_minutes": 100_000,
+    "late_days": 365,
+}
 
 
 class LatePolicy(LateSubmissionPlugin):
@@ -89,6 +98,40 @@ def late_plugin(course: Course) -> Any:
     return step.plugin_inst
 
 
+def has_own_plugin(course: Course) -> bool:
+    return type(late_plugin(course)) not in (LatePolicy, LateSubmissionPlugin)
+
+
+def percent_by_nbgrader(course: Course) -> float | None:
+    """What late work loses where no percent is set. None if the course's own plugin decides."""
+    if has_own_plugin(course):
+        return None
+    return 100.0 if late_plugin(course).penalty_method == "zero" else 0.0
+
+
+def check_late_setting(name: LateSetting, value: object) -> None:
+    whole = name == "late_days"
+    number = value if isinstance(value, int | float) and not isinstance(value, bool) else -1
+    if not 0 <= number <= MOST[name] or (whole and number % 1):
+        kind = "a whole number" if whole else "a number"
+        raise Problem(f"{value!r} is not {kind} from 0 to {MOST[name]:,}.")
+
+
+def late_policies(settings: Readback, known: list[str]) -> dict[str, dict[str, float]]:
+    """The config's, by chapter."""
+    found = {}
+    for chapter, own in settings.late_policies.items():
+        try:
+            if not isinstance(own, dict) or own.keys() - MOST.keys():
+                raise Problem(f"Give a dict with any of these keys: {', '.join(MOST)}.")
+            for name, value in own.items():
+                check_late_setting(name, value)
+            found[chapter_named(str(chapter), known)] = own
+        except Problem as problem:
+            raise Problem(f"c.Readback.late_policies, for {chapter}: {problem}") from None
+    return found
+
+
 def extensions_for(settings: Readback, assignment: str, known: list[str]) -> dict[str, Extension]:
     """More time, or a deadline of their own, by student id in lower case."""
     found: dict[str, Extension] = {}
@@ -117,7 +160,8 @@ def extensions_for(settings: Readback, assignment: str, known: list[str]) -> dic
 
 
 def parse_extension(text: str, zone: str) -> Extension:
-    if length := re.fullmatch(r"\+?(\d{1,4}(?:\.\d+)?) ?(minute|hour|day|week)s?", text.strip()):
+    typed = text.strip().lower()
+    if length := re.fullmatch(r"\+?\s*(\d{1,4}(?:\.\d+)?)\s*(minute|hour|day|week)s?\.?", typed):
         return timedelta(**{f"{length[2]}s": float(length[1])})
     return stored(parse_moment(text, zone))
 

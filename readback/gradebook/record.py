@@ -132,6 +132,12 @@ class ChapterRecord:
     def room(self) -> Room:
         return self.course.room(self.assignment)
 
+    @cached_property
+    def points(self) -> float:
+        if self.masters:
+            return sum(sum(master.points.values()) for master in self.masters.values())
+        return sum(column.worth for column in self.columns.values())
+
     def _load_columns(self, db: Connection, only: Place | None) -> None:
         worth = func.coalesce(GRADE_CELL.c.max_score, TASK_CELL.c.max_score, 0)
         cells = NOTEBOOK.outerjoin(CELL).outerjoin(GRADE_CELL).outerjoin(TASK_CELL)

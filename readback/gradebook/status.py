@@ -8,10 +8,12 @@ from typing import Literal
 
 from readback.flags import NO_FLAG, OUR_TROUBLE, Flag, flag, flag_from
 from readback.gradebook.hand_marks import Held
+from readback.gradebook.late_days import late_cost
 from readback.gradebook.lateness import Due, late_penalty
 from readback.gradebook.record import ChapterRecord, History, Place
 from readback.gradebook.results import digest_of
 from readback.gradebook.tables import AttemptRow, DeliveryRow, ResultRow
+from readback.gradebook.totals import Score
 from readback.grading.marks import Marks
 from readback.naming import some_of
 from readback.text import printable
@@ -19,12 +21,22 @@ from readback.text import printable
 State = Literal["left out", "excused", "missing", "ungraded", "to mark", "marked"]
 
 
+@dataclass(frozen=True)
+class MissingMark:
+    """What staff gave in place of work that never came. The student is shown the `reason`."""
+
+    points: float
+    reason: str
+    by: str = ""
+
+
 @dataclass
 class Status:
     """`marks` and `results` are by notebook, as last graded. They count only if there is a `total`.
 
     `outdated` says why each notebook has no result for the `attempt` that counts, on today's
-    basis. `by_canvas` says that the late penalty is the one that Canvas takes.
+    basis. `by_canvas` says that the late penalty is the one that Canvas takes. `late_days` are
+    those that this work spent. There is a `missing_mark` only for as long as the work is missing.
     """
 
     student: str
@@ -36,6 +48,9 @@ class Status:
     left_out: bool = False
     excused: bool = False
     weight: float = 1.0
+    out_of: float = 0.0
+    late_days: int = 0
+    missing_mark: MissingMark | None = None
     by_canvas: bool = False
     can_be_run: bool = False
     outdated: dict[str, Flag] = field(default_factory=dict)
@@ -65,13 +80,23 @@ class Status:
     @property
     def total(self) -> float | None:
         """The points so far, less the late penalty. Answers that wait for a marker add nothing."""
+        if self.missing_mark:
+            return self.missing_mark.points
         counts = self.state in ("to mark", "marked")
         return sum(each.total for each in self.marks.values()) if counts else None
 
     @property
     def final(self) -> float | None:
         """The total, once nothing waits for a marker. Only this may go to an LMS."""
-        return self.total if self.state == "marked" else None
+        return None if self.state == "to mark" else self.total
+
+    @property
+    def score(self) -> Score | None:
+        """What it adds to the term's total. Missing work adds 0, unless it is not due yet."""
+        points = None if self.state == "to mark" and self.is_unscored else self.total
+        if points is None and self.state == "missing" and (not self.due or self.due.is_past):
+            points = 0.0
+        return None if points is None else Score(points, self.out_of, self.weight)
 
     @property
     def is_unscored(self) -> bool:
@@ -100,7 +125,10 @@ class Status:
         """Changes with whatever a student is told of their marks."""
         work = self.attempt and (self.attempt.digest, self.handed_in)
         told = {notebook: marks.told() for notebook, marks in sorted(self.marks.items())}
-        return digest_of([work, bool(self.outdated), self.excused, self.weight, told])[:32]
+        facts: list[object] = [work, bool(self.outdated), self.excused, self.weight, told]
+        if given := self.missing_mark:
+            facts += [f"{given.points:.4f}", given.reason]
+        return digest_of(facts)[:32]
 
     def holds_the_same(self, channel: str | None = None) -> bool | None:
         """Whether the last delivery, or that of one channel, says this. None if there is none."""
@@ -136,6 +164,7 @@ def status(
         left_out=student in arranged.left_out,
         excused=bool(arranged.get("excuse", chapter, student)),
         weight=arranged.weight(chapter),
+        out_of=record.points,
         can_be_run=history.has_files and not history.unreadable,
         deliveries=history.deliveries,
     )
@@ -158,6 +187,12 @@ def status(
         marks.ungraded = next(iter(found.outdated.values()), NO_FLAG)
     _penalise(record, found)
     found.flags = [*dict.fromkeys(_flags(history, found))]
+    if given := arranged.get("missing", chapter, student):
+        points = round((given.amount or 0) * found.out_of, 4)
+        if found.state == "missing":
+            found.missing_mark = MissingMark(points, given.text, given.by)
+        elif found.attempt or found.outdated:
+            found.flags.append(flag("no-longer-missing", points=points))
     return found
 
 
@@ -228,12 +263,20 @@ def _marks(record: ChapterRecord, found: Status, notebook: str) -> Marks:
 
 
 def _penalise(record: ChapterRecord, found: Status) -> None:
-    """Where Canvas's own late policy takes points, it takes the place of ours."""
     course, parts = record.course, found.marks.values()
-    percent = record.arranged.amount("deduction", found.assignment, found.student)
-    if percent is None or not course.settings.canvas_course:
-        for marks in parts if found.seconds_late else ():
-            marks.penalty = late_penalty(course, found.student, marks.total, found.seconds_late)
+    percent = record.arranged.canvas_deduction(found.assignment, found.student)
+    if percent is None:
+        if not found.seconds_late:
+            return
+        cost = late_cost(record.arranged, found.assignment, found.student, found.handed_in)
+        found.late_days = cost.late_days
+        for marks in parts:
+            marks.late_days = cost.late_days
+            if cost.percent is None:
+                marks.penalty = late_penalty(course, found.student, marks.total, cost.seconds)
+            else:
+                score = max(marks.total, 0)
+                marks.penalty = min(round(score * cost.percent / 100, 2), score)
         return
     found.by_canvas, floor = True, record.arranged.amount("floor", found.assignment) or 0
     points, earned = sum(sum(m.worth.values()) for m in parts), sum(m.total for m in parts)
@@ -273,6 +316,7 @@ def remarks_on(assignment: str, statuses: Collection[Status]) -> list[Flag]:
         "earlier-answer": flagged("stale-mark", "stale-comment"),
         "over-points": flagged("over-maximum"),
         "work-gone": flagged("files-gone"),
+        "work-came": flagged("no-longer-missing"),
     }
     return [
         flag(kind, chapter=assignment, students=some_of([printable(e.student) for e in some]))

@@ -10,6 +10,7 @@ from readback.lms.spreadsheets import Cell, Rows
 
 HOW_TO_RETURN = "They cannot fetch from the exchange, so send each their own page."
 WORDS = {"ungraded": "not graded yet", "to mark": "not marked yet", "excused": "excused"}
+EXTRAS = ("out_of", "section", "to_mark", "dropped", "late_days", "missing_work")
 
 
 def placed(parts: list[str], assignment: str) -> OwnedFile | None:
@@ -38,29 +39,36 @@ def feedback_files(name: str, pages: dict[str, Path]) -> dict[str, bytes]:
 
 
 def grade_rows(grades: Grades) -> Rows:
-    """The last three columns are there only if somebody is excused, has a section, or waits."""
-    waiting, excused = map(grades.chapters_by_student, ("to mark", "excused"))
-    wanted = {
-        "out_of": excused,
-        "section": any(p.section for p in grades.people),
-        "to_mark": waiting,
-    }
-    more, chapters = [name for name in wanted if wanted[name]], [c.chapter for c in grades.columns]
-    rows: Rows = [["id", "last_name", "first_name", "email", *chapters, "total", *more]]
+    """Each column after `total` is there only if it tells something of somebody."""
+    waiting = grades.chapters_by_student("to mark")
+    whole = sum(column.points for column in grades.columns)
+    rows: Rows = []
+    extras: list[dict[str, Cell]] = []
     for p in grades.people:
+        statuses = [column.statuses[p.id] for column in grades.columns]
         scores = [(column.score(p.id), column.statuses[p.id].state) for column in grades.columns]
         cells: list[Cell] = [
             WORDS.get(state) if score is None else score for score, state in scores
         ]
-        lacking = (each for each in cells if each in (WORDS["ungraded"], WORDS["to mark"]))
-        total = next(lacking, sum(score or 0 for score, _ in scores))
-        counted = [c for c in grades.columns if c.chapter not in excused.get(p.id, ())]
-        facts: dict[str, Cell] = {
-            "out_of": sum(column.points for column in counted),
-            "section": p.section,
-            "to_mark": " ".join(waiting.get(p.id, ())),
-        }
-        rows.append(
-            [p.id, p.last_name, p.first_name, p.email, *cells, total, *map(facts.get, more)]
+        lacking = [each for each in cells if each in (WORDS["ungraded"], WORDS["to mark"])]
+        total = grades.total(p.id)
+        last = lacking[0] if lacking else total.points
+        rows.append([p.id, p.last_name, p.first_name, p.email, *cells, last])
+        given = (f"{s.assignment}: {s.missing_mark.reason}" for s in statuses if s.missing_mark)
+        extras.append(
+            {
+                "out_of": None if lacking else total.out_of,
+                "section": p.section,
+                "to_mark": " ".join(waiting.get(p.id, ())),
+                "dropped": "" if lacking else " ".join(total.dropped),
+                "late_days": sum(each.late_days for each in statuses),
+                "missing_work": "; ".join(given),
+            }
         )
-    return rows
+    usual: dict[str, tuple[Cell, ...]] = {"out_of": (None, whole)}
+    more = [n for n in EXTRAS if any(each[n] not in usual.get(n, ("", 0)) for each in extras)]
+    chapters = [column.chapter for column in grades.columns]
+    return [
+        ["id", "last_name", "first_name", "email", *chapters, "total", *more],
+        *([*row, *map(facts.get, more)] for row, facts in zip(rows, extras, strict=True)),
+    ]

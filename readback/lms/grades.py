@@ -1,12 +1,13 @@
 """The class's grades as a table, and as files that an LMS can import without erasing a mark."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from readback.flags import Flag, flag
 from readback.gradebook.people import Person
 from readback.gradebook.status import Status
+from readback.gradebook.totals import DropRule, Score, Total, add_up
 from readback.lms.spreadsheets import Cell, Rows
 from readback.naming import some_of
 
@@ -27,10 +28,17 @@ class Column:
 
     def score(self, student: str) -> float | None:
         status = self.statuses[student]
-        if status.state == "missing":
+        if status.state == "missing" and not status.missing_mark:
             return 0.0 if self.zeros else None
         total = status.final if self.for_lms or status.is_unscored else status.total
         return None if total is None else total * self.scale
+
+    def counted(self, student: str) -> Score | None:
+        """Towards the total. With `zeros`, so is missing work that is not due yet."""
+        status = self.statuses[student]
+        if not (status.score or (self.zeros and status.state == "missing")):
+            return None
+        return Score(self.score(student) or 0, self.points)
 
 
 @dataclass
@@ -38,6 +46,11 @@ class Grades:
     people: list[Person]
     columns: list[Column]
     remarks: list[Flag]
+    drop_rules: Sequence[DropRule] = ()
+
+    def total(self, student: str) -> Total:
+        scores = {each.chapter: score for each in self.columns if (score := each.counted(student))}
+        return add_up(scores, self.drop_rules)
 
     def chapters_by_student(self, state: str) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
@@ -79,6 +92,8 @@ def for_import(grades: Grades, lms: Importer) -> dict[str, Rows]:
             files[column.chapter] = lms.grade_rows(rest, [column])
     if without := [p.id for p in people if not any(p in each for each in sent.values())]:
         grades.remarks.append(flag("no-row", students=some_of(without), lms=lms.NAME))
+    if grades.drop_rules:
+        grades.remarks.append(flag("lms-drops", lms=lms.NAME))
     if maxima := ", ".join(f"{each.chapter} of {each.points:g}" for each in columns):
         grades.remarks.append(flag("not-scaled", maxima=maxima, lms=lms.NAME))
     return files

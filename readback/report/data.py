@@ -13,6 +13,7 @@ from lab.checking.evidence import UNRECOGNISED
 from readback.course.deadlines import in_words
 from readback.flags import Flag
 from readback.gradebook.chapters import ClassStatus
+from readback.gradebook.status import MissingMark
 from readback.grading.marks import Marks
 from readback.grading.outcome import Outcome
 from readback.masters.master import Master
@@ -49,6 +50,7 @@ class ReportData:
     flags: dict[str, list[Flag]] = field(default_factory=dict)
     ungraded: dict[str, Flag] = field(default_factory=dict)
     figures: list[dict[str, float]] = field(default_factory=list)
+    missing_marks: dict[str, MissingMark] = field(default_factory=dict)
 
     @property
     def title(self) -> str:
@@ -95,7 +97,7 @@ class ReportData:
 
 def gather(everyone: ClassStatus, master: Master, monitor: Monitor = UNWATCHED) -> ReportData:
     course, due = everyone.record.course, everyone.record.arranged.deadlines.get(master.assignment)
-    counted = {s: each for s, each in everyone.students.items() if each.total is not None}
+    counted = {s: everyone.students[s] for s in everyone.having("to mark", "marked")}
     facts = ReportData(
         master,
         in_words(due, course.settings.timezone) if due else "",
@@ -103,6 +105,9 @@ def gather(everyone: ClassStatus, master: Master, monitor: Monitor = UNWATCHED) 
         everyone.having("missing"),
         ungraded={s: everyone.students[s].ungraded for s in everyone.having("ungraded")},
     )
+    facts.missing_marks = {
+        s: each.missing_mark for s, each in everyone.students.items() if each.missing_mark
+    }
     facts.flags = {student: [why] for student, why in facts.ungraded.items()}
     records: dict[str, list[Record]] = defaultdict(list)
     slips: dict[tuple[str, Mistake], list[str]] = defaultdict(list)
@@ -121,6 +126,8 @@ def gather(everyone: ClassStatus, master: Master, monitor: Monitor = UNWATCHED) 
                 facts.marks[student].penalty,
                 _length(status.seconds_late) or "says Canvas",
             )
+            if status.late_days:
+                length += f", late days used: {status.late_days}"
             facts.late[student] = f"{length}, {penalty:g} points off" if penalty else length
     facts.figures.sort(key=lambda each: [*each.values()])
     asked = {name for test in master.tests for name in test.questions}

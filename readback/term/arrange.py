@@ -1,7 +1,7 @@
-"""Giving and withdrawing extensions, excuses, weights and sections."""
+"""Giving and withdrawing extensions, excuses, marks for missing work, weights and sections."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import timedelta
 
 from sqlalchemy import Connection, select
@@ -10,7 +10,7 @@ from readback.course.deadlines import EXAMPLE
 from readback.course.folder import Course
 from readback.errors import Problem
 from readback.gradebook.arrangements import Arrangements, arrange
-from readback.gradebook.chapters import catch_up, chapters_with_work
+from readback.gradebook.chapters import class_status, show_penalties
 from readback.gradebook.database import writing
 from readback.gradebook.lateness import EVERY_CHAPTER, parse_extension
 from readback.gradebook.people import MAX_FIELD
@@ -35,7 +35,7 @@ def extend(course: Course, student: str, chapter: str | int, until: str, by: str
     except ValueError as error:
         how = f'Write "2 days", "36 hours" or {EXAMPLE}.'
         raise Problem(f"{row.text[:60]!r} cannot be used, as {error}. {how}") from None
-    with _arranging(course, assignment, student) as db:
+    with arranging(course, assignment, student) as db:
         if isinstance(granted, timedelta):
             row.amount = granted.total_seconds()
         else:
@@ -51,19 +51,42 @@ def extend(course: Course, student: str, chapter: str | int, until: str, by: str
             within = select(ASSIGNMENT.c.id).filter_by(name=assignment).scalar_subquery()
             theirs = SUBMISSION.update().filter_by(student_id=student, assignment_id=within)
             db.execute(theirs.values(extension=None))
-    for name in {*chapters_with_work(course)} & {
-        *([assignment] if assignment else course.assignments())
-    }:
-        with suppress(Problem):  # This only shows the formgrader the new penalty.
-            catch_up(course, name, [student])
+    show_penalties(course, [student])
 
 
 def excuse(course: Course, student: str, chapter: str | int, reason: str, by: str = "") -> None:
     """The chapter no longer counts for or against this student. No reason takes the excuse back."""
     assignment, text = course.assignment(chapter), one_line(reason, MAX_WORDS)
     row = ArrangementRow(kind="excuse", assignment=assignment, student=student, text=text, by=by)
-    with _arranging(course, assignment, student) as db:
+    with arranging(course, assignment, student) as db:
         arrange(db, "excuse", [(assignment, student)], [row] if text else [])
+    show_penalties(course, [student])
+
+
+def mark_missing(
+    course: Course,
+    student: str,
+    chapter: str | int,
+    points: float | None,
+    reason: str = "",
+    by: str = "",
+) -> None:
+    """A mark for work that never came. None takes it back, and work that comes takes its place."""
+    assignment, text = course.assignment(chapter), one_line(reason, MAX_WORDS)
+    row = ArrangementRow(kind="missing", assignment=assignment, student=student, text=text, by=by)
+    if points is not None:
+        status = class_status(course, assignment, [student]).students[student]
+        if status.state != "missing":
+            why = {"excused": "is excused from", "left out": "is left out of"}
+            how = why.get(status.state, "has work in")
+            raise Problem(f"{student} {how} {assignment}, so nothing is missing.")
+        if not 0 <= points <= status.out_of:
+            raise Problem(f"A mark for {assignment} is a number from 0 to {status.out_of:g}.")
+        if not text:
+            raise Problem("Give a reason for this mark. The student is shown it.")
+        row.amount = points and points / status.out_of
+    with arranging(course, assignment, student) as db:
+        arrange(db, "missing", [(assignment, student)], [] if points is None else [row])
 
 
 def weigh(course: Course, chapter: str | int, weight: float, by: str = "") -> None:
@@ -72,13 +95,14 @@ def weigh(course: Course, chapter: str | int, weight: float, by: str = "") -> No
         raise Problem(f"A weight is a number from 0 to {MAX_WEIGHT}.")
     assignment = course.assignment(chapter)
     row = ArrangementRow(kind="weight", assignment=assignment, amount=weight, by=by)
-    with _arranging(course, assignment, None) as db:
+    with arranging(course, assignment, None) as db:
         arrange(db, "weight", [(assignment, None)], [] if weight == 1 else [row])
+    show_penalties(course)
 
 
 def set_section(course: Course, student: str, section: str, by: str = "") -> None:
     row = ArrangementRow(kind="section", student=student, text=one_line(section, MAX_FIELD), by=by)
-    with _arranging(course, None, student) as db:
+    with arranging(course, None, student) as db:
         arrange(db, "section", [(None, student)], [row] if row.text else [])
 
 
@@ -89,7 +113,7 @@ def one_line(text: str, most: int) -> str:
 
 
 @contextmanager
-def _arranging(course: Course, assignment: str | None, student: str | None) -> Iterator[Connection]:
+def arranging(course: Course, assignment: str | None, student: str | None) -> Iterator[Connection]:
     with writing(course) as db:
         if student is not None and not db.scalar(select(STUDENT.c.id).filter_by(id=student)):
             raise Problem(f"There is no student {student!r}. Give the id that exports show.")

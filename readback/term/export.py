@@ -13,6 +13,7 @@ from readback.gradebook.chapters import ClassStatus, chapters_with_work, class_s
 from readback.gradebook.database import marks_elsewhere
 from readback.gradebook.enrolling import students
 from readback.gradebook.status import remarks_on
+from readback.gradebook.totals import Total
 from readback.lms import canvas, folder, moodle
 from readback.lms.grades import Column, Grades, for_import
 from readback.lms.spreadsheets import Rows, as_csv
@@ -29,6 +30,7 @@ class Exported:
 
     `ungraded` has the chapters in which each student's work waits to be graded, and `excused`
     those from which they are excused. Points and scores are multiplied by their chapter's weight.
+    `totals` are by student, and drop the lowest marks only if no chapters were named.
     `more` are the further files that an LMS needs. `kept` is where a different file that was at
     `path` has gone.
     """
@@ -41,6 +43,7 @@ class Exported:
     path: Path | None = None
     more: list[Path] = field(default_factory=list)
     kept: Path | None = None
+    totals: dict[str, Total] = field(default_factory=dict)
 
 
 def export(
@@ -73,6 +76,7 @@ def export(
     grades = Grades([each for each in people if not each.dropped], [], marks_elsewhere(course))
     for name in monitor.each(names, "adding up"):
         everyone = class_status(course, name)
+        grades.drop_rules = () if typed else everyone.record.arranged.drop_rules
         grades.columns.append(_column(everyone, out_of, zeros=zeros, for_lms=form != "csv"))
         grades.remarks += _remarks(everyone, out_of, zeros=zeros, for_lms=form != "csv")
     more, kept = _write(path, _files(grades, form), names) if path else ([], None)
@@ -88,6 +92,7 @@ def export(
         path,
         more,
         kept,
+        {p.id: grades.total(p.id) for p in grades.people},
     )
 
 
@@ -106,7 +111,7 @@ def _remarks(
     found = remarks_on(chapter, everyone.students.values())
     if not everyone.masters:
         found.append(flag("no-master", chapter=chapter))
-    if missing := everyone.having("missing"):
+    if missing := [s for s in everyone.having("missing") if everyone.students[s].total is None]:
         kind = "missing-zero" if zeros else "missing-blank"
         found.append(flag(kind, chapter=chapter, count=len(missing)))
     if waiting := everyone.having("to mark"):

@@ -60,7 +60,7 @@ def overview(course: Course, chapter: str | int | None = None) -> list[Stage]:
 
 def _count(stage: Stage, everyone: ClassStatus) -> None:
     counted = [each for each in everyone.students.values() if not each.left_out]
-    stage.graded = sum(each.total is not None for each in counted)
+    stage.graded = sum(each.state in ("to mark", "marked") for each in counted)
     stage.to_grade = sum(bool(each.ungraded) for each in counted)
     stage.to_return = sum(each.to_return for each in counted)
     stage.to_mark = Counter(

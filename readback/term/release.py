@@ -11,6 +11,7 @@ from readback.course.folder import Course
 from readback.errors import Problem
 from readback.flags import Flag, flag
 from readback.gradebook.arrangements import Arrangements, set_deadline
+from readback.gradebook.chapters import show_penalties
 from readback.gradebook.database import writing
 from readback.gradebook.registering import register
 from readback.grading.adopting import try_out
@@ -71,6 +72,8 @@ def release(
             if due is not None:
                 set_deadline(db, assignment, moment and stored(moment))
             deadlines = Arrangements(db, course).deadlines
+        if due is not None:
+            show_penalties(course)
 
     now, deadline = stored(datetime.now(UTC)), deadlines[assignment]
     flags += [flag("deadline-passed")] if deadline and deadline < now else []

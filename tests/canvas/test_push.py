@@ -127,6 +127,31 @@ def test_an_extension_that_canvas_would_ignore_is_pointed_out(graded, school):
     assert "deducts for lateness from cy" in said(api.canvas_preview(graded, 1))
 
 
+def test_a_mark_for_missing_work_goes_with_its_reason_until_work_comes(graded, school):
+    api.mark_missing(graded, "eve", 1, 6, "Oral <exam>.")
+    api.canvas_push(graded, 1)
+    assert school.score(EVE) == 12 and "Oral &lt;exam&gt;." in school.feedback(EVE)[0]
+    assert not api.canvas_preview(graded, 1).changes
+    api.mark_missing(graded, "eve", 1, None)
+    assert held(api.canvas_preview(graded, 1)) == {"eve": "canvas-ungiven"}
+    api.mark_missing(graded, "eve", 1, 6, "Oral.")
+    school.hand_in(EVE, school.submissions[ADA].attempts[0][1])
+    assert held(api.canvas_preview(graded, 1)) == {"eve": "canvas-newer"}
+    api.canvas_pull(graded, 1)
+    api.grade(graded, 1)
+    api.canvas_push(graded, 1)
+    assert school.score(EVE) == 14
+
+
+def test_late_days_are_not_spent_where_canvas_takes_the_penalty(graded, school):
+    api.set_late_policy(graded, late_days=2)
+    api.canvas_push(graded, 1)
+    assert school.score(CY) == 14
+    school.late_percent = 5
+    api.canvas_push(graded, 1)
+    assert (school.score(CY), api.term_status(graded)["cy"].late_days_left) == (11.6, 2)
+
+
 def test_nothing_is_sent_for_work_that_waits(graded, canvas, school):
     school.hand_in(BO, {FILE: notebook()}, "2027-01-11T10:00:00Z")
     api.canvas_pull(graded, 1)

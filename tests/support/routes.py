@@ -92,9 +92,8 @@ def in_nbgraders_export(course):
         app.start()
         app.deinit_logging()
     with (course / "long.csv").open(encoding="utf-8-sig") as file:
-        return {
-            r["student_id"]: float(r["score"]) if r["score"] else None for r in csv.DictReader(file)
-        }
+        rows = [each for each in csv.DictReader(file) if each["assignment"] == ONE]
+    return {r["student_id"]: float(r["score"]) if r["score"] else None for r in rows}
 
 
 def in_export(course, **options):
