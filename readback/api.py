@@ -39,6 +39,7 @@ from readback.term.dry_run import CellChange, Change, DryRun, dry_run
 from readback.term.export import Exported, export
 from readback.term.feedback import Bundle, Returned, return_feedback
 from readback.term.grade import grade
+from readback.term.next_term import NewTerm, new_term
 from readback.term.overview import Stage, overview, statuses
 from readback.term.policies import set_drop_lowest, set_late_days, set_late_policy
 from readback.term.release import Released, release
@@ -66,6 +67,7 @@ __all__ = [
     "Marks",
     "MissingMark",
     "Monitor",
+    "NewTerm",
     "Person",
     "Pile",
     "Problem",
@@ -106,6 +108,7 @@ __all__ = [
     "live",
     "mark",
     "mark_missing",
+    "new_term",
     "override",
     "overview",
     "pile",

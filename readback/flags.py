@@ -197,9 +197,8 @@ WORDS = {
         "that the gradebook lacks. Keep one of the two, and move the other out of the course."
     ),
     "marks-removed": (
-        "Some hand marks are no longer in the gradebook, as after a removal through nbgrader. To "
-        "go back to before that, run `readback backup --restore {copy}`. If it was meant, delete "
-        "that file."
+        "Some hand marks are no longer in the gradebook, as after a removal through nbgrader. "
+        "{copy} has them. If the removal was meant, delete that file."
     ),
     "ungraded": ("{chapter}: work from {students} is waiting to be graded, and has no mark here."),
     "earlier-answer": (
@@ -227,6 +226,7 @@ REMEDIES = {
     **dict.fromkeys(["canvas-newer", "canvas-due"], "canvas-pull"),
     **dict.fromkeys(["twin-ids", "invented"], "drop"),
     **dict.fromkeys(["cannot-confine", "will-wait"], "trust"),
+    "marks-removed": "go-back",
     "canvas-unknown": "canvas-roster",
     "canvas-changed": "overwrite",
     "id-column": "id-column",

@@ -8,6 +8,7 @@ from readback.api import (
     Enrolment,
     Exported,
     MarkSheet,
+    NewTerm,
     Released,
     Returned,
     Summary,
@@ -119,8 +120,8 @@ def returned(done: Returned) -> list[str]:
         how = SYSTEMS[each.system].HOW_TO_RETURN
         lines.append(f"Feedback for {len(each.students)} students is in {each.path}. {how}")
     if done.waiting:
-        count = len(done.waiting)
-        lines.append(f"{count} have answers not marked yet. Mark them, and run this again.")
+        cause = f"{len(done.waiting)} have answers not marked yet."
+        lines.append(advice(cause, "mark-then-return", chapter=done.assignment))
     if done.ungraded:
         lines.append("Any page in the exchange for work that waits to be graded now says so.")
     return [*lines, *done.flags]
@@ -145,6 +146,24 @@ def marks_imported(done: MarkSheet) -> list[str]:
             f"that stays: {some_of([*map(str, done.outdated)])}. To change one, export again."
         )
     return lines
+
+
+def carried_over(done: NewTerm) -> list[str]:
+    lines = [
+        f"Next term's course is in {done.folder}",
+        f"Chapters: {len(done.chapters)}. Rubrics: {done.rubrics}. Saved comments: "
+        f"{done.comments}. Nobody is enrolled, and nothing is released.",
+    ]
+    if done.deadlines:
+        where = done.zone or "this machine's time zone"
+        lines.append(f"Deadlines have moved by {done.shift_days} days, in {where}:")
+        lines += [f"  {name}: {in_words(due, done.zone)}" for name, due in done.deadlines.items()]
+    numbers = [*map(str, done.config_lines)]
+    lines += listing("Lines of the config left out, as they are about this term", numbers)
+    lines += [f"Left behind, as it names a student: {each}" for each in done.naming]
+    lines += [f"A name was taken out of a rubric, in {each}" for each in done.rubric_items]
+    lines += listing("Also left behind. Copy any that holds nothing of a student's", done.unknown)
+    return [*map(safe, lines)]
 
 
 def backed_up(done: BackUp) -> list[str]:

@@ -32,7 +32,10 @@ def canvas_preview(
 ) -> Push:
     """What `canvas_push` would change. Nothing is written, here or in Canvas."""
     name = course.assignment(chapter)
-    with course.lock(f"canvas push {name} --dry-run", monitor), connect(course, monitor) as canvas:
+    with (
+        course.lock(f"a preview of canvas push {name}", monitor),
+        connect(course, monitor) as canvas,
+    ):
         return plan(course, canvas, name, assignment_for(course, canvas, name), overwrite).push
 
 

@@ -251,6 +251,36 @@ def backup(to: Path | None, restore: Path | None) -> None:
     tell(lines)
 
 
+@commands.group()
+def term() -> None:
+    """Go on from one term to the next.
+
+    \b
+    Example:
+      readback term new ../my-course-2028
+    """
+
+
+@term.command("new")
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option(
+    "--shift-days", metavar="N", default=364, show_default=True, help="How far deadlines move."
+)
+def new_term(folder: Path, shift_days: int) -> None:
+    """Make next term's course from this one, with nothing of any student's.
+
+    It has the masters, rubrics, reused comments, weights, policies and settings. This course is
+    not changed.
+
+    \b
+    Example:
+      readback term new ../my-course-2028 --shift-days 182
+    """
+    with bars() as monitor:
+        done = api.new_term(here(), folder, shift_days=shift_days, monitor=monitor)
+    tell(messages.carried_over(done))
+
+
 @commands.command()
 @click.argument("folder", metavar="[DIR]", required=False, type=PATH)
 @click.option("--no-browser", is_flag=True, help="Do not open the report at the end.")

@@ -13,6 +13,11 @@ PRIVATE = (
     *("/gradebook.db*", "/*.csv", "/*.xlsx", "/*.zip", "/report*.html"),
     *("*.answers.jsonl", ".*.lock", "/.readback-secret"),
 )
+GITIGNORE = "".join(f"{line}\n" for line in PRIVATE).encode()
+
+
+def course_id_for(folder: Path) -> str:
+    return re.sub(r"[^A-Za-z0-9_-]+", "-", folder.name).strip("-") or "readback"
 
 
 def create(folder: Path) -> list[Path]:
@@ -20,11 +25,11 @@ def create(folder: Path) -> list[Path]:
     if folder.exists() and not folder.is_dir():
         raise Problem(f"{folder} is a file. Name a folder, new or existing.")
     masters = bases.installed()
-    course_id = re.sub(r"[^A-Za-z0-9_-]+", "-", folder.name).strip("-") or "readback"
+    course_id = course_id_for(folder)
     config = (shipped.PACKAGE / "templates" / "nbgrader_config.py.txt").read_text(encoding="utf-8")
     files = {
         folder / "nbgrader_config.py": config.replace('"readback"', f'"{course_id}"').encode(),
-        folder / ".gitignore": "".join(f"{line}\n" for line in PRIVATE).encode(),
+        folder / ".gitignore": GITIGNORE,
         **{folder / "source" / name: master for name, master in masters.items()},
     }
     added = [path for path in files if not path.exists()]

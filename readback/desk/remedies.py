@@ -2,6 +2,7 @@
 
 from readback.remedies import COMMAND
 
+BACK_UPS = "see “Back-ups” in the guide to teaching."
 DESK = {
     "grade": "Grade the chapter.",
     "grade-again": "Grade the chapter again.",
@@ -26,5 +27,10 @@ DESK = {
     "canvas-pull": "Pull from Canvas.",
     "overwrite": "It stays, unless you tick it under the preview.",
     "trust": COMMAND["trust"],
+    "doctor": "Ask whoever set the course up to check its exchange, the folder for hand-ins.",
+    "init": "Put that file back, from a back-up if need be.",
+    "go-back": f"To go back to it, {BACK_UPS}",
+    "back-up": f"To put a back-up in its place, {BACK_UPS}",
+    "accept": f"If that is on purpose, {BACK_UPS}",
     "restore": "There is a copy from {when}, which any page of the desk offers.",
 }

@@ -141,7 +141,7 @@ def restore_back_up(
     root, path = Path(folder).expanduser().absolute(), Path(file).expanduser().absolute()
     kept = root / ".earlier" / BEFORE / f"{now():%Y%m%d-%H%M%S-%f}"
     if is_gradebook(path):
-        with (course := Course(root)).lock("backup --restore", monitor):
+        with (course := Course(root)).lock("restore", monitor):
             restore_gradebook(course, path, kept)
         return BackUp(path, 1, kept=kept if kept.exists() else None)
     if not _is_back_up(path):
@@ -154,7 +154,7 @@ def restore_back_up(
         raise Problem(f"{root} holds other things, and no course. Restore into an empty folder.")
     with TemporaryDirectory(".partial", ".", root) as scratch:
         count = _unpack(path, staged := Path(scratch), monitor)
-        with locked(root, "backup --restore", 600, monitor):
+        with locked(root, "restore", 600, monitor):
             _put_in_place(staged, root, kept)
     return BackUp(path, count, kept=kept if kept.exists() else None)
 

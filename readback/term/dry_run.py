@@ -63,7 +63,7 @@ def dry_run(
     """Whose marks `grade` would change, and how. Nothing in the course is changed."""
     assignment = course.assignment(chapter)
     with TemporaryDirectory(prefix="readback-dry-run-") as folder:
-        with course.lock(f"grade {assignment} --dry-run", monitor):
+        with course.lock(f"a preview of grade {assignment}", monitor):
             copy = _copy(course, assignment, Path(folder))
         try:
             before = class_status(copy, assignment)
