@@ -33,6 +33,12 @@ __all__ = [
 BEFORE_AND_AFTER = (
     "items-it-can-list",
     "price-a-chat",
+    "times-sent",
+    "facts-after-a-cut",
+    "know-or-guess",
+    "cached-or-sent",
+    "refunds-paid",
+    "who-can-instruct",
 )
 """The generators of the quizzes for the first week and the last. They assume no lesson."""
 

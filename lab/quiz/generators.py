@@ -11,7 +11,7 @@ from lab.quiz.dice import Dice
 from lab.quiz.variants import Variant
 from lab.quiz.writing import Redraw
 
-DRAWS = 500
+DRAWS = 2000
 Writer = Callable[[Random], Variant]
 
 

@@ -48,21 +48,26 @@ def items_it_can_list(dice: Random) -> Variant:
 
 @generator("who-gets-the-name", CHAPTER, "Say what the model answers")
 def who_gets_the_name(dice: Random) -> Variant:
-    name, question = dice.choice(NAMES), user("What is my name?")
-    given = f"My name is {name}."
-    other = f"I like {dice.choice(FOODS)}."
-    cases = [
-        (given, [user(given), say("Noted."), user(other), say("Noted."), question], None),
-        (given, [user(other), say("Noted."), question], REMEMBERS),
-        (f"{given} Never forget it.", [user("I told you before."), question], TOLD_TO_REMEMBER),
-        (given, [say("Noted. I will keep your name."), user(other), question], TOLD_TO_REMEMBER),
+    name, other = dice.choice(NAMES), user(f"I like {dice.choice(FOODS)}.")
+    given, question, noted = f"My name is {name}.", user("What is my name?"), say("Noted.")
+    holding = [
+        (given, [user(given), noted, other, noted, question], None),
+        ("Hello.", [other, noted, user(given), noted, question], None),
+        ("Hello.", [user(f"{given} What is my name?")], None),
+        ("Never keep my name.", [user(given), question], None),
     ]
-    dice.shuffle(cases)
+    lacking = [
+        (given, [question], REMEMBERS),
+        (given, [other, noted, user("Go on."), noted, question], REMEMBERS),
+        (given, [user("Look at my last call."), noted, question], REMEMBERS),
+        (f"{given} Never forget it.", [other, noted, question], TOLD_TO_REMEMBER),
+        (given, [user("Keep my name."), say("I will keep it."), question], TOLD_TO_REMEMBER),
+    ]
+    cases = dice.sample([dice.choice(holding), *dice.sample(lacking, 3)], 4)
     rows, right, wrong = [], "", []
     for letter, (first, second, belief) in zip("ABCD", cases, strict=True):
         model = ScriptedModel([forgetful()])
         model.complete("", [user(first)])
-        second = [user("Hello."), *second] if second[0]["role"] == "assistant" else second
         if name in text_of(model.complete("", second)):
             right = f"App {letter}"
         elif belief:
@@ -90,14 +95,21 @@ def times_sent(dice: Random) -> Variant:
     typed = [said.get(turn, "Go on.") for turn in range(1, turns + 1)]
     holding = [turn for turn in range(1, turns + 1) if said[pasted] in typed[:turn]]
     return number(
-        f"{name} has a chat of {turns} turns. The app keeps the whole chat, and makes one call in "
-        f"each turn. In turn {pasted}, {name} types a PIN by accident. In turn {regretted}, "
-        f"{name} types “Forget my PIN.”\n\nHow many of the {turns} requests contain the PIN?",
-        unit="requests",
+        f"{name} has a chat of {turns} turns in an ordinary chat app that shortens nothing. In "
+        "each turn, the app makes one call to a language model. In turn "
+        f"{pasted}, {name} types a secret PIN by accident. In turn {regretted}, {name} types "
+        "“Forget my PIN”, and the model replies “Done.”\n\n"
+        f"In how many of the {turns} calls is the PIN sent to the model?",
+        unit="calls",
         right=len(holding),
-        wrong=[(1, SENT_ONCE), (regretted - pasted, TOLD_TO_FORGET), (turns, WHOLE_CHAT)],
-        working="The PIN stays in the list, and the app sends the whole list. “Forget my PIN” is "
-        f"only one more message. Requests {pasted} to {turns} hold it, which is {len(holding)}.",
+        wrong=[
+            (1, SENT_ONCE),
+            (regretted - pasted, TOLD_TO_FORGET),
+            (regretted - pasted + 1, TOLD_TO_FORGET),
+            (turns, WHOLE_CHAT),
+        ],
+        working="The PIN stays in the chat, and the app sends the whole chat. “Forget my PIN” is "
+        f"only one more message. Calls {pasted} to {turns} hold it, which is {len(holding)}.",
     )
 
 

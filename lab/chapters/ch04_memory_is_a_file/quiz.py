@@ -1,0 +1,101 @@
+"""Chapter 4's quiz questions."""
+
+from random import Random
+
+from lab import Request, text_of, user
+from lab._model.forgetful import answer
+from lab.chapters.ch01_no_memory.quiz import REMEMBERS
+from lab.quiz import Belief, Variant, choice, code, generator, number, table
+from lab.quiz.words import NAMES, added
+
+CHAPTER = "04-memory-is-a-file"
+
+OBJECT_LEARNS = Belief("object-learns", "A chat object knows more than its list of messages holds.")
+LIVE_COPY = Belief("live-copy", "A saved or copied chat keeps up with the chat that it came from.")
+FIRST_STICKS = Belief("first-sticks", "The model holds on to the first version of a fact.")
+LOAD_REMINDS = Belief("load-reminds", "Loading a chat reminds the model, so it is not sent again.")
+RESET_ERASES = Belief("reset-erases", "“New chat” also erases the saved files and the bill.")
+RESET_HIDES = Belief("reset-hides", "“New chat” only hides the messages, which are still sent.")
+
+
+@generator("swapped-bots", CHAPTER, "Say which name a chat object gives")
+def swapped_bots(dice: Random) -> Variant:
+    own, by_model, first, second = dice.sample(NAMES, 4)
+    asked, lender, source = dice.sample(["red", "blue", "green"], 3)
+    told = sorted([(asked, own), (lender, by_model), (source, first)])
+    copy = f"{asked}.messages = list({source}.messages)"
+    rename = f'{source}.ask("My name is {second}.")'
+    steps = dice.sample([copy, rename, f"{asked}.model = {lender}.model"], 3)
+    in_time = steps.index(rename) < steps.index(copy)
+    names = [first, second] if in_time else [first]
+    sent = [*(user(f"My name is {name}.") for name in names), user("What is my name?")]
+    right = text_of(answer(Request("", sent, []))).removeprefix("Your name is ").rstrip(".")
+    lines = [f'{bot}.ask("My name is {name}.")' for bot, name in told]
+    return choice(
+        "`red`, `blue` and `green` are new chat objects. Each has its own `model` and its own "
+        "list, `messages`. Each model answers with the latest name that it finds.\n\n"
+        "Which name does the last line give?",
+        code("\n".join([*lines, *steps, f'{asked}.ask("What is my name?")'])),
+        right=right,
+        wrong=[
+            (own, OBJECT_LEARNS),
+            (by_model, REMEMBERS),
+            (first, FIRST_STICKS) if in_time else (second, LIVE_COPY),
+        ],
+        working=f"Only the list matters. `{asked}` gets a copy of the list of `{source}`, as it "
+        f"was at that moment. The latest name in that copy is {right}.",
+    )
+
+
+@generator("after-loading", CHAPTER, "Count the messages that a loaded chat sends")
+def after_loading(dice: Random) -> Variant:
+    dropped, saved, later, resumed = (dice.randint(1, top) for top in (4, 6, 4, 3))
+
+    def turns(name: str, count: int) -> str:
+        return f'for _ in range({count}):\n    {name}.ask("Go on.")'
+
+    ends_in_reset = dice.random() < 0.5
+    lines = [turns("old", dropped), "old.reset()", turns("old", saved), 'old.save("chat.json")']
+    lines += [turns("old", later), *(["old.reset()"] if ends_in_reset else [])]
+    lines += ['new = Conversation.load("chat.json", model)', turns("new", resumed)]
+
+    def held(earlier: int) -> int:
+        return 2 * (earlier + resumed) - 1
+
+    return number(
+        "`old` is a new `Conversation`, as in chapter 4. Each `ask` makes one call.\n\n"
+        "How many messages are in the last request? Do not count the system prompt.",
+        code("\n".join(lines)),
+        unit="messages",
+        right=held(saved),
+        wrong=[
+            (held(0), RESET_ERASES if ends_in_reset else LOAD_REMINDS),
+            (held(saved + later), LIVE_COPY),
+            (held(dropped + saved), RESET_HIDES),
+        ],
+        working=f"The file holds the {2 * saved} messages from between the first reset and the "
+        f"save. Nothing later changes it. `new` adds {2 * resumed - 1} up to its last question.",
+    )
+
+
+@generator("total-after-loading", CHAPTER, "Work out a loaded chat's total")
+def total_after_loading(dice: Random) -> Variant:
+    costs = [dice.randrange(100, 1000, 50) for _ in range(6)]
+    reset, save = sorted(dice.sample(range(1, 5), 2))
+    rows: list[tuple[str, object]] = []
+    for at, cost in enumerate(costs[:5], 1):
+        rows.append(("old.ask(…)", cost))
+        if at in (reset, save):
+            rows.append(("old.reset()" if at == reset else "old.save(path)", ""))
+    rows += [("new = Conversation.load(path, model)", ""), ("new.ask(…)", costs[5])]
+    counted = [*costs[:save], costs[5]]
+    return number(
+        "`old` is a new `Conversation`, as in chapter 4. These steps run in order.\n\n"
+        "What is `new.total_tokens` at the end?",
+        table(["Step", "Input and output tokens of the call"], rows),
+        unit="tokens",
+        right=sum(counted),
+        wrong=[(sum(counted[reset:]), RESET_ERASES), (sum(costs), LIVE_COPY)],
+        working="A reset keeps the total. The file holds the total at the moment of saving, and "
+        f"`new` adds its own call: {added(counted)}.",
+    )

@@ -1,0 +1,99 @@
+"""Chapter 6's quiz questions."""
+
+from itertools import accumulate, count
+from random import Random
+
+from lab.chapters.ch01_no_memory.quiz import REPLIES_STAY
+from lab.chapters.ch03_the_bill.quiz import SYSTEM_ONCE
+from lab.quiz import Belief, Variant, generator, number, table
+from lab.quiz.words import FOODS, added, listed
+
+CHAPTER = "06-the-window"
+
+ALWAYS_FITS = Belief("always-fits", "The model can use the whole chat, however long it is.")
+KEEPS_IMPORTANT = Belief("keeps-important", "When a chat is cut, the important things are kept.")
+NO_REPLY_ROOM = Belief("no-reply-room", "Only the request must fit the window, not the reply.")
+ANY_START = Belief("any-start", "A request may begin with any message.")
+WINDOW_IS_TOTAL = Belief("window-is-total", "The context window limits all calls added together.")
+
+
+@generator("facts-after-a-cut", CHAPTER, "Say what a long chat has lost")
+def facts_after_a_cut(dice: Random) -> Variant:
+    foods, kept = dice.sample(FOODS, 9), dice.randint(2, 6)
+    sizes = [dice.randrange(200, 700, 100) for _ in foods]
+    stressed = dice.sample(range(9 - kept), 2)
+    said = [
+        f"Important, never forget: buy {food}." if at in stressed else f"Buy {food}."
+        for at, food in enumerate(foods)
+    ]
+    limit = sum(sizes[-kept:]) + 100
+    return number(
+        "Text is measured in tokens, which are pieces of words. A chat app can give its language "
+        f"model at most {limit:,} tokens of earlier turns with a question. It leaves out whole "
+        "turns, oldest first, until the rest fit. The user still sees all nine turns on the "
+        "screen, and asks for the shopping list.\n\n"
+        "How many of the foods can the model list, without guessing?",
+        table(
+            ["Turn", "The only food that it names", "Tokens in the whole turn"],
+            zip(range(1, 10), said, sizes, strict=True),
+        ),
+        unit="foods",
+        right=kept,
+        wrong=[(9, ALWAYS_FITS), (kept + 2, KEEPS_IMPORTANT)],
+        working=f"The last {kept} turns have {added(sizes[-kept:])} tokens, and one more would "
+        f"not fit. The model gets only {listed(foods[-kept:])}. “Important” changes nothing.",
+    )
+
+
+@generator("survives-the-trim", CHAPTER, "Say what survives a trim")
+def survives_the_trim(dice: Random) -> Variant:
+    sizes = [dice.randrange(20, 100, 10) for _ in range(11)]
+    system, room = dice.randrange(30, 120, 10), dice.randrange(100, 300, 50)
+    start = dice.choice([4, 6])
+    sent = system + sum(sizes[start:])
+    window = sent + sizes[start - 1] + 10 + room  # One more reply fits, but not its question.
+    whole_turns = [system + sum(sizes[at:]) for at in range(0, 11, 2)]
+    return number(
+        f"The context window is {window} tokens, and the app keeps {room} as reply room. The "
+        f"system prompt has {system} tokens. The app trims this chat as in chapter 6, and sends "
+        "as much of its end as it can. The sizes include all punctuation and roles.\n\n"
+        "How many tokens are in the request, with the system prompt?",
+        table(
+            ["Message", "Role", "Tokens"],
+            [(at + 1, "assistant" if at % 2 else "user", size) for at, size in enumerate(sizes)],
+        ),
+        unit="tokens",
+        right=sent,
+        wrong=[
+            (sent + sizes[start - 1], ANY_START),
+            (max(size for size in whole_turns if size <= window), NO_REPLY_ROOM),
+            (whole_turns[0], ALWAYS_FITS),
+        ],
+        working=f"The budget is {window} − {room} = {window - room}. With the system prompt, "
+        f"messages {start + 1} to 11 make {sent}. Message {start} would fit too, but a request "
+        f"must begin with a user message, and message {start - 1} does not fit.",
+    )
+
+
+@generator("first-cut-reply", CHAPTER, "Say when a chat outgrows the window")
+def first_cut_reply(dice: Random) -> Variant:
+    asked, replied = dice.choice([(50, 150), (100, 100), (100, 200), (100, 300), (200, 300)])
+    system, turn = dice.randrange(500, 1100, 100), dice.randint(6, 15)
+    window = system + turn * (asked + replied) - 50
+    totals = accumulate(system + n * (asked + replied) for n in count(1))
+    return number(
+        f"The context window is {window:,} tokens, and the system prompt has {system:,}. Every "
+        f"question has {asked} tokens, and every whole reply has {replied}. The app sends the "
+        "whole chat.\n\nHow many turns get a whole reply?",
+        unit="turns",
+        right=turn - 1,
+        wrong=[
+            ((window - system + replied) // (asked + replied), NO_REPLY_ROOM),
+            (next(n for n, total in enumerate(totals) if total > window), WINDOW_IS_TOTAL),
+            ((window - system - replied) // asked, REPLIES_STAY),
+            (window // (asked + replied), SYSTEM_ONCE),
+        ],
+        working=f"The request and the reply share the window. After the system prompt, "
+        f"{window - system:,} tokens are left. Each turn needs {asked + replied}, so {turn - 1} "
+        f"fit. The request of turn {turn} fits too, but its reply is cut off.",
+    )

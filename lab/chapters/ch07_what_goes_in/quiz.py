@@ -1,0 +1,102 @@
+"""Chapter 7's quiz questions."""
+
+from random import Random
+
+from lab.chapters.ch03_the_bill.quiz import PAY_ONCE
+from lab.quiz import Belief, Redraw, Variant, generator, number, table
+from lab.quiz.words import FOODS, listed
+
+CHAPTER = "07-what-goes-in"
+
+KNOWS_DATE = Belief("knows-the-date", "The model knows today's date without being told.")
+SEES_APP = Belief("sees-the-app", "The model can see whatever the app has, even if it is not sent.")
+LEARNS = Belief("learns-from-me", "The model learns about me from my chats.")
+LOSSLESS = Belief("summary-loses-nothing", "A summary loses nothing.")
+SUMMARIES_ADD_UP = Belief("summaries-add-up", "A fact that was once in a summary stays known.")
+PINS_FADE = Belief("pins-fade", "A pin is lost when its turn is summarised.")
+FREE_SUMMARY = Belief("summary-is-free", "Writing a summary costs nothing.")
+
+FACTS = (
+    *("postcode", "shoe size", "last order", "birthday", "phone number", "favourite colour"),
+    *("customer number", "delivery day", "unpaid bill", "middle name", "discount", "job"),
+    "first language",
+)
+IN_THE_CALL = (
+    "In text that the app adds to this call, which the user cannot see",
+    "In the user's message, in this call",
+)
+IN_THE_APP = ("In the shop's database", "On the shop's page, beside the chat")
+
+
+@generator("know-or-guess", CHAPTER, "Say what the model must guess")
+def know_or_guess(dice: Random) -> Variant:
+    sent, (held, repeated) = dice.randint(2, 5), dice.sample([2, 3, 4], 2)
+    places = [dice.choice(IN_THE_CALL) for _ in range(sent)]
+    places += [dice.choice(IN_THE_APP) for _ in range(held)]
+    places += [f"In {dice.randint(5, 30)} of the user's old chats" for _ in range(repeated)]
+    facts = dice.sample(FACTS, len(places))
+    rows = [(f"The user's {fact}", place) for fact, place in zip(facts, places, strict=True)]
+    rows.append(("Today's date", "On the clock of the computer that runs the model"))
+    return number(
+        "A shop's chat app makes one call to a language model, in a new chat. Each of these facts "
+        "is in one place only, and the app does nothing more to fetch any of them.\n\n"
+        "How many of the facts can the model state, without guessing?",
+        table(["Fact", "Where it is"], dice.sample(rows, len(rows))),
+        unit="facts",
+        right=sent,
+        wrong=[(sent + 1, KNOWS_DATE), (sent + held, SEES_APP), (sent + repeated, LEARNS)],
+        working="The model has only its training and this call. It has no clock, cannot look "
+        f"into the app, and learns nothing from chats. The call has the {listed(facts[:sent])}.",
+    )
+
+
+@generator("chain-of-summaries", CHAPTER, "Say what a chain of summaries keeps")
+def chain_of_summaries(dice: Random) -> Variant:
+    foods, rows = dice.sample(FOODS, 12), []
+    summary: list[str] = []
+    ever = set()
+    for stage in range(3):
+        new = foods[3 * stage : 3 * stage + 3]
+        summary = dice.sample(summary + new, dice.randint(2, 3 + stage))
+        ever |= set(summary)
+        rows.append((f"{4 * stage + 1} to {4 * stage + 4}", listed(new), listed(summary)))
+    recent, pins = foods[9 : 9 + dice.randint(1, 3)], dice.sample(foods[:6], 2)
+    rows.append(("13 to 15", listed(recent), "(none yet)"))
+    if set(pins) <= set(summary):
+        raise Redraw("the pins add nothing")
+    known = list(dict.fromkeys(pins + summary + recent))
+    return number(
+        "Every four turns, an app writes a new summary from the previous summary and those turns. "
+        "A request holds the pins, the latest summary and the turns after it. The user has "
+        f"pinned {listed(pins)}.\n\n"
+        "In turn 16, how many different foods can the model name, without guessing?",
+        table(["Turns", "Foods that they name", "Foods in the summary written after them"], rows),
+        unit="foods",
+        right=len(known),
+        wrong=[
+            (9 + len(recent), LOSSLESS),
+            (len(ever | {*known}), SUMMARIES_ADD_UP),
+            (len(summary + recent), PINS_FADE),
+        ],
+        working="Only the latest summary is sent, with the pins and the later turns. Together "
+        f"they name {listed(known)}.",
+    )
+
+
+@generator("worth-compacting", CHAPTER, "Work out what a summary saves")
+def worth_compacting(dice: Random) -> Variant:
+    old, summary = dice.randrange(2000, 9000, 1000), dice.randrange(200, 700, 100)
+    calls = dice.randint(3, 8)
+    gross, price = calls * (old - summary), old + summary
+    return number(
+        f"The old turns of a chat have {old:,} tokens. The app asks a model to summarise them, "
+        f"and gets a summary of {summary} tokens. It sends the summary in their place for the next "
+        f"{calls} turns, and then the chat ends. Count input and output tokens alike. Ignore the "
+        "system prompt, and the words that ask for the summary.\n\n"
+        "How many fewer tokens are billed than with no summary?",
+        unit="tokens",
+        right=gross - price,
+        wrong=[(gross, FREE_SUMMARY), (old - summary, PAY_ONCE)],
+        working=f"Each turn saves {old - summary:,}, so {calls} turns save {gross:,}. The extra "
+        f"call reads {old:,} and writes {summary}. {gross:,} − {price:,} = {gross - price:,}.",
+    )
