@@ -1,7 +1,7 @@
 """Marking by question. The page is loaded once, and each act replies with the next card."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from readback import api
@@ -10,6 +10,8 @@ from readback.gradebook.chapters import class_status
 from readback.grading.feedback import feedback_page
 from readback.grading.marks import Marks
 from readback.marking import likeness
+from readback.marking.history import answer_history
+from readback.marking.rubric_edits import preview_rubric
 from readback.term.pages import outcome_of
 
 MAX_REUSED = 40
@@ -22,8 +24,9 @@ def question_of(visit: Visit) -> api.Question:
 
 
 def seen_in(visit: Visit, question: api.Question) -> list[api.Seen]:
-    pairs = (each.partition(":") for field in visit.all("seen") for each in field.split())
-    if not (seen := [api.Seen(question, key, version) for key, _, version in pairs]):
+    """Each is sent as `key:version`, and one to undo as `key:version:act`."""
+    parts = ([*each.split(":"), "", ""] for field in visit.all("seen") for each in field.split())
+    if not (seen := [api.Seen(question, p[0], p[1], int(number(p[2]) or 0)) for p in parts]):
         raise api.Problem("No answer is chosen.")
     return seen
 
@@ -58,7 +61,7 @@ def whole(visit: Visit) -> File:
     raise api.Problem("That answer is no longer there.")
 
 
-def _card(visit: Visit, keys: Sequence[str] = (), clash: str = "") -> Reply:
+def _card(visit: Visit, keys: Sequence[str] = ()) -> Reply:
     """These answers, or else the next that nobody has open, with those that are like it.
 
     A page asks for its next card ahead of time, naming those `in_hand`, which count as marked.
@@ -74,16 +77,21 @@ def _card(visit: Visit, keys: Sequence[str] = (), clash: str = "") -> Reply:
         free = [each for each in waiting if each.key not in taken and each.key not in skipped]
         if in_hand and len(free) < MIN_TO_DEAL_AHEAD:
             return {}
+        if not free:  # What they have open elsewhere may be in a browser that has since died.
+            own = {key for key, who in taken.items() if who == visit.who} - skipped
+            free = [each for each in waiting if each.key in own]
         by_key = {each.key: each for each in pile.answers}
         chosen = [by_key[key] for key in keys if key in by_key]
-        if visit["blank"]:
-            chosen = [each for each in mine if each.state == "blank"]
-        among = chosen or free
-        alone = visit["alone"] and not chosen
-        group = likeness.group(among[0], [] if alone else among) if among else []
+        among = [each for each in mine if each.state == "blank"] if visit["blank"] else free
+        if chosen:
+            group = likeness.regroup(chosen)
+        else:
+            alone = visit["alone"] and not visit["blank"]
+            group = likeness.group(among[0], [] if alone else among) if among else []
         shown = [each for wording in group for each in wording]
         desk.claim(visit["tab"], visit.who, about, [*in_hand, *(each.key for each in shown)])
-    facts: dict[str, Any] = {"group": group, "clash": clash, "names": _names(visit)}
+    facts: dict[str, Any] = {"group": group, "names": _names(visit)}
+    facts["apart"] = max(len(keys) - len(shown), 0) if chosen else 0
     facts["taken"] = Counter(taken[each.key] for each in shown or waiting if each.key in taken)
     if shown:
         first = shown[0]
@@ -91,6 +99,8 @@ def _card(visit: Visit, keys: Sequence[str] = (), clash: str = "") -> Reply:
         outcome = outcome_of(course, question.master, first.held.student, result)
         facts["pictures"] = outcome.pictures.get(question.name, {})
         facts["around"] = outcome.around.get(question.name, [])
+        has_history = len(shown) == 1 and first.has_history
+        facts["events"] = has_history and answer_history(course, question, first.held.student)
         others = [each for each in pile.answers if each is not first]
         facts["copies"] = likeness.copies(first, others)
         comments = (part for each in pile.answers for part in each.held.comment.split("\n\n"))
@@ -111,37 +121,52 @@ def save(visit: Visit) -> Reply:
     question, adjust = question_of(visit), number(visit["adjust"])
     ticks = [int(number(each) or 0) for each in visit.all("tick")]
     if not ticks and adjust is None:
-        raise api.Problem("Give a mark first. For no points, press 0.")
+        raise api.Problem("Give a mark first. For no points, choose None.")
     seen = seen_in(visit, question)
     given = api.Mark(ticks, adjust, visit["comment"], visit["rubric"])
     try:
         done = api.mark(visit.course, [(each, given) for each in seen], visit.who)
     except api.Clash as clash:
-        now = {each.key: each.seen for each in api.pile(visit.course, question).answers}
-        changed = [each.key for each in seen if now.get(each.key) != each]
-        keys = changed[:1] or [each.key for each in seen]
-        said = "Its mark or its text changed while you had it open. Here it is now."
-        card = _card(visit, keys, "answer" if changed else "rubric")
-        return {**card, "clash": said if changed else str(clash)}
+        return _refused(visit, [each.key for each in seen], clash)
     card = {} if visit["has_next"] else _card(visit)
-    return {**card, "saved": " ".join(f"{each.key}:{each.version}" for each in done)}
+    return {**card, "saved": " ".join(f"{each.key}:{each.version}:{each.act}" for each in done)}
+
+
+def _refused(visit: Visit, keys: Sequence[str], clash: api.Clash) -> Reply:
+    """The same answers as they are now. The page knows what its marker saw of them."""
+    return {**_card(visit, keys), "clash": str(clash)}
 
 
 def undo(visit: Visit) -> Reply:
     seen = seen_in(visit, question_of(visit))
-    api.undo_marks(visit.course, seen, visit.who)
-    return _card(visit, [each.key for each in seen])
+    keys = [each.key for each in seen]
+    try:
+        api.undo_marks(visit.course, seen, visit.who)
+    except api.Clash as clash:
+        return _refused(visit, keys, clash)
+    return _card(visit, keys)
 
 
 def rubric(visit: Visit) -> Reply:
-    rows = zip(visit.all("words"), visit.all("points"), visit.all("id"), strict=False)
-    items = [
-        api.Item(" ".join(words.split()), number(points) or 0, int(number(known) or 0))
-        for words, points, known in rows
-        if words.strip()
-    ]
-    changed = api.set_rubric(visit.course, question_of(visit), items, visit["rubric"])
+    """An edit that reaches any mark is first shown, and saved only as it was `previewed`."""
+    course, question, items = visit.course, question_of(visit), [*_items(visit)]
+    try:
+        edit = preview_rubric(course, question, items, visit["rubric"])
+        if edit.reached and visit["previewed"] != edit.version:
+            return {"preview": visit.render("reached", edit=edit, names=_names(visit))}
+        changed = api.set_rubric(course, question, items, visit["rubric"], edit.version)
+    except api.Clash as clash:
+        return _refused(visit, visit["keys"].split(), clash)
     return {**deal(visit), "changed": changed}
+
+
+def _items(visit: Visit) -> Iterator[api.Item]:
+    rows = zip(visit.all("words"), visit.all("points"), visit.all("id"), strict=False)
+    for typed, points, known in rows:
+        if words := " ".join(typed.split()):
+            if (worth := number(points)) is None:
+                raise api.Problem(f"“{words[:60]}” has no points. If it is worth none, type 0.")
+            yield api.Item(words, worth, int(number(known) or 0))
 
 
 def leave(visit: Visit) -> Reply:

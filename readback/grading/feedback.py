@@ -1,5 +1,6 @@
 """The page that a student gets back. It is made from the outcome, never from a test's source."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
@@ -23,6 +24,7 @@ from readback.reading.pictures import from_file, pasted_in
 
 TEMPLATES = environment(shipped.PACKAGE / "templates")
 MAX_HIGHLIGHTED = 10_000
+DARK = "@media screen and (prefers-color-scheme: dark)"
 _LEXER, _FORMATTER = QuickPythonLexer(), HtmlFormatter(style="friendly")
 
 
@@ -42,9 +44,14 @@ class Part:
 
 @cache
 def page_styles(*names: str) -> Markup:
-    own = [(shipped.PACKAGE / "templates" / name).read_text(encoding="utf-8") for name in names]
-    code = _FORMATTER.get_token_style_defs(".highlight")  # type: ignore[no-untyped-call]
-    return Markup("\n".join([stylesheet("base"), stylesheet("check"), *own, *code]))
+    folder = shipped.PACKAGE / "templates"
+    own = [(folder / name).read_text(encoding="utf-8") for name in (*names, "dark.css")]
+    light, dark = (
+        "\n".join(each.get_token_style_defs(".highlight"))  # type: ignore[no-untyped-call]
+        for each in (_FORMATTER, HtmlFormatter(style="github-dark"))
+    )
+    code = re.sub(r" /\*.*?\*/", "", f"{light}\n{DARK} {{\n{dark}\n}}")
+    return Markup("\n".join([stylesheet("base"), stylesheet("check"), *own, code]))
 
 
 def feedback_page(

@@ -37,21 +37,36 @@ def _words(text: str) -> tuple[int, ...]:
     return tuple(hash(word.casefold()) for word in _WORD.findall(text)[:MAX_WORDS])
 
 
+def _rest(answer: Answer) -> tuple[object, ...]:
+    held = answer.held
+    marked = held.score, held.comment, held.ticks, held.waiting, held.reason, held.by
+    return answer.pictures, answer.refusal, *marked
+
+
+def regroup(answers: Sequence[Answer]) -> list[list[Answer]]:
+    """Answers that were shown together, in their order, by their wording and what they have now.
+
+    One that can no longer be shown as a difference from the first is left out.
+    """
+    first, *others = answers
+    wordings = {(first.text, _rest(first)): [first]}
+    for each in others:
+        is_shown = (each.pictures, each.refusal) == (first.pictures, first.refusal)
+        if is_shown and not (each.is_unsure or first.is_unsure or first.question.is_task):
+            wordings.setdefault((each.text, _rest(each)), []).append(each)
+    return [*wordings.values()]
+
+
 def group(first: Answer, others: Sequence[Answer]) -> list[list[Answer]]:
     """`first` and the answers like it, by wording: as many wordings as can be read at a glance.
 
     They must agree in their pictures, and in any mark or comment that they have already.
     """
-
-    def rest(answer: Answer) -> tuple[object, ...]:
-        held = answer.held
-        return answer.pictures, held.score, held.comment, held.ticks, held.waiting, answer.refusal
-
     if first.question.is_task or first.state == "changed" or first.is_unsure:
         return [[first]]
     wordings = {first.text: [first]}
     for each in others:
-        if each.key != first.key and rest(each) == rest(first) and not each.is_unsure:
+        if each.key != first.key and _rest(each) == _rest(first) and not each.is_unsure:
             wordings.setdefault(each.text, []).append(each)
     rivals = [] if first.question.is_code else list(wordings)[1:]  # In code, any change may matter.
     texts = [text for text in rivals if len(_words(text)) < MAX_WORDS]

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
-from itertools import count
 from typing import Any
 
 from sqlalchemy import Connection, select
@@ -15,18 +14,16 @@ from readback.gradebook.database import writing
 from readback.gradebook.hand_marks import deciding, standing_acts
 from readback.gradebook.record import ChapterRecord
 from readback.gradebook.rows import insert
-from readback.gradebook.rubrics import MAX_ITEMS, Item, Rubric
-from readback.gradebook.tables import GRADE, SUBMISSION, SUBMITTED_NOTEBOOK, RubricRow
+from readback.gradebook.rubrics import Item, Rubric
+from readback.gradebook.tables import GRADE, SUBMISSION, SUBMITTED_NOTEBOOK, MarkRow, RubricRow
 from readback.marking.questions import Answer, Question, Seen, answer_in
+from readback.marking.questions import Clash as Clash
+from readback.marking.rubric_edits import edit_in
 from readback.masters.master import recent_masters
 from readback.term.arrange import MAX_WORDS, one_line
 
 MAX_COMMENT = 10_000
 RUBRICS: Any = RubricRow.__table__
-
-
-class Clash(Problem):
-    """A mark, an answer or the rubric changed after the marker saw it. Nothing was written."""
 
 
 @dataclass(frozen=True)
@@ -88,49 +85,52 @@ def override(course: Course, seen: Seen, score: float | None, reason: str, by: s
 
 
 def undo_marks(course: Course, marked: Sequence[Seen], by: str = "") -> list[Seen]:
-    """Put back what these answers had before their last mark, unless they have changed since."""
+    """Put back what these answers had before their last mark, unless another has come since."""
 
     def act(_: Connection, record: ChapterRecord, answer: Answer) -> None:
-        rows = record.histories[answer.held.student].marks.get(answer.question.place, [])
-        if not standing_acts(rows):
+        if not (acts := standing_acts(_rows(record, answer))):
             raise Problem("This answer has no mark to undo.")
+        before, items = deciding(acts[:-1])[0], answer.question.rubric(record).items
+        if before and {*before.ticks} - {each.id for each in items}:
+            raise Clash("The mark before this one had an item that has left the rubric.")
         _add(record, answer, "undo", by)
 
-    return _act_on(course, marked, act)
+    return _act_on(course, marked, act, undoing=True)
 
 
-def set_rubric(course: Course, asked: Question, items: Sequence[Item], version: str) -> int:
-    """Replace the rubric that had this `version`. Returns how many marks changed with it."""
-    if len(items) > MAX_ITEMS:
-        raise Problem(f"A rubric has {MAX_ITEMS} items at the most, one for each number key.")
+def set_rubric(
+    course: Course, asked: Question, items: Sequence[Item], version: str, previewed: str = ""
+) -> int:
+    """Replace the rubric that had this `version`. Returns how many marks changed with it.
+
+    With the version of a preview, it is refused unless it reaches just the marks that were shown.
+    """
     with updating(course, asked.master.assignment, None) as update:
-        record, old = update.record, asked.rubric(update.record)
-        if old.version != version:
-            raise Clash("Somebody has changed this rubric meanwhile. Look at theirs first.")
-        every = [history.marks.get(asked.place, []) for history in record.histories.values()]
-        ever = {tick for rows in every for row in rows for tick in row.ticks}
-        fresh = count(max([0, *ever, *(each.id for each in (*old.items, *items))]) + 1)
-        new = Rubric(old.worth, tuple(replace(each, id=each.id or next(fresh)) for each in items))
-        for each in new.items:
-            if not 0 < len(each.words.strip()) <= MAX_WORDS or not abs(each.points) <= new.worth:
-                raise Problem(
-                    f"An item needs 1 to {MAX_WORDS} characters, and points from "
-                    f"-{new.worth:g} to {new.worth:g}."
-                )
-        marks = (
-            deciding([r for r in standing_acts(rows) if r.kind == "mark"])[0] for rows in every
-        )
-        used = {tick for given in marks if given for tick in given.ticks}
-        for gone in old.ticked(used - {each.id for each in new.items}):
-            raise Problem(f"“{gone.words}” is ticked on some answers. Give it 0 points instead.")
-        before = _scores(record, asked)
-        _keep(update.db, record, asked, new)
-        return sum(was != now for was, now in zip(before, _scores(record, asked), strict=True))
+        edit = edit_in(update.record, asked, items, version)
+        if previewed not in ("", edit.version):
+            raise Clash("This edit now reaches other marks than those that you saw.")
+        _keep(update.db, update.record, asked, edit.rubric)
+    return edit.changed
 
 
-def _scores(record: ChapterRecord, asked: Question) -> list[float | None]:
-    answers = (answer_in(record, history, asked) for history in record.histories.values())
-    return [each.held.score for each in answers if each]
+def _rows(record: ChapterRecord, answer: Answer) -> list[MarkRow]:
+    return record.histories[answer.held.student].marks.get(answer.question.place, [])
+
+
+def _last_act(record: ChapterRecord, answer: Answer) -> int:
+    """The place in its history of the act that an undo would take back, or 0."""
+    acts = standing_acts(rows := _rows(record, answer))
+    return rows.index(acts[-1]) + 1 if acts else 0
+
+
+def _check_seen(record: ChapterRecord, answer: Answer, seen: Seen, *, undoing: bool) -> None:
+    """An undo takes back one act, whatever the rubric has made of its points since."""
+    if not (undoing and seen.act):
+        if answer.seen != seen:
+            raise Clash("This answer, its mark or its points changed while you were looking at it.")
+    elif (last := _last_act(record, answer)) != seen.act:
+        who = _rows(record, answer)[last - 1 if last > seen.act else -1].by
+        raise Clash(f"{who or 'Somebody'} has changed that mark since.")
 
 
 def _keep(db: Connection, record: ChapterRecord, asked: Question, rubric: Rubric) -> None:
@@ -159,7 +159,7 @@ def _add(record: ChapterRecord, answer: Answer, kind: str, by: str, **facts: Any
 
 
 def _act_on(
-    course: Course, seen: Sequence[Seen], act: Callable[[Connection, ChapterRecord, Answer], None]
+    course: Course, seen: Sequence[Seen], act: Callable[[Connection, ChapterRecord, Answer], None], *, undoing: bool = False
 ) -> list[Seen]:
     done: list[Seen] = []
     chapters = {
@@ -184,11 +184,9 @@ def _act_on(
                     return answer
 
                 answers = [*map(now, theirs)]
-                if [each.seen for each in answers] != theirs:
-                    raise Clash(
-                        "This answer, its mark or its points changed while you were looking at it."
-                    )
+                for answer, each in zip(answers, theirs, strict=True):
+                    _check_seen(update.record, answer, each, undoing=undoing)
                 for answer in answers:
                     act(db, update.record, answer)
-                done += [now(each).seen for each in theirs]
+                done += [replace(a.seen, act=_last_act(update.record, a)) for a in map(now, theirs)]
     return done

@@ -17,6 +17,10 @@ from readback.masters.cells import grade_id
 from readback.masters.master import Master, recent_masters
 
 
+class Clash(Problem):
+    """A mark, an answer or the rubric changed after the marker saw it. Nothing was written."""
+
+
 @dataclass(frozen=True)
 class Question:
     """A cell that has points. `guide` is the master's own: its model answer and mark scheme."""
@@ -72,11 +76,12 @@ class Question:
 
 @dataclass(frozen=True)
 class Seen:
-    """An answer as a marker saw it."""
+    """An answer as a marker saw it. Just after a save, `act` is that one's place in its history."""
 
     question: Question = field(compare=False)
     key: str
     version: str
+    act: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)
@@ -90,6 +95,7 @@ class Answer:
     section: str = ""
     handed_in: datetime | None = None
     result: ResultRow | None = field(default=None, compare=False)
+    has_history: bool = field(default=False, compare=False)
 
     @property
     def refusal(self) -> Flag:
@@ -178,4 +184,5 @@ def answer_in(record: ChapterRecord, history: History, asked: Question) -> Answe
         record.arranged.section(history.student),
         history.submission.timestamp,
         results[-1],
+        place in history.marks,
     )

@@ -34,8 +34,8 @@ def is_accessible(page):
         page.emulate_media(color_scheme=scheme)
         assert page.evaluate(SERIOUS) == []
     size = page.viewport_size
-    page.set_viewport_size({"width": 400, "height": 800})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 400
+    page.set_viewport_size({"width": 380, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
     page.set_viewport_size(size)
     return True
 
@@ -97,11 +97,11 @@ def test_a_term_from_roster_to_export_with_two_markers(page, tmp_path):
         loads = []
         kim.page.on("load", lambda _: loads.append(1))
         hers, his = kim.keys, sam.keys
-        kim.press("a", "Enter")
+        kim.press("=", "Enter")
         hers |= kim.keys
         sam.press("1", "3", "Enter")
         expect(sam.card).to_contain_text("open with Kim")
-        kim.press("a", "Enter")
+        kim.press("=", "Enter")
         expect(kim.card).to_contain_text("Every answer here is marked")
         marked = {
             a.key: (a.held.score, a.held.by) for a in answers(api.Course(root)).values() if a.text
@@ -126,6 +126,11 @@ def test_a_term_from_roster_to_export_with_two_markers(page, tmp_path):
         expect(page.frame_locator("iframe").locator("body")).to_contain_text("Scores")
         press(page, "What needs doing")
         press(page, "Export", "Wrote the grades")
+        for written in (root / "report.html", root / f"feedback/flo/{ONE}/{ONE}.html"):
+            alone = page.context.browser.new_page(bypass_csp=True, color_scheme="dark")
+            alone.set_content(written.read_text("utf-8"))
+            expect(alone.locator("body")).to_have_css("background-color", "rgb(21, 23, 26)")
+            assert is_accessible(alone)
         rows = csv.DictReader(download(page, "Download grades.csv").read_text().splitlines())
         assert {row["id"]: float(row[ONE]) - 7 for row in rows} == scores(api.Course(root)) | {
             "flo": -2
@@ -156,32 +161,42 @@ def test_groups_undo_the_rubric_clashes_and_a_job_that_is_cancelled(page, root, 
         kim.page.set_viewport_size({"width": 1400, "height": 900})
         kim.press(*"No 1", "Enter")
         expect(kim.saved).to_have_text("Saved: 1 of 3 points, for 3 answers.")
-        kim.press("u")
+        kim.press("Control+z")
         expect(kim.saved).to_contain_text("Undone")
         assert not scores(course)
         kim.card.locator(".variant input").uncheck()
-        kim.press("Enter", "2", "q", "Enter")
+        kim.press("Enter", "2", "/", "1", "Enter")
         assert sorted(scores(course).values()) == [1, 1, 1]
         by = answers(course)
         assert by["ada"].held.ticks != by["cy"].held.ticks
         assert {by[each].held.comment for each in ("ada", "bo", "cy")} == {"No 1"}
 
         kim.page.get_by_text("Edit the rubric").click()
+        kim.page.get_by_label("Points of item 1").fill("")
+        kim.press("Enter")
+        expect(kim.failed).to_contain_text("has no points")
         for item in (1, 2):
             kim.page.get_by_label(f"Points of item {item}").fill("0,5")
         kim.page.keyboard.press("Enter")
-        expect(kim.saved).to_contain_text("Marks that changed with it: 3")
+        expect(kim.card).to_contain_text("reaches 3 answers, and changes 3 marks")
+        assert sorted(scores(course).values()) == [1, 1, 1]
+        assert not AXE.exists() or is_accessible(kim.page)
+        press(kim.page, "Save it, with these changes")
+        expect(kim.saved).to_contain_text("Marks changed: 3")
 
         kim, sam = (
             Marker(page.context.browser, address, name, f"&keys={keys['eve']}")
             for name in ("Kim", "Sam")
         )
         expect(sam.card).to_contain_text("Kim has this open too")
-        kim.press("a", "Enter")
+        kim.press("=", "Enter")
         sam.press("0", "Enter", "Enter")
         expect(sam.failed).to_contain_text("Not saved.")
         expect(sam.card).to_contain_text("Kim gave this 3 of 3")
         assert scores(course)["eve"] == 3
+        sam.card.get_by_text("History").click()
+        expect(sam.card.locator(".history")).to_contain_text("Kim gave 3 of 3")
+        assert not AXE.exists() or is_accessible(sam.page)
         sam.page.get_by_role("button", name="Save mine instead").click()
         expect(sam.saved).to_contain_text("Saved: 0 of 3")
 
@@ -195,6 +210,11 @@ def test_groups_undo_the_rubric_clashes_and_a_job_that_is_cancelled(page, root, 
         kim = Marker(page.context.browser, address, "Kim", "&section=A")
         expect(kim.card).to_contain_text("Kim gave an earlier answer 0.5 of 3")
         expect(kim.card.locator("ins")).to_have_text("recent")
+        again = Marker(page.context.browser, address, "Kim", "&section=A")
+        assert again.keys == kim.keys == {keys["ada"]}
+        again.press("=", *"-0.5", *"Close", "Enter")
+        expect(again.saved).to_contain_text("Saved: 1.5 of 3")
+        assert answers(course)["ada"].held.comment == "No 1 Close"
 
 
 def test_a_killed_server_or_a_lost_connection_loses_no_saved_mark(page, root, course):
@@ -216,7 +236,7 @@ def test_a_killed_server_or_a_lost_connection_loses_no_saved_mark(page, root, co
         kim.page.context.set_offline(False)
         kim.press("Enter")
         expect(kim.saved).to_contain_text("Saved: 2 of 3")
-    kim.press("a", "Enter")
+    kim.press("=", "Enter")
     expect(kim.failed).to_contain_text("Not saved.")
     assert sorted(scores(course).values()) == [1, 2]
     with open_desk(root, port):

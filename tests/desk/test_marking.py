@@ -11,6 +11,7 @@ from readback.desk.visit import TEMPLATES
 from readback.gradebook.rubrics import rubric_in
 from readback.marking import likeness
 from readback.marking.history import answer_history
+from readback.marking.rubric_edits import preview_rubric
 from tests.support import assignments as own
 from tests.support import notebooks, routes
 from tests.support.courses import feedback
@@ -253,3 +254,43 @@ def test_an_answers_history_says_who_gave_what(root, course):
     assert [(e.kind, e.score) for e in by_hand] == [("override", 0.5), ("withdrawn", graded.score)]
     page = TEMPLATES.get_template("history.html").module.history(written + automatic, "Asia/Tokyo")
     assert "Say &lt;b&gt;who" in page and "Reason: Asked." in page and "19:00" in page
+
+
+def test_a_rubric_edit_is_saved_only_as_it_was_previewed_and_leaves_undo_working(course):
+    mine = tick(course, "ada", 1, 2)
+    tick(course, "bo", 2)
+    now = pile(course)
+    items = [replace(now.rubric.items[0], points=0.25), *now.rubric.items[1:]]
+    edit = preview_rubric(course, now.question, items, now.rubric.version)
+    assert [(a.held.student, a.held.score, new) for a, new in edit.reached] == [("ada", 2, 1.25)]
+    theirs = tick(course, "cy", 1, by="Sam")
+    with pytest.raises(api.Clash, match="reaches other marks"):
+        api.set_rubric(course, now.question, items, now.rubric.version, edit.version)
+    assert reword(course, *items) == 2
+    api.undo_marks(course, mine)
+    tick(course, "cy", 2, by="Kim")
+    with pytest.raises(api.Clash, match="Kim has changed that mark"):
+        api.undo_marks(course, theirs)
+    assert scores(course) == {"bo": 1, "cy": 1}
+
+
+def test_an_undo_does_not_uncover_a_mark_whose_item_has_gone(course):
+    tick(course, "ada", 1, 3)
+    later = tick(course, "ada", 1)
+    reword(course, *pile(course).rubric.items[:2])
+    with pytest.raises(api.Clash, match="has left the rubric"):
+        api.undo_marks(course, later)
+
+
+@pytest.mark.parametrize(
+    ("adjust", "line"),
+    [
+        (-0.5, 'took this off by hand. <span class="points">-0.5'),
+        (1, 'added this by hand. <span class="points">+1'),
+    ],
+)
+def test_feedback_has_a_line_for_points_beside_the_ticks(course, adjust, line):
+    tick(course, "ada", 1, 2, adjust=adjust)
+    tick(course, "bo", 1, 2)
+    pages = {each: api.student_work(course, each, 1).feedback[ONE] for each in ("ada", "bo")}
+    assert line in pages["ada"] and 'class="rest"' not in pages["bo"]

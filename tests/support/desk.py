@@ -55,10 +55,12 @@ def open_desk(root, port=None):
 
 
 class Marker:
-    """A browser of their own, on the marking page."""
+    """On the marking page, in a browser of their own, or in a tab of the context that is given."""
 
     def __init__(self, browser, address, name, more=""):
-        self.page = browser.new_context(viewport={"width": 1400, "height": 900}).new_page()
+        if hasattr(browser, "new_context"):
+            browser = browser.new_context(viewport={"width": 1400, "height": 900})
+        self.page = browser.new_page()
         self.saved, self.failed = self.page.locator("#saved"), self.page.locator("#failed")
         self.card = self.page.locator("#card")
         self.page.goto(f"{address}/readback/?token={TOKEN}")

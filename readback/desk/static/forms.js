@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{ go?: string, reload?: string, html?: string, upload?: string, error?: string,
- *   saved?: string, clash?: string, changed?: number }} Reply
+ *   saved?: string, clash?: string, changed?: number, preview?: string }} Reply
  */
 
 const PATIENCE_MS = 90_000;
@@ -109,8 +109,12 @@ document.addEventListener("submit", (event) => {
   }
 });
 if (marker instanceof HTMLInputElement) {
-  marker.value = localStorage.getItem("readback-by") ?? "";
-  marker.addEventListener("input", () => localStorage.setItem("readback-by", marker.value));
+  // Each tab has its own name. The last one that was typed is only where a new tab starts.
+  marker.value = sessionStorage.getItem("readback-by") ?? localStorage.getItem("readback-by") ?? "";
+  sessionStorage.setItem("readback-by", marker.value);
+  marker.addEventListener("input", () =>
+    [sessionStorage, localStorage].forEach((each) => each.setItem("readback-by", marker.value)),
+  );
 }
 say("said", sessionStorage.getItem("readback-said") ?? "");
 sessionStorage.removeItem("readback-said");
