@@ -1,0 +1,1 @@
+"""All that a course holds on one student: finding it, exporting it and erasing it."""

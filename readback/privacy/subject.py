@@ -1,0 +1,114 @@
+"""Every name under which a course knows one student."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain
+from pathlib import Path, PurePosixPath
+
+from nbgrader.utils import notebook_hash
+
+from readback.course.folder import Course
+from readback.course.secret import SECRET as COURSES_SECRET
+from readback.errors import Problem
+from readback.files import files_below, sha256
+from readback.gradebook.database import reading
+from readback.gradebook.enrolling import enrolled
+from readback.gradebook.people import id_problem
+from readback.handins.live import alias
+from readback.handins.policy import HandInPolicy
+from readback.lms import canvas, moodle
+from readback.privacy.layout import Layout
+from readback.privacy.rows import Rows, rows_in_copy, rows_of
+from readback.submissions.origin import ORIGIN, read_origin
+from readback.submissions.submission import SECRET, read_receipt
+
+
+class Subject:
+    """They need not be in the gradebook: nbgrader may have removed them, and left their files."""
+
+    def __init__(self, course: Course, student: str) -> None:
+        self.course, self.id, self.layout = course, student, Layout(course)
+        with reading(course) as db:
+            self.rows = rows_of(db, student)
+            people = [each for each in enrolled(db) if each.id != student]
+        self.others = {each.id for each in people}
+        self._ids = {student.casefold(): student} | HandInPolicy(course).ids
+        if not self.rows and (meant := self._ids[student.casefold()]) != student:
+            raise Problem(f"{student!r} is no student's id. Did you mean {meant!r}?")
+        if not self.rows and (problem := id_problem(student)):
+            raise Problem(f"There is no student {student!r}. An id {problem}.")
+        known = self.rows or self._rows_in_copies()
+        details = {name: value or "" for name, value in known.get("student", [{}])[0].items()}
+        self.name = f"{details.get('first_name', '')} {details.get('last_name', '')}".strip()
+        email = details.get("email", "").casefold()
+        self.email = "" if any(each.email.casefold() == email for each in people) else email
+        self._lms_id = details.get("lms_user_id", "")
+        self.keys = {row["id"] for row in known.get("grade", ())}
+        """These stand for their answers in a mark sheet."""
+
+    def _rows_in_copies(self) -> Rows:
+        for copy in sorted(self.course.copies.glob("*.db"), reverse=True):
+            with suppress(Problem, OSError):
+                if rows := rows_in_copy(copy.read_bytes(), self.id):
+                    return rows
+        return {}
+
+    def is_called(self, name: str) -> bool:
+        """By their id in any case, their address or their login, unless that is another's id."""
+        meant = self._ids.get(name) or self._ids.get(name.casefold())
+        is_address = bool(self.email) and name.casefold() == self.email
+        return name not in self.others and (name == self.id or meant == self.id or is_address)
+
+    @cached_property
+    def logins(self) -> set[str]:
+        return {self.id, *filter(self.is_called, filter(None, [*self._ids, self.email]))}
+
+    @cached_property
+    def mention(self) -> re.Pattern[bytes]:
+        names = sorted({*self.logins, self.name} - {""})
+        either = b"|".join(re.escape(each.encode()) for each in names)
+        return re.compile(rb"(?<![A-Za-z0-9])(?<!\w[.-])(?:%b)(?![A-Za-z0-9]|[.-]\w)" % either)
+
+    def aliases(self, assignment: str) -> set[str]:
+        """In live predictions: with the course's secret, and from before there was one."""
+        plain = {sha256(f"{assignment} {each}".encode())[:16] for each in self.logins}
+        if not (self.course.root / COURSES_SECRET).exists():
+            return plain
+        return plain | {alias(self.course, assignment, each) for each in self.logins}
+
+    @cached_property
+    def _files(self) -> list[Path]:
+        theirs = (at for _, at, owner in self.layout.walk() if owner and self.is_called(owner))
+        return [*chain.from_iterable(files_below(each, ()) for each in theirs)]
+
+    @cached_property
+    def released(self) -> set[str]:
+        """The names that their pages of feedback have in the exchange."""
+        receipts = (read_receipt(each.parent) for each in self._files if each.name == SECRET)
+        secrets = {each.get(SECRET, b"").decode("utf-8", "replace") for each in receipts} - {""}
+        notebooks = {each.stem for each in self._files if each.suffix in (".ipynb", ".html")}
+        return {notebook_hash(secret=s, notebook_id=name) for s in secrets for name in notebooks}
+
+    @cached_property
+    def _in_lms(self) -> set[str]:
+        found = {f"canvas {self._lms_id}"}
+        for origin in (read_origin(each.parent) for each in self._files if each.name == ORIGIN):
+            if origin and origin.system != "folder":
+                suffix = "_assignsubmission_file_" if origin.system == "moodle" else ""
+                found.update(_in_download([origin.name + suffix]))
+        return found
+
+    def has_download(self, path: str) -> bool | None:
+        """Whether a file that Canvas or Moodle named is theirs. None if neither named it."""
+        parts = PurePosixPath(path).parts
+        found = {key for at in range(len(parts)) for key in _in_download([*parts[at:]])}
+        return bool(found & self._in_lms) if found else None
+
+
+def _in_download(parts: list[str]) -> Iterator[str]:
+    if placed := moodle.placed(parts):
+        yield f"moodle {placed[0].who} {placed[0].key}"
+    elif placed := canvas.placed(parts):
+        yield f"canvas {placed[0].key}"
