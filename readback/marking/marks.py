@@ -159,7 +159,11 @@ def _add(record: ChapterRecord, answer: Answer, kind: str, by: str, **facts: Any
 
 
 def _act_on(
-    course: Course, seen: Sequence[Seen], act: Callable[[Connection, ChapterRecord, Answer], None], *, undoing: bool = False
+    course: Course,
+    seen: Sequence[Seen],
+    act: Callable[[Connection, ChapterRecord, Answer], None],
+    *,
+    undoing: bool = False,
 ) -> list[Seen]:
     done: list[Seen] = []
     chapters = {

@@ -11,7 +11,7 @@ from tests.support.desk import Marker, answers, open_desk, pile
 
 pytestmark = [pytest.mark.slow, needs_browser]
 OPENINGS = ("Almost there", "Unclear", "2 things are missing", "-1 for units", "3rd line", "0/3 so")
-TURNS = 70
+TURNS = 50
 
 
 def held(course):
@@ -38,6 +38,15 @@ class Player(Marker):
         ticks = tuple(sorted(int(value) for name, value in fields if name == "tick"))
         return sorted(keys), ticks, dict(fields)["comment"]
 
+    @property
+    def choices(self):
+        """Each act, with its weight."""
+        if not self.card.locator("#marks").count():
+            return {"open": 2, "undo": len(self.undoable)}
+        undo, reload = 6 if self.undoable else 0, 3 if self.is_dirty else 0.5
+        usual = {"enter": 1 if self.is_dirty else 4, "save": 8, "edit_rubric": 2, "names": 2}
+        return {**usual, "open": 1, "undo": undo, "reload": reload}
+
     def click(self, name):
         self.page.get_by_role("button", name=name).click()
         self.press()
@@ -49,7 +58,9 @@ class Player(Marker):
         keys = {student: each.key for student, each in answers(self.course).items()}
         wanted = self.dice.choice([("ada", "bo", "cy"), ("ada", "bo", "cy"), ("bo",), ("eve",)])
         address = self.page.url.partition("?")[0]
-        self.page.goto(f"{address}?chapter=1&question=explain&keys={'+'.join(map(keys.get, wanted))}")
+        self.page.goto(
+            f"{address}?chapter=1&question=explain&keys={'+'.join(map(keys.get, wanted))}"
+        )
         self.press()
         self.begin()
         self.undoable.clear()
@@ -98,13 +109,11 @@ class Player(Marker):
         return outcome
 
     def undo(self):
-        if not self.undoable:
-            return self.save()
         (was, mine), before = self.undoable.pop(), given(self.course)
         self.press("Escape", "Control+z")
         is_theirs = mine.items() <= before.items()
         assert given(self.course) == (before | was if is_theirs else before)
-        assert is_theirs or "has changed" in self.failed.inner_text() or self.is_dirty
+        assert is_theirs or "Not undone" in self.failed.inner_text()
         self.begin()
         return "undone" if is_theirs else "not undone"
 
@@ -112,7 +121,9 @@ class Player(Marker):
         before, draft, item = held(self.course), self.draft, self.dice.randint(1, 3)
         points = self.page.get_by_label(f"Points of item {item}")
         self.page.get_by_text("Edit the rubric").click()
-        points.fill(self.dice.choice([p for p in ("0.25", "0.5", "1") if p != points.input_value()]))
+        points.fill(
+            self.dice.choice([p for p in ("0.25", "0.5", "1") if p != points.input_value()])
+        )
         self.click("Save the rubric")
         assert held(self.course) == before
         shown = self.card.locator("#reached td.n").all_inner_texts()
@@ -143,10 +154,9 @@ class Player(Marker):
         return "names"
 
 
-@pytest.mark.parametrize("seed", [1])
+@pytest.mark.parametrize("seed", [1, 2, 3])
 def test_no_mark_or_comment_is_lost_or_changed_unseen(root, course, seed):
     dice, log, outcomes = random.Random(seed), Counter(), Counter()
-    acts = {"enter": 4, "save": 8, "undo": 3, "edit_rubric": 1, "reload": 1, "names": 2, "open": 1}
     with open_desk(root) as address, chromium(1400, 1400) as page:
         context = page.context.browser.new_context(viewport=page.viewport_size)
         players = [Player(context, address, name, course, dice, log) for name in ("Ann", "Bob")]
@@ -155,11 +165,11 @@ def test_no_mark_or_comment_is_lost_or_changed_unseen(root, course, seed):
             player.open()
         for _ in range(TURNS):
             player, before = dice.choice(players), given(course)
-            act = dice.choices([*acts], [*acts.values()])[0]
-            if not player.card.locator("#marks").count() and not (act == "undo" and player.undoable):
-                act = "open"
+            acts = player.choices
+            (act,) = dice.choices([*acts], [*acts.values()])
             outcomes[getattr(player, act)()] += 1
             assert act in ("save", "undo") or given(course) == before
+    print(outcomes)
     in_history = Counter(
         (answer.key, event.by)
         for student, answer in answers(course).items()

@@ -3,7 +3,6 @@
  * each answer that it was made for, so that it never lands unnoticed on somebody else's mark.
  */
 
-/* exported restore */
 const card = /** @type {HTMLElement} */ (document.getElementById("card"));
 const DRAFTS = "readback-drafts";
 /** @type {string[]} Each answer on the card, as `key:version`, when its marker first saw it. */
@@ -97,6 +96,7 @@ function fill(draft) {
  * Put a draft on a card that has just come, if it is for that one.
  * @param {URLSearchParams} [given] @returns {string} What has changed since the draft was made.
  */
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- marking.js calls it.
 function restore(given) {
   const draft = [...(given ? [given] : []), ...storedDrafts()].find(isForCard);
   saw = [...shown(), ...pairsIn(draft?.getAll("saw") ?? [])];

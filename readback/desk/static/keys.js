@@ -3,7 +3,6 @@
  * draft, and are taken back if they turn out to have begun a sentence, as in "2 things are missing".
  */
 
-/* exported catchUp */
 const PAUSE_MS = 2000;
 const COMMANDS = /^(?:[\d= ]|\/\d?|[+-][\d.,]*)*$/;
 const POINTS = /^(?:[\d.,=+ -]|\/\d?)*$/;
@@ -56,6 +55,7 @@ function press(key) {
 }
 
 /** Once the desk has replied. After a refusal, what was typed for the next card is dropped. */
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- marking.js calls it.
 function catchUp() {
   const keys = typedAhead.splice(0);
   run.text = "";
