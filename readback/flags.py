@@ -181,10 +181,10 @@ WORDS = {
         "{lms} is sent every mark, and adds up its own total. Have it drop the lowest marks too, "
         "or take the totals from the export for a spreadsheet."
     ),
-    "missing-zero": "{chapter}: {count} with nothing graded get 0.",
-    "missing-blank": "{chapter}: {count} with nothing graded have no mark.",
-    "unmarked": "{chapter}: {count} have answers not marked yet, which add nothing so far.",
-    "held": "{chapter}: {count} have answers that wait for a marker, so no mark is sent for them.",
+    "missing-zero": "{chapter}: {count} with nothing graded got 0.",
+    "missing-blank": "{chapter}: {count} with nothing graded got no mark.",
+    "unmarked": "{chapter}: for {count}, answers are not marked yet, and add nothing so far.",
+    "held": "{chapter}: for {count}, answers wait for a marker, so no mark is sent for them.",
     "weighted": "{chapter} has the weight {weight:g}, so its marks are out of {points:g}.",
     "weightless": "{chapter} has the weight 0, so no mark is sent for it.",
     "no-master": (

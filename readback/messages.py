@@ -118,9 +118,12 @@ def returned(done: Returned) -> list[str]:
     )
     for each in done.bundles:
         how = SYSTEMS[each.system].HOW_TO_RETURN
-        lines.append(f"Feedback for {len(each.students)} students is in {each.path}. {how}")
+        count = f"{len(each.students)} students" if each.students[1:] else "1 student"
+        lines.append(f"Feedback for {count} is in {each.path}. {how}")
     if done.waiting:
-        cause = f"{len(done.waiting)} have answers not marked yet."
+        cause = (
+            f"{len(done.waiting)} {'have' if done.waiting[1:] else 'has'} answers not marked yet."
+        )
         lines.append(advice(cause, "mark-then-return", chapter=done.assignment))
     if done.ungraded:
         lines.append("Any page in the exchange for work that waits to be graded now says so.")

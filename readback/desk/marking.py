@@ -7,6 +7,7 @@ from typing import Any
 from readback import api
 from readback.desk.visit import File, Reply, Visit, number
 from readback.gradebook.chapters import class_status
+from readback.gradebook.saved_comments import paragraphs, saved_comments
 from readback.grading.feedback import feedback_page
 from readback.grading.marks import Marks
 from readback.marking import likeness
@@ -103,10 +104,9 @@ def _card(visit: Visit, keys: Sequence[str] = ()) -> Reply:
         facts["events"] = has_history and answer_history(course, question, first.held.student)
         others = [each for each in pile.answers if each is not first]
         facts["copies"] = likeness.copies(first, others)
-        comments = (part for each in pile.answers for part in each.held.comment.split("\n\n"))
-        facts["comments"] = [
-            text for text, _ in Counter(filter(None, comments)).most_common(MAX_REUSED)
-        ]
+        used = paragraphs(each.held.comment for each in pile.answers).most_common()
+        saved = saved_comments(course, question.master.assignment, question.place)
+        facts["comments"] = [*dict.fromkeys([*(text for text, _ in used), *saved])][:MAX_REUSED]
     counts = {"total": len(mine), "left": len(waiting)}
     counts["skipped"] = sum(each.key in skipped for each in waiting)
     counts["blank"] = sum(each.state == "blank" for each in mine)
