@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from lab._lesson.lessons import lesson
     from lab._lesson.overview import progress
     from lab._lesson.questions import Choice, Estimate, Guess, Option, Order
+    from lab._ui.reviewing import review
     from lab.real import connect
 
 __all__ = [
@@ -50,6 +51,7 @@ __all__ = [
     "lesson",
     "progress",
     "render_request",
+    "review",
     "say",
     "show",
     "text_of",
@@ -64,6 +66,7 @@ _HOME_OF = {
     "connect": "real",
     "lesson": "_lesson.lessons",
     "progress": "_lesson.overview",
+    "review": "_ui.reviewing",
     **dict.fromkeys(["Choice", "Estimate", "Guess", "Option", "Order"], "_lesson.questions"),
 }
 

@@ -7,7 +7,7 @@ from readback.errors import Problem
 
 PACKAGE = Path(__file__).resolve().parent
 INSTALLED = PACKAGE / "solutions"
-REFERENCE_PAGES = ("glossary.ipynb", "python-refresher.ipynb")
+REFERENCE_PAGES = ("glossary.ipynb", "python-refresher.ipynb", "review.ipynb")
 
 
 def folder(name: str) -> Path:

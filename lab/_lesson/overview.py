@@ -82,9 +82,9 @@ def _how_far(row: ChapterProgress) -> tuple[int, bool, int, bool, bool]:
     return row.passed, row.written, row.committed, row.tried, is_usual
 
 
-def progress(folder: str | Path = ".") -> View:
-    """The chapters in a work folder, or in folders of their own there, with links and progress."""
-    rows, top = [], Path(folder)
+def chapters_in(top: Path) -> list[ChapterProgress]:
+    """Of two copies of a chapter, the one that has come further counts."""
+    rows = []
     for name, paths in by_chapter(top).items():
         copies = []
         for path in paths:
@@ -96,6 +96,12 @@ def progress(folder: str | Path = ".") -> View:
             best = max(copies, key=_how_far)
             others = tuple(each.link for each in copies if each is not best)
             rows.append(replace(best, others=others))
+    return rows
+
+
+def progress(folder: str | Path = ".") -> View:
+    """The chapters in a work folder, or in folders of their own there, with links and progress."""
+    rows = chapters_in(Path(folder))
     text = "\n".join(map(str, rows)) or "There are no chapters in this folder."
     warnings = [
         f"Some of your work in chapter {row.chapter.number} was saved by a newer Readback, and is "

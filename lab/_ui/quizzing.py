@@ -61,6 +61,10 @@ class QuestionBox:
             (button.add_class if picked else button.remove_class)("rb-picked")
         self._locked = locked
 
+    def focus(self) -> None:
+        """Put the keyboard on the number box, or on the first option."""
+        self._inputs[0].focus()
+
     def lock(self) -> None:
         """Take no more answers."""
         self._locked = True

@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 
 from lab._lesson.records import CHECK_MIME
 from lab.checking import CheckFault
+from lab.quiz.trial import faults_of
 from readback.authoring import known
 from readback.authoring.rerunning import unsteady
 from readback.authoring.shape import misfits, unmarkable
@@ -26,6 +27,7 @@ from readback.masters.handout import ANSWER_TAG
 from readback.masters.leaks import RefuseLeaks
 from readback.masters.master import Master, masters_of
 from readback.masters.running import RunAll, errors_in, run_all
+from readback.quiz import bank
 from readback.sandbox.allowance import for_checks
 from readback.sandbox.workers import Workers
 from readback.submissions.submission import Submission
@@ -57,6 +59,19 @@ def tested(course: Course, chapter: str | None = None) -> Iterator[ChapterStep]:
                 )
             for master in masters:
                 yield from _steps(course, master, grader, workers)
+    yield from generators_tested(course, names[0] if chapter else None)
+
+
+def generators_tested(course: Course, chapter: str | None = None) -> Iterator[ChapterStep]:
+    """The course's own quiz generators, for one chapter or for all."""
+    try:
+        bank.generators(course)
+        own = dict.fromkeys(each for _, each in bank.own_generators(course))
+    except Problem as problem:
+        yield ChapterStep(bank.FOLDER, "They load.", [str(problem)])
+        return
+    for each in (each for each in own if chapter in (None, each.chapter)):
+        yield ChapterStep(bank.FOLDER, f"{each.id} makes fair questions.", faults_of(each))
 
 
 def _steps(

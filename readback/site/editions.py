@@ -58,6 +58,7 @@ def hosted(contents: Contents, url: str) -> dict[str, bytes]:
     """The site's `hosted/` folder. Its wheel keeps one name, so that old copies go on working."""
     wheel = slim.wheel("readback-lab", slim.package("lab"), slim.LAB_NEEDS, version="1")
     files = {**contents.files, wheel.filename: wheel.content}
+    del files["review.ipynb"]  # A hosted notebook has no folder of chapters to look at.
     for at in contents.notebooks:
         folder = posixpath.dirname(at)
         beside = {

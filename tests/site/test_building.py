@@ -21,7 +21,7 @@ from tests.support.site import hosting
 
 def test_no_notebook_in_the_browser_needs_pip_or_a_terminal():
     files = editions.in_browser(contents.self_study(), "")
-    pages = ("start", "harness", "glossary", "python-refresher")
+    pages = ("start", "harness", "glossary", "python-refresher", "review")
     assert files.keys() == {f"{name}.ipynb" for name in (*chapters.ids(), *pages)}
     for name, raw in files.items():
         assert not [word for word in (b"%pip", b"terminal", b"readback start") if word in raw], name
