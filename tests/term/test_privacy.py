@@ -21,12 +21,13 @@ from readback.privacy import erase
 from readback.privacy.erase import erase_student
 from readback.privacy.export import export_student
 from readback.privacy.holdings import student_holdings
+from tests.released.fixtures import unpack
 from tests.support import notebooks
-from tests.support.courses import configure, new_course, open_gradebook, readback
+from tests.support.courses import configure, needs_exchange, new_course, open_gradebook, readback
 from tests.support.desk import answers, tick
 from tests.support.notebooks import ONE
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, needs_exchange]
 ROSTER = """id,first_name,last_name,email,lms_user_id
 Zelda.Q,Zelda,Quokka,zq77@made-up.example,
 zelda.q2,Wilma,Wombat,wilma@made-up.example,
@@ -227,3 +228,32 @@ def test_the_command_lists_asks_and_names_what_it_cannot_reach(root):
     assert (root / "own.xlsx").read_bytes() == own and not (root / "submitted" / "xavi").exists()
     for typed, why in (("xavi", "nothing on xavi"), ("YUKI", "mean 'yuki'"), ("..", "no student")):
         assert why in readback(root, "student", "erase", typed, "--yes", ok=False).stderr
+
+
+def test_a_student_is_erased_from_a_course_that_has_no_record_yet(tmp_path):
+    course = api.Course(root := unpack("course", tmp_path, "f7509c0"))
+    before = api.export(course).scores
+    dropped = next(each.id for each in api.students(course) if each.dropped)
+    for student in (dropped, min(before)):
+        assert found_in(root, student.encode())
+        erase_student(course, student)
+        assert {*found_in(root, student.encode())} <= {"nbgrader_config.py"}
+    assert api.export(course).scores == {s: before[s] for s in sorted(before)[1:]}
+
+
+def test_folders_are_found_by_the_courses_own_structure(tmp_path):
+    root = new_course(tmp_path / "course")
+    structure = "{nbgrader_step}/{assignment_id}/{student_id}"
+    configure(root, f"c.CourseDirectory.directory_structure = {structure!r}")
+    configure(root, f"c.CourseDirectory.feedback_directory = {str(tmp_path / 'out')!r}")
+    theirs = [root / "submitted" / ONE / each for each in ("7", ".earlier/7", ".7.partial")]
+    theirs.append(tmp_path / "out" / ONE / "7")
+    kept = [root / "submitted" / ONE / "17" / "7", root / "source" / ONE / "7"]
+    for folder in (*theirs, *kept):
+        folder.mkdir(parents=True)
+        (folder / "a.csv").write_text("id\n7\n")
+    (root / "grades.csv").write_bytes("id;mark\r\n17;7\r\n7;3\r\n".encode("utf-16"))
+    erase_student(api.Course(root), "7")
+    assert not any(each.exists() for each in theirs)
+    assert all((each / "a.csv").read_text() == "id\n7\n" for each in kept)
+    assert (root / "grades.csv").read_bytes() == "id;mark\r\n17;7\r\n".encode("utf-16")
