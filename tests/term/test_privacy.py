@@ -257,3 +257,21 @@ def test_folders_are_found_by_the_courses_own_structure(tmp_path):
     assert not any(each.exists() for each in theirs)
     assert all((each / "a.csv").read_text() == "id\n7\n" for each in kept)
     assert (root / "grades.csv").read_bytes() == "id;mark\r\n17;7\r\n".encode("utf-16")
+
+
+def test_of_two_namesakes_in_moodles_zips_only_one_goes(tmp_path):
+    course = api.Course(root := new_course(tmp_path / "course"))
+    texts = {41: "marzipan", 42: "nougat"}
+    files = {f"Sam Lee_{n}_assignsubmission_file/w.ipynb": work(texts[n]) for n in texts}
+    (root / "moodle.zip").write_bytes(zipped(files))
+    (root / "sheet.csv").write_text(
+        "Identifier,Full name,Email address\n"
+        + "".join(f"Participant {n},Sam Lee,sam{n}@made-up.example\n" for n in texts)
+    )
+    api.roster(course, root / "sheet.csv")
+    api.grade(course, 1, download=root / "moodle.zip", worksheet=root / "sheet.csv")
+    api.return_feedback(course, 1)
+    kept = found_in(root, b"nougat")
+    erase_student(course, "sam41")
+    assert found_in(root, b"marzipan|sam41|Lee_41") == []
+    assert {n for n in kept if "gradebook" not in n} <= {*found_in(root, b"nougat")}
