@@ -1,5 +1,7 @@
 """How soon the desk shows the next answer, and each page, for a large made-up class.
 
+The grid is timed once that class has been through every chapter.
+
 python -m benchmarks.desk [--size 1000]
 """
 
@@ -9,10 +11,12 @@ import random
 import statistics
 import sys
 import tempfile
+import time
 from importlib import import_module
 from pathlib import Path
 
 from benchmarks.made_up_class import hand_in
+from benchmarks.made_up_term import finish_term
 from readback import api, shipped
 from readback.course.init import create
 from readback.demo.students import CHAPTER
@@ -48,6 +52,34 @@ def graded_class(root: Path, size: int) -> api.Course:
     return course
 
 
+def time_grid(course: api.Course, size: int) -> float:
+    """A mark changes before each load, and the grid must show it. Returns the slowest, in ms."""
+    finish_term(course, size)
+    api.set_late_policy(course, late_percent_per_day=10, late_days=3)
+    api.set_drop_lowest(course, 2)
+    times, looked = [], []
+    with desk.open_desk(course.root) as address, browser.chromium() as page:
+        page.set_default_timeout(120_000)
+        started = time.monotonic()
+        page.goto(f"{address}/readback/?token={browser.TOKEN}")
+        print(f"Every chapter. The desk first adds up for {time.monotonic() - started:.1f} s.")
+        for number, sort in enumerate(["", "total", "days", "in:02-roles", ""]):
+            desk.tick(course, f"made-up-{number:04}", 1 + number % 2, adjust=0.125)
+            page.goto(f"{address}/readback/class?sort={sort}")
+            times.append(page.evaluate(SHOWN))
+            rows = page.locator("tbody tr").all_inner_texts()
+            page.locator("#looking:empty").wait_for(state="attached")
+            looked.append(page.evaluate("performance.now()"))
+            total = api.term_status(course, [who := f"made-up-{number:04}"])[who].total
+            assert sort or f"{round(total.points, 2):g} of {total.out_of:g}" in rows[number]
+        print(f"/class: {', '.join(f'{each:.0f}' for each in times)} ms")
+        print(f"It has looked for new work after {max(looked):.0f} ms at most.")
+        for name in ("", "student?student=made-up-0007"):
+            page.goto(f"{address}/readback/{name}")
+            print(f"/{name}: {page.evaluate(SHOWN):.0f} ms")
+    return float(max(times))
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=1000)
@@ -79,6 +111,7 @@ def main() -> int:
                 marker.page.evaluate("times.at(-1)")
             times = marker.page.evaluate("Promise.all(times)")
         saved = len(desk.scores(course)) - size // 2
+        slowest = max(slowest, time_grid(course, size))
     quick = sum(each <= NEXT_MS for each in times)
     print(
         f"Next answer: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms, "

@@ -39,6 +39,7 @@ from readback.term.dry_run import CellChange, Change, DryRun, dry_run
 from readback.term.export import Exported, export
 from readback.term.feedback import Bundle, Returned, return_feedback
 from readback.term.grade import grade
+from readback.term.grid import Grid, GridRow, grid
 from readback.term.next_term import NewTerm, new_term
 from readback.term.overview import Stage, overview, statuses
 from readback.term.policies import set_drop_lowest, set_late_days, set_late_policy
@@ -61,6 +62,8 @@ __all__ = [
     "Exported",
     "Flag",
     "GradebookLost",
+    "Grid",
+    "GridRow",
     "Item",
     "Mark",
     "MarkSheet",
@@ -104,6 +107,7 @@ __all__ = [
     "export_marks",
     "extend",
     "grade",
+    "grid",
     "import_marks",
     "live",
     "mark",

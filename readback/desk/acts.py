@@ -2,16 +2,24 @@
 
 from collections.abc import Callable
 from datetime import date
+from pathlib import Path
 
 from readback import api, messages
+from readback.desk.grid import lookforwork
 from readback.desk.marking import question_of, seen_in
 from readback.desk.pages import job_of
 from readback.desk.state import Output
 from readback.desk.visit import SAVED, Reply, Visit, number, start
 from readback.gradebook import database
+from readback.gradebook.lateness import MOST
 from readback.report.page import usual_place
 from readback.term.export import usual_name
+from readback.term.next_term import A_YEAR
 from readback.term.release import deadline_in
+
+
+def _made(visit: Visit, lines: list[str], *files: Path) -> Output:
+    return Output(lines, visit.desk.uploads.as_made(*files))
 
 
 def release(visit: Visit) -> Reply:
@@ -51,7 +59,7 @@ def grade(visit: Visit) -> Reply:
 def giveback(visit: Visit) -> Reply:
     def work(monitor: api.Monitor) -> Output:
         done = api.return_feedback(visit.course, visit.chapter, monitor=monitor)
-        return Output(messages.returned(done), [each.path for each in done.bundles])
+        return _made(visit, messages.returned(done), *(each.path for each in done.bundles))
 
     return start(visit, "Return", work)
 
@@ -62,7 +70,7 @@ def report(visit: Visit) -> Reply:
 
     def work(monitor: api.Monitor) -> Output:
         api.report(visit.course, chapter, to=path, names=names, monitor=monitor)
-        return Output([], [path])
+        return _made(visit, [], path)
 
     return start(visit, "Report", work)
 
@@ -76,7 +84,7 @@ def export(visit: Visit) -> Reply:
         done = api.export(
             visit.course, chapters, to=path, form=form, zeros=zeros, out_of=out_of, monitor=monitor
         )
-        return Output(messages.exported(done), [path, *done.more])
+        return _made(visit, messages.exported(done), path, *done.more)
 
     return start(visit, "Export", work)
 
@@ -86,7 +94,7 @@ def sheetout(visit: Visit) -> Reply:
 
     def work(_: api.Monitor) -> Output:
         done = api.export_marks(visit.course, visit.chapter, path, names=not visit["no_names"])
-        return Output(messages.marks_exported(done), [path])
+        return _made(visit, messages.marks_exported(done), path)
 
     return start(visit, "Spreadsheet for", work)
 
@@ -104,6 +112,21 @@ def backup(visit: Visit) -> Reply:
         return Output(messages.backed_up(done), [path])
 
     return start(visit, "Back up", work)
+
+
+def newterm(visit: Visit) -> Reply:
+    if not (name := visit["folder"].strip()):
+        raise api.Problem("Name a folder for next term's course.")
+    folder, days = visit.course.root.parent / Path(name).expanduser(), number(visit["days"])
+    if days is not None and days % 1:
+        raise api.Problem("Deadlines move by a whole number of days.")
+
+    def work(monitor: api.Monitor) -> Output:
+        shift = A_YEAR if days is None else int(days)
+        done = api.new_term(visit.course, folder, shift_days=shift, monitor=monitor)
+        return Output(messages.carried_over(done))
+
+    return start(visit, "Next term", work)
 
 
 def bringback(visit: Visit) -> Reply:
@@ -130,9 +153,37 @@ def weigh(visit: Visit) -> Reply:
     return SAVED
 
 
-def extend(visit: Visit) -> Reply:
-    api.extend(visit.course, visit["student"], visit["chapter"], visit["until"], visit.who)
+def droplowest(visit: Visit) -> Reply:
+    api.set_drop_lowest(visit.course, visit["rule"], visit.who)
     return SAVED
+
+
+def latepolicy(visit: Visit) -> Reply:
+    wanted: dict[str, float | None] = {
+        name: number(visit[name].strip().removesuffix("%")) for name in MOST
+    }
+    api.set_late_policy(visit.course, visit["chapter"] or None, by=visit.who, **wanted)
+    return SAVED
+
+
+def latedays(visit: Visit) -> Reply:
+    api.set_late_days(visit.course, visit["student"], number(visit["days"]), visit.who)
+    return SAVED
+
+
+def missing(visit: Visit) -> Reply:
+    points, reason = number(visit["points"]), visit["reason"]
+    api.mark_missing(visit.course, visit["student"], visit.chapter, points, reason, visit.who)
+    return SAVED
+
+
+def extend(visit: Visit) -> Reply:
+    if not (chapter := visit["chapter"]):
+        raise api.Problem("Choose the chapter that this extension is for.")
+    api.extend(visit.course, visit["student"], chapter, visit["until"], visit.who)
+    which = "every chapter" if chapter == "*" else visit.chapter
+    how = "is saved" if visit["until"].strip() else "is taken back"
+    return {"reload": f"The extension for {which} {how}."}
 
 
 def excuse(visit: Visit) -> Reply:
@@ -156,5 +207,6 @@ ACTS: dict[str, Callable[[Visit], Reply]] = {
     for act in (
         *(release, grade, giveback, report, export, sheetout, sheetin, progress),
         *(weigh, extend, excuse, section, override, backup, bringback),
+        *(droplowest, latepolicy, latedays, missing, newterm, lookforwork),
     )
 }

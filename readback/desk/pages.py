@@ -3,14 +3,22 @@
 from collections.abc import Callable
 
 from readback import api, messages
+from readback.desk import grid
 from readback.desk.state import Job
 from readback.desk.visit import File, Visit
 from readback.files import zipped
 from readback.gradebook import copies
-from readback.gradebook.database import marks_elsewhere
+from readback.gradebook.arrangements import Arrangements
+from readback.gradebook.database import marks_elsewhere, reading
+from readback.marking.student import student_named
 from readback.student import services
 from readback.submissions.origin import ORIGIN
 from readback.submissions.submission import SECRET, TIMESTAMP
+
+
+def _arranged(visit: Visit, *students: str) -> Arrangements:
+    with reading(visit.course) as db:
+        return Arrangements(db, visit.course, students)
 
 
 def home(visit: Visit) -> str:
@@ -19,6 +27,7 @@ def home(visit: Visit) -> str:
         "home",
         stages=api.overview(course),
         people=[each for each in api.students(course) if not each.dropped],
+        arranged=_arranged(visit),
         job=jobs[-1] if jobs else None,
         warnings=marks_elsewhere(course),
         copied=next(map(copies.made_at, copies.recent(course)), None),
@@ -34,6 +43,7 @@ def chapter(visit: Visit) -> str:
     return visit.render(
         "chapter",
         terms=terms,
+        arranged=_arranged(visit),
         shown=messages.SHOWN,
         stage=stage,
         questions=questions,
@@ -42,13 +52,19 @@ def chapter(visit: Visit) -> str:
 
 
 def student(visit: Visit) -> str:
-    course = visit.course
-    chapters = course.assignments()
-    released = [name for name in chapters if course.path("release", name).is_dir()]
-    shown = visit["chapter"] or (released or chapters[:1] or [""])[-1]
-    work = api.student_work(course, visit["student"], shown)
-    files = sorted(work.files.keys() - {SECRET, TIMESTAMP, ORIGIN})
-    return visit.render("student", work=work, files=files, chapters=chapters)
+    """Their whole term, and one chapter of it if the address names one."""
+    course, who = visit.course, visit["student"]
+    person = student_named(course, who)
+    work = api.student_work(course, who, visit.chapter) if visit["chapter"] else None
+    return visit.render(
+        "student",
+        person=person,
+        term=None if work else api.term_status(course, [who])[who],
+        arranged=_arranged(visit, who),
+        chapters=course.assignments(),
+        work=work,
+        files=sorted(work.files.keys() - {SECRET, TIMESTAMP, ORIGIN}) if work else [],
+    )
 
 
 def handin(visit: Visit) -> File:
@@ -91,11 +107,14 @@ def job(visit: Visit) -> str:
 def made(visit: Visit) -> File:
     result = job_of(visit).result
     for path in (each for each in (result.files if result else ()) if each.name == visit["file"]):
+        if not path.exists():
+            raise api.Problem("That file is no longer kept. Make it again.")
         return File(path.name, path, show=path.suffix == ".html" and not visit["save"])
     raise api.Problem("That step made no such file.")
 
 
 PAGES: dict[str, Callable[[Visit], str | File]] = {
     "": home,
+    "class": grid.page,
     **{f.__name__: f for f in (chapter, student, handin, feedback, handout, job, made)},
 }

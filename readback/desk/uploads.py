@@ -1,4 +1,4 @@
-"""Uploaded files, kept until newer ones come or the server stops."""
+"""Uploads, and copies of the files that jobs made, kept until newer ones come or the desk stops."""
 
 import re
 import secrets
@@ -10,13 +10,14 @@ from readback.api import Problem
 from readback.lms.tables import MAX_MB
 
 LIMITS_MB = {"roster": MAX_MB, "marks": MAX_MB, "worksheet": MAX_MB, "download": 1_000}
-KEPT = 8
+KEPT, JOBS_KEPT = 8, 20
 
 
 class Uploads:
     def __init__(self) -> None:
         self._folder = TemporaryDirectory(prefix="readback-uploads-")
         self._files: dict[str, Path] = {}
+        self._made: list[Path] = []
 
     def new(self, name: str) -> Path:
         while len(self._files) >= KEPT:
@@ -27,6 +28,14 @@ class Uploads:
             re.sub(r"[^\w .()-]", "_", name)[-60:].strip(". ") or "file"
         )
         return self._files[folder.name]
+
+    def as_made(self, *files: Path) -> list[Path]:
+        """Copies of one job's files, which a later job that writes the same ones leaves alone."""
+        while len(self._made) >= JOBS_KEPT:
+            shutil.rmtree(self._made.pop(0), ignore_errors=True)
+        self._made.append(folder := Path(self._folder.name, secrets.token_hex(8)))
+        folder.mkdir(parents=True)
+        return [shutil.copyfile(each, folder / each.name) for each in files]
 
     def find(self, token: str) -> Path:
         if token not in self._files:

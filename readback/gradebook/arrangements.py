@@ -1,11 +1,11 @@
 """What has been arranged for students and chapters, at the desk, in the config or in Canvas."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, Literal
 
-from sqlalchemy import Connection, func, or_, select
+from sqlalchemy import Connection, exists, or_, select
 
 from readback.course.folder import Course
 from readback.gradebook.drop_rules import as_typed, parse_drop_rules
@@ -43,12 +43,15 @@ Kind = Literal[
 Whose = tuple[str | None, str | None]
 """An assignment and a student. None stands for all."""
 TABLE: Any = ArrangementRow.__table__
+FEW = 500
+"""Up to so many students are asked for by name."""
 
 
 class Arrangements:
     """As they were at one moment. It needs no open gradebook after that."""
 
-    def __init__(self, db: Connection, course: Course) -> None:
+    def __init__(self, db: Connection, course: Course, only: Collection[str] | None = None) -> None:
+        """With `only`, late days can be told for those students alone."""
         self.course = course
         rows: Any = db.execute(TABLE.select()).all()
         self.rows: dict[tuple[str, str | None, str | None], ArrangementRow] = {
@@ -71,7 +74,7 @@ class Arrangements:
         self.has_bank = bool(course.settings.late_days) or any(
             kind == "late_days" and not assignment for kind, assignment, _ in self.rows
         )
-        self.late_hand_ins = maybe_late(db) if self.has_bank else {}
+        self.late_hand_ins = maybe_late(db, only) if self.has_bank else {}
         """They decide where late days are spent, so with no bank none are read."""
 
     def get(
@@ -161,22 +164,26 @@ class Arrangements:
         return Due(deadline + extra_time(granted, deadline), grace)
 
 
-def maybe_late(db: Connection) -> dict[str, dict[str, datetime]]:
+def maybe_late(
+    db: Connection, only: Collection[str] | None = None
+) -> dict[str, dict[str, datetime]]:
     """By student and chapter, when the last work came, unless that was plainly on time."""
     attempts: Any = AttemptRow.__table__
-    last = select(func.max(attempts.c.id)).group_by(attempts.c.assignment, attempts.c.student)
-    own_dates = ASSIGNMENT.c.name.in_(select(TABLE.c.assignment).filter_by(kind="due"))
-    ours = select(attempts.c.student, ASSIGNMENT.c.name, attempts.c.time)
-    ours = ours.join_from(attempts, ASSIGNMENT).where(attempts.c.id.in_(last))
-    ours = ours.where(or_(attempts.c.time > ASSIGNMENT.c.duedate, own_dates))
+    other, name, deadline = attempts.alias(), ASSIGNMENT.c.name, ASSIGNMENT.c.duedate
+
+    def none_of(student: Any, *more: Any) -> Any:
+        return ~exists().where(other.c.assignment == name, other.c.student == student, *more)
+
+    own_dates = name.in_(select(TABLE.c.assignment).filter_by(kind="due"))
+    ours = select(attempts.c.student, name, attempts.c.time).join_from(attempts, ASSIGNMENT)
+    ours = ours.where(or_(attempts.c.time > deadline, own_dates))
+    ours = ours.where(none_of(attempts.c.student, other.c.id > attempts.c.id))
     # Stock nbgrader's work has no attempt until the record next takes it in.
-    stock = select(SUBMISSION.c.student_id, ASSIGNMENT.c.name, SUBMISSION.c.timestamp)
-    stock = stock.join_from(SUBMISSION, ASSIGNMENT).where(
-        SUBMISSION.c.timestamp > ASSIGNMENT.c.duedate,
-        ~select(attempts.c.id)
-        .filter_by(assignment=ASSIGNMENT.c.name, student=SUBMISSION.c.student_id)
-        .exists(),
-    )
+    whose, handed_in = SUBMISSION.c.student_id, SUBMISSION.c.timestamp
+    stock = select(whose, name, handed_in).join_from(SUBMISSION, ASSIGNMENT)
+    stock = stock.where(handed_in > deadline, none_of(whose))
+    if only is not None and len(only) <= FEW:
+        ours, stock = ours.where(attempts.c.student.in_(only)), stock.where(whose.in_(only))
     found: dict[str, dict[str, datetime]] = {}
     for student, assignment, time in db.execute(ours.union_all(stock)):
         if time:

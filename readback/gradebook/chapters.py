@@ -163,7 +163,7 @@ def show_penalties(course: Course, only: Collection[str] | None = None, but: str
         ASSIGNMENT.join(SUBMISSION).join(SUBMITTED_NOTEBOOK)
     )
     with reading(course) as db:
-        pairs = {(name, student) for student, late in maybe_late(db).items() for name in late}
+        pairs = {(name, student) for student, late in maybe_late(db, only).items() for name in late}
         penalised = shown.where(SUBMITTED_NOTEBOOK.c.late_submission_penalty > 0)
         pairs |= {(name, student) for name, student in db.execute(penalised)}
     for name in sorted({name for name, _ in pairs} - {but}):

@@ -33,7 +33,7 @@ class Student(Person):
 def students(course: Course) -> list[Student]:
     """Everyone in the gradebook, with their sections, and whether they have been dropped."""
     with reading(course) as db:
-        people, arranged = enrolled(db), Arrangements(db, course)
+        people, arranged = enrolled(db), Arrangements(db, course, only=())
     return [
         Student(
             **vars(each) | {"section": arranged.section(each.id)},

@@ -114,7 +114,8 @@ def check_late_setting(name: LateSetting, value: object) -> None:
     number = value if isinstance(value, int | float) and not isinstance(value, bool) else -1
     if not 0 <= number <= MOST[name] or (whole and number % 1):
         kind = "a whole number" if whole else "a number"
-        raise Problem(f"{value!r} is not {kind} from 0 to {MOST[name]:,}.")
+        typed = f"{value:g}" if isinstance(value, float) else repr(value)
+        raise Problem(f"{typed} is not {kind} from 0 to {MOST[name]:,}.")
 
 
 def late_policies(settings: Readback, known: list[str]) -> dict[str, dict[str, float]]:

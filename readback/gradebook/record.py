@@ -10,7 +10,7 @@ from sqlalchemy import Connection, func, select
 
 from readback.course.folder import Course
 from readback.flags import NO_FLAG, OUR_TROUBLE, UNREAD, Flag
-from readback.gradebook.arrangements import Arrangements
+from readback.gradebook.arrangements import FEW, Arrangements
 from readback.gradebook.hand_marks import Held, deciding, earlier_answer, score_of, share
 from readback.gradebook.rows import last_id
 from readback.gradebook.rubrics import Item, Rubric
@@ -39,8 +39,6 @@ from readback.masters.master import Master
 New = TypeVar("New", bound=Numbered)
 APPENDED = (AttemptRow, ResultRow, MarkRow, DeliveryRow)
 MARKS = MarkRow.__table__
-FEW = 500
-"""Up to so many students are asked for by name."""
 
 
 @cache
@@ -111,7 +109,7 @@ class ChapterRecord:
     ) -> None:
         self.course, self.assignment = course, assignment
         self.masters = {master.name: master for master in masters}
-        self.arranged = Arrangements(db, course)
+        self.arranged = Arrangements(db, course, only)
         self.enrolled: set[str] = {*db.scalars(select(STUDENT.c.id))}
         self.histories = {
             student: History(student, student in self.enrolled)

@@ -30,7 +30,7 @@ class StudentTerm:
 def term_status(course: Course, only: Collection[str] | None = None) -> dict[str, StudentTerm]:
     """By id, for the class or `only` some students. Nothing is written."""
     with reading(course) as db:
-        arranged = Arrangements(db, course)
+        arranged = Arrangements(db, course, only)
         if only is None:
             only = {each.id for each in enrolled(db)} - arranged.dropped
     chapters = {n: class_status(course, n, only).students for n in chapters_with_work(course)}

@@ -27,10 +27,15 @@ class StudentWork:
     extensions: dict[str, str] = field(default_factory=dict)
 
 
-def student_work(course: Course, student: str, chapter: str | int) -> StudentWork:
-    """With today's marks, late policy and feedback. Nothing is written."""
+def student_named(course: Course, student: str) -> Student:
     if not (person := next((each for each in students(course) if each.id == student), None)):
         raise Problem(f"There is no student {student!r}. Give the id that exports show.")
+    return person
+
+
+def student_work(course: Course, student: str, chapter: str | int) -> StudentWork:
+    """With today's marks, late policy and feedback. Nothing is written."""
+    person = student_named(course, student)
     alone = class_status(course, assignment := course.assignment(chapter), [student])
     record, status = alone.record, alone.students[student]
     work = StudentWork(person, status, record.arranged.get("excuse", assignment, student))

@@ -6,9 +6,8 @@ from datetime import datetime
 
 from readback.course.folder import Course
 from readback.errors import Problem
-from readback.gradebook.arrangements import Arrangements
-from readback.gradebook.chapters import ClassStatus, chapters_with_work, class_status
-from readback.gradebook.database import reading
+from readback.gradebook.briefs import Brief, Briefs
+from readback.gradebook.chapters import chapters_with_work, class_status
 from readback.gradebook.status import Status
 
 
@@ -44,29 +43,22 @@ def statuses(course: Course, chapter: str | int) -> dict[str, Status]:
 def overview(course: Course, chapter: str | int | None = None) -> list[Stage]:
     """Each chapter, or one. Nothing is written."""
     in_source, with_work = course.assignments(), chapters_with_work(course)
-    with reading(course) as db:
-        arranged = Arrangements(db, course)
+    arranged = (briefs := Briefs(course)).arranged
     stages = []
     for name in [course.assignment(chapter)] if chapter else sorted({*in_source, *with_work}):
         released, deadline = course.path("release", name).is_dir(), arranged.deadlines.get(name)
         stages.append(Stage(name, released, deadline, arranged.weight(name), name in in_source))
         if released or name in with_work or course.students("submitted", name):
             try:
-                _count(stages[-1], class_status(course, name))
+                _count(stages[-1], briefs.of(name))
             except Problem as problem:
                 stages[-1].problem = problem.message
     return stages
 
 
-def _count(stage: Stage, everyone: ClassStatus) -> None:
-    counted = [each for each in everyone.students.values() if not each.left_out]
+def _count(stage: Stage, briefs: dict[str, Brief]) -> None:
+    counted = [each for _, each in sorted(briefs.items()) if not each.left_out]
     stage.graded = sum(each.state in ("to mark", "marked") for each in counted)
-    stage.to_grade = sum(bool(each.ungraded) for each in counted)
+    stage.to_grade = sum(each.state == "ungraded" for each in counted)
     stage.to_return = sum(each.to_return for each in counted)
-    stage.to_mark = Counter(
-        "/".join(place) if len(everyone.masters) > 1 else place.cell
-        for each in counted
-        if not each.excused
-        for place, held in each.cells.items()
-        if held.key and held.waiting
-    )
+    stage.to_mark = Counter(question for each in counted for question in each.to_mark)

@@ -109,7 +109,7 @@ def test_a_term_from_roster_to_export_with_two_markers(page, tmp_path):
         assert marked == dict.fromkeys(hers, (3, "Kim")) | dict.fromkeys(his, (2, "Sam"))
         assert not loads and not any(each.page.evaluate("window.hacked") for each in (kim, sam))
 
-        page.goto(f"{address}/readback/student?student=flo")
+        page.goto(f"{address}/readback/student?student=flo&chapter=1")
         page.get_by_label("New mark for memory").fill("1")
         page.get_by_label("Reason for memory").fill("On appeal.")
         press(page, "Set memory", "5 of 12")

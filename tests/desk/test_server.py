@@ -1,7 +1,10 @@
 """Who gets in, and what a request may do, on a real server."""
 
+import csv
 import http.client
+import json
 import shutil
+import time
 from urllib.parse import urlencode
 
 import pytest
@@ -102,3 +105,25 @@ def test_a_gradebook_that_is_restored_under_the_server_is_the_one_in_use(served)
     (root / "back-up").replace(root / "gradebook.db")
     assert ask("POST", "weigh", "chapter=1&weight=2", **LOGGED_IN)[0] == 200
     assert api.overview(api.Course(root))[0].weight == 2
+
+
+def job_page(ask, act, form):
+    address = json.loads(ask("POST", act, form, **LOGGED_IN)[2])["go"].removeprefix("./")
+    while "data-watch" in (page := ask("GET", address, **LOGGED_IN)[2]).partition("<script")[0]:
+        time.sleep(0.05)
+    return address.removeprefix("job?"), page
+
+
+def test_a_jobs_page_gives_the_file_that_that_job_made(served):
+    _, ask = served
+    jobs = [job_page(ask, "export", f"form=csv&out_of={most}")[0] for most in (120, 1200)]
+    first, second = (ask("GET", f"made?{job}&file=grades.csv", **LOGGED_IN)[2] for job in jobs)
+    marks = [float(next(csv.DictReader(each.splitlines()))[ONE]) for each in (first, second)]
+    assert marks[1] == 10 * marks[0] > 0
+
+
+def test_the_desk_makes_next_terms_course_beside_this_one(served):
+    root, ask = served
+    assert "moved by 7 days" in job_page(ask, "newterm", "folder=spring&days=7")[1]
+    assert api.overview(api.Course(root.parent / "spring"))[0].deadline.day == 19
+    assert "is not empty" in job_page(ask, "newterm", "folder=spring")[1]

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from readback import api
+from readback.gradebook import arrangements
 from readback.gradebook.record import ChapterRecord
 from readback.gradebook.status import Status
 from readback.handins.inbox import Inbox
@@ -23,6 +24,7 @@ from readback.handins.results import result
 from tests.support import desk, notebooks, routes
 from tests.support.courses import feedback, needs_exchange, new_course, open_gradebook
 from tests.support.notebooks import ONE
+from tests.term.test_policies import TWO, copy_chapter, hand_in
 from tests.term.test_rosters import saved
 
 STUDENTS = ("ada", "bo")
@@ -68,11 +70,15 @@ class Student:
     page_for: Work = None
     extension: int = 0
     dropped: bool = False
+    second: Work = None
+    second_excused: bool = False
+    second_share: float = None
+    bank: int = None
 
 
 @dataclass
 class Model:
-    """A term, worked out with none of Readback's code."""
+    """A term, worked out with none of Readback's code. Only bo has work in the second chapter."""
 
     students: dict = field(default_factory=lambda: {name: Student() for name in STUDENTS})
     points: dict = field(default_factory=lambda: {"explain": 3, "memory": 3})
@@ -82,6 +88,11 @@ class Model:
     percent: int = 0
     grace: int = 0
     bos_extension: int = 0
+    bank: int = 0
+    own_percent: int = None
+    own_days: int = None
+    drop_lowest: int = 0
+    second_weight: float = 1
 
     @property
     def basis(self):
@@ -105,10 +116,41 @@ class Model:
             return None
         score = one.graded.right * (4 + self.points["memory"])
         score += (self.share(name) or 0) * self.points["explain"]
-        extension = one.extension or self.bos_extension * (name == "bo")
-        hours = one.graded.hour - self.deadline - extension
-        percent = min(math.ceil(hours / 24) * self.percent, 35) if hours > self.grace else 0
+        percent = self.lateness(name)[ONE][1]
         return round(score - round(score * percent / 100, 2), 2)
+
+    def lateness(self, name):
+        """By chapter, the late days spent and the percent lost."""
+        one = self.students[name]
+        extension = one.extension or self.bos_extension * (name == "bo")
+        rate = self.percent if self.own_percent is None else self.own_percent
+        late = [(one.graded.hour, ONE, self.deadline + extension, rate, self.own_days)]
+        if one.second:
+            most = 0 if one.second_excused or not self.second_weight else None
+            late.append((one.second.hour, TWO, 0, self.percent, most))
+        left, found = self.bank if one.bank is None else one.bank, {}
+        for hour, chapter, due, rate, most in sorted(late):
+            days = math.ceil((hour - due) / 24) if hour - due > self.grace else 0
+            spent = min(days, left, 99 if most is None else most)
+            spent *= min((days - spent) * rate, 35) < min(days * rate, 35)
+            found[chapter], left = (spent, min((days - spent) * rate, 35)), left - spent
+        return found
+
+    def second_total(self, name):
+        one = self.students[name]
+        if one.second_excused or not one.second:
+            return None if one.second_excused or one.second_share is None else one.second_share * 12
+        return round(7 - round(7 * self.lateness(name)[TWO][1] / 100, 2), 2)
+
+    def term_total(self, name):
+        """The points, and what they are out of."""
+        parts = [(self.total(name), 6 + sum(self.points.values()))]
+        if self.second_weight and not self.students[name].second_excused:
+            second = self.second_total(name) or 0
+            parts.append((second * self.second_weight, 12 * self.second_weight))
+        if self.drop_lowest:
+            parts = [max(reversed(parts), key=lambda part: round(part[0] / part[1], 9))]
+        return tuple(round(sum(each), 2) for each in zip(*parts, strict=True))
 
     def final(self, name):
         given = self.students[name].override or self.students[name].mark
@@ -122,7 +164,8 @@ class Model:
             given and isinstance(given.what, tuple) and [(n, self.items[n]) for n in given.what]
         )
         comment = one.comment and (one.comment.what, self.is_stale(name, one.comment))
-        return one.handed, self.total(name), (*self.points.values(),), how, ticked, comment
+        points, spent = (*self.points.values(),), self.lateness(name)[ONE][0]
+        return one.handed, self.total(name), points, how, ticked, comment, spent
 
     def is_returned(self, name):
         return self.total(name) is not None and self.students[name].holds == self.told(name)
@@ -136,6 +179,8 @@ class Term(RuleBasedStateMachine):
         self.config = (self.course / "nbgrader_config.py").read_text()
         api.roster(self.term, saved(self.course, "\n".join(["id", *STUDENTS])))
         api.release(self.term, 1, f"{DEADLINE} UTC")
+        copy_chapter(self.course, TWO)
+        api.release(self.term, TWO, f"{DEADLINE} UTC")
         self.formgrader = routes.Formgrader(self.course)
 
     def teardown(self):
@@ -157,10 +202,11 @@ class Term(RuleBasedStateMachine):
 
     @initialize(percent=st.sampled_from([10, 25]))
     def begin(self, percent):
-        self.change_the_policy(percent, grace=0, extension=0)
+        self.change_the_policy(percent, grace=0, extension=0, bank=1)
         self.submit("ada", right=True, words="It resends.", hours=1)
         self.submit("bo", right=True, words="It resends.", hours=20)
         self.grade(force=False, rehearse=False)
+        self.hand_in_the_second(hour=10)
         self.tick("ada", (1, 2))
         self.return_(by_button=False)
 
@@ -172,6 +218,7 @@ class Term(RuleBasedStateMachine):
             model = self.model
             SEEN.update([name, *(f"returned: {model.is_returned(s)}" for s in model.present)])
             SEEN["ungraded"] += any(model.total(s) is None for s in model.present)
+            SEEN["spent"] += any(model.lateness(s)[ONE][0] for s in model.present)
             SEEN["stale"] += any(model.is_stale(s, e.mark) for s, e in model.students.items())
 
     @act(
@@ -249,17 +296,56 @@ class Term(RuleBasedStateMachine):
         percent=st.sampled_from([0, 10, 25]),
         grace=st.sampled_from([0, 20]),
         extension=st.sampled_from([0, 24]),
+        bank=st.sampled_from([1, 2, 0]),
     )
-    def change_the_policy(self, percent, grace, extension):
+    def change_the_policy(self, percent, grace, extension, bank):
+        self.model.bank = bank
         self.model.percent, self.model.grace, self.model.bos_extension = percent, grace, extension
         wanted = {
             "late_percent_per_day": percent,
             "late_percent_most": 35,
+            "late_days": bank,
             "late_grace_minutes": grace * 60,
             "extensions": extension and {"1": {"bo": f"{extension} hours"}},
         }
         lines = [f"c.Readback.{name} = {value!r}" for name, value in wanted.items() if value]
         (self.course / "nbgrader_config.py").write_text("\n".join([self.config, *lines]))
+
+    @act(
+        percent=st.sampled_from([None, 5, 0]),
+        days=st.sampled_from([None, 1, 0]),
+        bos=st.sampled_from([None, 4]),
+        drop=st.sampled_from([1, 0]),
+    )
+    def set_policies_at_the_desk(self, percent, days, bos, drop):
+        model = self.model
+        model.own_percent, model.own_days, model.drop_lowest = percent, days, drop
+        model.students["bo"].bank = bos
+        api.set_drop_lowest(self.term, drop)
+        api.set_late_days(self.term, "bo", bos)
+        api.set_late_policy(self.term, 1, late_percent_per_day=percent, late_days=days)
+        self.the_formgrader_agrees()
+
+    @act(hour=st.sampled_from([30, 100, -5, 10]))
+    def hand_in_the_second(self, hour):
+        hand_in(self.course, "bo", TWO, DEADLINE + timedelta(hours=hour))
+        self.model.students["bo"].second = Work(True, "", hour)
+        self.the_formgrader_agrees()
+
+    @act(
+        weight=st.sampled_from([3, 1, 0]),
+        excused=st.sampled_from([False, False, True]),
+        share=st.sampled_from([0.75, 0, None]),
+    )
+    def arrange_the_second(self, weight, excused, share):
+        ada, bo = self.model.students.values()
+        self.model.second_weight, bo.second_excused = weight, excused
+        if not ada.dropped:
+            ada.second_share = share
+            api.mark_missing(self.term, "ada", TWO, share and share * 12, "An oral exam.")
+        api.excuse(self.term, "bo", TWO, "Ill." if excused else "")
+        api.weigh(self.term, TWO, weight)
+        self.the_formgrader_agrees()
 
     @act(name=students, hours=st.sampled_from([0, 48]))
     def extend(self, name, hours):
@@ -320,7 +406,7 @@ class Term(RuleBasedStateMachine):
         assert routes.in_nbgraders_export(self.course) == totals
         finals = {name: model.final(name) for name in model.present}
         assert routes.in_export(self.course, form="canvas") == finals
-        (stage,) = api.overview(term)
+        stage, _ = api.overview(term)
         assert stage.returned == all(map(model.is_returned, model.present))
         assert stage.to_grade == [*totals.values()].count(None)
         for name in model.present:
@@ -329,6 +415,28 @@ class Term(RuleBasedStateMachine):
             assert work.status.returned == model.is_returned(name) or totals[name] is None
             self.the_panel_agrees(name)
         self.no_hand_mark_is_lost()
+        self.the_whole_term_agrees([name for name in totals if totals[name] is not None])
+
+    def the_whole_term_agrees(self, graded):
+        model, term = self.model, self.term
+        terms, exported = api.term_status(term), api.export(term)
+        rows = {row.student.id: row for row in api.grid(term).rows}
+        assert [*terms] == [*rows] == model.present
+        for name in graded:
+            total = terms[name].total
+            assert (round(total.points, 2), total.out_of) == pytest.approx(model.term_total(name))
+            for other in (exported.totals[name], rows[name].total):
+                assert (other.points, other.out_of) == pytest.approx((total.points, total.out_of))
+            second, spent = rows[name].cells[TWO].total, model.lateness(name)
+            assert (second and round(second, 2)) == model.second_total(name)
+            assert {n: terms[name].chapters[n].late_days for n in spent} == {
+                n: days for n, (days, _) in spent.items()
+            }
+            SEEN["dropped"] += bool(total.dropped)
+
+    def the_formgrader_agrees(self):
+        for name in (s for s in self.model.present if self.model.total(s) is not None):
+            assert routes.in_gradebook(self.course)[name] == self.model.total(name)
 
     def the_panel_agrees(self, name):
         one, inbox = self.model.students[name], Inbox(term := self.term)
@@ -365,8 +473,8 @@ def run_terms(count, rounds):
 @needs_exchange
 def test_every_route_agrees_with_the_model_after_every_step():
     SEEN.clear()
-    run_terms(4, rounds=3)
-    kinds = (*ACTS, "ungraded", "stale", "returned: True", "returned: False")
+    run_terms(3, rounds=3)
+    kinds = (*ACTS, "ungraded", "stale", "spent", "dropped", "returned: True", "returned: False")
     assert all(SEEN[name] >= 2 for name in kinds), SEEN
 
 
@@ -374,6 +482,7 @@ FAULTS = {
     "a changed master keeps its marks": (ChapterRecord, "is_current", lambda *_: True),
     "once returned, always returned": (Status, "holds_the_same", lambda s, *_: bool(s.deliveries)),
     "an unmarked answer is sent as 0": (Status, "final", Status.total),
+    "each chapter has the whole bank": (arrangements, "maybe_late", lambda *_: {}),
 }
 
 
