@@ -80,7 +80,8 @@ class Briefs:
 
     def __init__(self, course: Course) -> None:
         self._course, self._kept = course, _kept(course.root)
-        self._config = repr(course.config)
+        # Merely asking a config for a section adds an empty one.
+        self._config = repr([each for each in course.config.items() if each[1]])
         looks, known = (gradebook_looks(course), self._config), self._kept.record
         with reading(course) as db:
             if not known or known[0] != looks:

@@ -13,6 +13,7 @@ from tests.support import routes
 from tests.support.browser import TOKEN, chromium
 from tests.support.courses import configure, open_gradebook
 from tests.support.desk import hand_in, open_desk, tick
+from tests.desk.test_in_browser import is_accessible
 from tests.support.notebooks import ONE
 from tests.term.test_policies import THREE, TWO, copy_chapter
 
@@ -107,6 +108,7 @@ def test_the_grid_and_the_policies_in_a_browser(root, course):
 
         page.goto(f"{address}/readback/student?student=eve")
         expect(page.get_by_role("row", name=ONE)).to_contain_text("Penalty: 1.4")
+        assert is_accessible(page)
         page.get_by_label("Extension for one chapter").fill("2 Days")
         page.get_by_role("button", name="Give this extension").click()
         assert api.statuses(course, 1)["eve"].is_late  # No chapter is chosen for the instructor.
@@ -126,8 +128,7 @@ def test_the_grid_and_the_policies_in_a_browser(root, course):
         expect(page.get_by_label("Percent off a day")).to_have_attribute("placeholder", "20")
         page.goto(f"{address}/readback/")
         send("Set what is dropped", {"Lowest marks to drop from each total": "1"})
-        page.set_viewport_size({"width": 380, "height": 700})
         page.goto(f"{address}/readback/class?sort=in:{TWO}&down=1&at=99")
         expect(page.locator("tbody tr").first).to_contain_text("<b>C</b>")
         expect(page.get_by_role("row", name="eve").locator("s")).to_have_text("missing")
-        assert page.evaluate("document.documentElement.scrollWidth") == 380
+        assert is_accessible(page)
