@@ -9,11 +9,11 @@ from playwright.sync_api import expect
 
 from readback import api
 from readback.gradebook import briefs
+from tests.desk.test_in_browser import is_accessible
 from tests.support import routes
 from tests.support.browser import TOKEN, chromium
 from tests.support.courses import configure, open_gradebook
 from tests.support.desk import hand_in, open_desk, tick
-from tests.desk.test_in_browser import is_accessible
 from tests.support.notebooks import ONE
 from tests.term.test_policies import THREE, TWO, copy_chapter
 
