@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 
 from readback import api
 from readback.gradebook import briefs
-from tests.desk.test_in_browser import is_accessible
+from tests.desk.test_in_browser import is_accessible, needs_axe
 from tests.support import routes
-from tests.support.browser import TOKEN, chromium
+from tests.support.browser import TOKEN, chromium, needs_browser
 from tests.support.courses import configure, open_gradebook
 from tests.support.desk import hand_in, open_desk, tick
 from tests.support.notebooks import ONE
@@ -79,6 +79,8 @@ def test_who_is_falling_behind(root, course):
 
 
 @pytest.mark.slow
+@needs_browser
+@needs_axe
 def test_the_grid_and_the_policies_in_a_browser(root, course):
     configure(root, "c.Readback.late_days = 1")
     api.set_section(course, "gus", "<b>C</b>")
@@ -110,10 +112,10 @@ def test_the_grid_and_the_policies_in_a_browser(root, course):
         expect(page.get_by_role("row", name=ONE)).to_contain_text("Penalty: 1.4")
         assert is_accessible(page)
         page.get_by_label("Extension for one chapter").fill("2 Days")
-        page.get_by_role("button", name="Give this extension").click()
+        page.get_by_role("button", name="Set this extension").click()
         assert api.statuses(course, 1)["eve"].is_late  # No chapter is chosen for the instructor.
         page.get_by_label("The chapter to extend").select_option(ONE)
-        send("Give this extension", {})
+        send("Set this extension", {})
         expect(said).to_have_text(f"The extension for {ONE} is saved.")
         expect(page.get_by_label(f"Extension for {ONE}", exact=True)).to_have_value("2 Days")
 
