@@ -37,7 +37,6 @@ COMMAND = {
     "init": "Change to a course folder, or make one: readback init DIR",
     "go-back": "To go back to it, run `readback backup --restore {copy}`.",
     "back-up": "Put a back-up in its place with `readback backup --restore FILE`.",
-    "accept": "If that is on purpose, give this file to `readback backup --restore`.",
     "restore": "To bring back the copy from {when}, run: readback backup --restore {copy}",
 }
 

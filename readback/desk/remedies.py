@@ -31,6 +31,5 @@ DESK = {
     "init": "Put that file back, from a back-up if need be.",
     "go-back": f"To go back to it, {BACK_UPS}",
     "back-up": f"To put a back-up in its place, {BACK_UPS}",
-    "accept": f"If that is on purpose, {BACK_UPS}",
     "restore": "There is a copy from {when}, which any page of the desk offers.",
 }
