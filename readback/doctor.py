@@ -218,13 +218,14 @@ def _confinement(course: Course) -> str:
 
 
 def examine_hub(root: Path) -> Iterator[Finding]:
-    from readback.hub import accounts, machine
+    from readback.hub import accounts, machine, members
     from readback.hub.layout import read_hub
     from readback.hub.probing import broken_promises
 
     hub = read_hub(root)
     yield _tried("Hub", lambda: machine.require_software() or "JupyterHub and its proxy are there")  # type: ignore[func-returns-value]
-    if gone := [each for each in (hub.grader, *hub.people) if not accounts.find(each)]:
+    expected = [hub.grader, *(each for each in hub.people if members.needs_account(hub, each))]
+    if gone := [each for each in expected if not accounts.find(each)]:
         yield Finding("FAIL", f"No account for {', '.join(gone)}. Run `readback hub setup` again.")
     for promise, problems in broken_promises(hub).items():
         failures = [Finding("FAIL", f"{promise}: {each}") for each in problems]

@@ -18,6 +18,7 @@ settings.load_profile("seeded")
 # Parts of test ids, longest test first. Begun last, these would end with the other cores idle.
 LONGEST = (
     "hub/test_classroom",
+    "hub/test_institution",
     "test_no_hand_in_reaches_out",
     "test_a_real_model",
     "term/test_any_order",

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -13,7 +14,9 @@ SERVICE = "readback-canvas"
 EXAMPLE = 'c.Readback.canvas_course = "https://canvas.example.edu/courses/1234"'
 NEW_TOKEN = "Make one in Canvas under Account, Settings, New Access Token."
 _withheld: dict[str, str] = {}
-_lent: dict[str, str] = {}
+_lent: dict[tuple[str, str], str] = {}
+ASKER = ContextVar("asker", default="")
+"""Who this work is for, where several people share one process, as at a desk."""
 
 
 @dataclass(frozen=True)
@@ -66,15 +69,14 @@ def withhold_token() -> None:
 
 
 def lend_token(site: str, token: Token) -> None:
-    """For this process alone, in memory. An empty one takes it back."""
-    _lent[site] = token.secret
+    """In memory, and for the asker alone. An empty one takes it back."""
+    _lent[site, ASKER.get()] = token.secret
 
 
 def token_for(site: str) -> Token:
-    """One that was lent, or the environment's, or else the keyring's for this site."""
-    token = Token(
-        _lent.get(site) or os.environ.get(VARIABLE) or _withheld.get(VARIABLE) or _kept(site)
-    )
+    """One that the asker lent, or the environment's, or else the keyring's for this site."""
+    lent = _lent.get((site, ASKER.get()))
+    token = Token(lent or os.environ.get(VARIABLE) or _withheld.get(VARIABLE) or _kept(site))
     if not token.secret:
         cause = f"There is no token for {site} here or in an open keyring. {NEW_TOKEN}"
         raise Problem(advice(cause, "canvas-token"))

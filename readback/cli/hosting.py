@@ -1,13 +1,15 @@
 """Commands for whoever hosts the course: on a Hub, or as a static site."""
 
-import ipaddress
 import json
 import os
 import sys
+from collections.abc import Iterator
 from dataclasses import asdict
 from importlib.util import find_spec
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
+from typing import TextIO
 
 import click
 
@@ -25,7 +27,8 @@ from readback.cli.common import (
 )
 from readback.cli.progress import bars
 from readback.errors import Problem
-from readback.hub.layout import RECORD, is_hub, read_hub, with_options
+from readback.hub.layout import RECORD, Hub, is_hub, read_hub, with_options
+from readback.hub.logins import LTI, OIDC, PASSWORD, with_login
 
 DEFAULT = Path("/srv/readback")
 HUB_FOLDER = click.Path(path_type=Path, resolve_path=True)
@@ -61,14 +64,24 @@ def hub() -> None:
 @hub.command()
 @click.argument("roster", required=False, type=EXISTING_FILE)
 @hub_folder
-@click.option("--instructor", metavar="ID", multiple=True, help="Gets the formgrader and Admin.")
-@click.option("--ta", metavar="ID", multiple=True, help="A teaching assistant: the formgrader.")
+@click.option("--instructor", metavar="ID", multiple=True, help="Gets the desk and Admin.")
+@click.option("--ta", metavar="ID", multiple=True, help="A teaching assistant: the desk.")
 @click.option("--student", metavar="ID", multiple=True, help="One more student, or former staff.")
+@click.option("--remove", metavar="ID", multiple=True, help="Staff who have left.")
 @click.option("--name", help="The course's id, which also names its accounts.  [default: readback]")
 @click.option("--ip", help="The address to listen on.  [default: 127.0.0.1]")
 @click.option(
     "--port", type=click.IntRange(1, 65531), help="Also takes the next four.  [default: 8000]"
 )
+@click.option("--url", help="Where people go, such as https://hub.example.edu.")
+@click.option("--login", type=click.Choice([PASSWORD, OIDC, LTI]), help="[default: password]")
+@click.option("--issuer", metavar="URL", help="The OpenID provider, or the LMS.")
+@click.option("--client-id", metavar="ID", help="What that calls this Hub.")
+@click.option("--secret-file", type=click.File(), help="oidc: the client's secret, or it is asked.")
+@click.option("--authorize-url", metavar="URL", help="lti: the LMS's authorization URL.")
+@click.option("--keys-url", metavar="URL", help="lti: the LMS's key set URL.")
+@click.option("--context", metavar="ID", help="lti: the LMS's id for the course.")
+@click.option("--claim", help="What is looked up in the roster.  [oidc: email; lti: custom_login]")
 @click.option("--use-existing", is_flag=True, help="Ids may name accounts that exist already.")
 @id_column
 @encoding
@@ -80,19 +93,24 @@ def setup(
     instructor: tuple[str, ...],
     ta: tuple[str, ...],
     student: tuple[str, ...],
+    remove: tuple[str, ...],
     name: str | None,
     ip: str | None,
     port: int | None,
+    url: str | None,
+    login: str | None,
+    secret_file: TextIO | None,
     use_existing: bool,
     id_column: str | None,
     encoding: str | None,
     dry_run: bool,
     yes: bool,
+    **provider: str | None,
 ) -> None:
     """Make the accounts, the course, the exchange and the config, after showing every change.
 
-    Run it again for late enrolments, and after an upgrade. It removes nobody, and changes no
-    password and no config that you have edited.
+    Run it again for late enrolments, and after an upgrade. It remembers its options, deletes
+    nothing, and changes no password and no config that you have edited.
 
     \b
     Example:
@@ -100,28 +118,33 @@ def setup(
     """
     _require_root()
     from readback.gradebook import people
-    from readback.hub import machine, plan
-    from readback.hub.members import with_people
+    from readback.hub import machine, members, plan
     from readback.hub.probing import broken_promises
     from readback.lms.rosters import Roster, read_roster
 
     machine.require_software()
     plan.require_own_folder(root)
     before = read_hub(root) if (root / "private" / RECORD).exists() else None
-    wanted = with_options(root, before, name, ip, port)
+    wanted = with_options(root, before, name, ip, port, url)
+    wanted.login = with_login(wanted.login, login, **provider)
     listed = read_roster(roster, id_column, encoding) if roster else Roster([], [])
     named = {people.STUDENT: student, people.ASSISTANT: ta, people.INSTRUCTOR: instructor}
+    named[members.REMOVED] = remove
     roles = {each: role for role, some in named.items() for each in some}
-    wanted.people = with_people(wanted, listed.people, roles, use_existing=use_existing)
+    try:
+        enrolled = members.in_the_gradebook(wanted)
+    except Problem as problem:
+        enrolled = []
+        click.echo(f"Warning: nobody who was enrolled at the desk is added. {problem}")
+    wanted.people |= members.place_students(wanted, enrolled, use_existing=use_existing)[0]
+    wanted.people = members.with_people(wanted, listed.people, roles, use_existing=use_existing)
 
-    changes = plan.changes(wanted, before)
+    changes = plan.changes(wanted, before, _secret(wanted, before, secret_file, ask=not dry_run))
     steps = [change.make for change in changes if change.make]
     tell([*listed.remarks, "This will:" if steps else "There is nothing to change."])
     tell(f"  {change.words}" for change in changes)
-    if not ipaddress.ip_address(wanted.ip).is_loopback:
-        click.echo(
-            "Warning: without TLS, passwords cross the network unencrypted. Set it up first."
-        )
+    if wanted.url.startswith("http://"):
+        click.echo("Warning: without TLS, logins cross the network unencrypted. Set it up first.")
     if dry_run or (steps and not yes and not click.confirm("Go ahead?")):
         click.echo("Nothing was changed.")
         return
@@ -130,15 +153,46 @@ def setup(
         for step in monitor.each(steps, "setting up"):
             step()
     tell(f"Warning: {each}" for some in broken_promises(wanted).values() for each in some)
-    if wanted.passwords.exists():
-        click.echo(f"Logins and passwords are in {wanted.passwords}")
+    students = {each.id: each for each in enrolled}
+    students |= {wanted.people[each].id: wanted.people[each] for each in wanted.students}
+    tell(f"Warning: {each}" for each in members.obstacles(wanted, [*students.values()]))
+    tell(_how_to_log_in(wanted))
     if before:
-        click.echo(
-            "New students can log in at once. For new staff or settings, or after an upgrade, "
-            "restart the Hub."
-        )
+        click.echo("A change of people holds at once. After any other change, restart the Hub.")
     option = "" if root == DEFAULT else f" --dir {root}"
     click.echo(f"To start it: readback hub start{option}")
+
+
+def _secret(wanted: Hub, before: Hub | None, file: TextIO | None, *, ask: bool) -> str:
+    """A new one for the OpenID client, or nothing. On a command line, anybody could read it."""
+    if wanted.login.kind != OIDC:
+        if file:
+            raise Problem("Only --login oidc takes --secret-file.")
+        return ""
+    client = attrgetter("login.kind", "login.issuer", "login.client_id")
+    kept = before and client(before) == client(wanted) and wanted.secret.exists()
+    if not file and (kept or not ask):
+        return ""
+    typed: str = file.read() if file else click.prompt("The client's secret", hide_input=True)
+    if not typed.strip():
+        raise Problem("The client's secret is empty. Nothing was changed.")
+    return typed.strip()
+
+
+def _how_to_log_in(hub: Hub) -> Iterator[str]:
+    yield f"The Hub's address is {hub.origin}"
+    if not hub.url:
+        yield "If a web server passes other machines on to it, give their address with --url."
+    if hub.login.kind == OIDC:
+        yield f"Give your provider the redirect URL {hub.origin}/hub/oauth_callback"
+    elif hub.login.kind == LTI:
+        yield f"Give your LMS the login URL {hub.origin}/hub/lti13/oauth_login"
+        yield f"  the redirect URL {hub.origin}/hub/lti13/oauth_callback"
+        yield f"  and the target link {hub.origin}/hub"
+        if not hub.login.context:
+            yield "Then follow the link in the LMS's course. It shows the id to give as --context."
+    elif hub.passwords.exists():
+        yield f"Logins and passwords are in {hub.passwords}"
 
 
 @hub.command()
@@ -155,7 +209,7 @@ def start(root: Path) -> None:
 
     found = read_hub(root)
     tell(f"Warning: {each}" for each in starting.require_sound(found))
-    click.echo(f"Starting on {found.ip}, port {found.port}. Staff go to /services/formgrader/")
+    click.echo(f"Starting on {found.ip}, port {found.port}. Everyone goes to {found.origin}")
     starting.start(found)
 
 
@@ -174,6 +228,8 @@ def password(login: str, root: Path) -> None:
     from readback.naming import account_name
 
     found, account = read_hub(root), account_name(login)
+    if found.login.kind != PASSWORD:
+        raise Problem("This Hub has no passwords: people log in through their institution.")
     if account not in found.people or not accounts.is_ours(found, account):
         raise Problem(f"This Hub made no account for {login!r}. See {found.passwords}")
     click.echo(f"{account} {accounts.give_password(found, account)}")

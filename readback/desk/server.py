@@ -13,8 +13,9 @@ from jupyter_server.utils import url_path_join
 from tornado import web
 
 from readback import api
-from readback.canvas.access import withhold_token
+from readback.canvas.access import ASKER, withhold_token
 from readback.desk.routes import ACTS, PAGES
+from readback.desk.sessions import follow_the_hub
 from readback.desk.state import Desk
 from readback.desk.uploads import LIMITS_MB
 from readback.desk.visit import File, Visit
@@ -30,6 +31,7 @@ NOTHING_OUTSIDE = (
 
 def add_desk(server: Any, root: Path) -> None:
     withhold_token()
+    follow_the_hub(server.identity_provider)
     desk, place = Desk(root), url_path_join(server.base_url, "readback")
     routes = [
         (place, web.RedirectHandler, {"url": f"{place}/", "permanent": False}),
@@ -118,6 +120,7 @@ class PageHandler(DeskHandler):
     ) -> Any:
         if name not in routes:
             raise web.HTTPError(405 if name in PAGES | ACTS else 404)
+        ASKER.set(self.current_user.username)  # With no Hub, each browser has a name of its own.
         return await asyncio.to_thread(routes[name], visit)
 
     def _visit(self, fields: str) -> Visit:

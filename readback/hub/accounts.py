@@ -9,7 +9,9 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
+from readback import shipped
 from readback.errors import Problem
 from readback.files import replace_file
 from readback.hub.layout import Hub
@@ -41,6 +43,10 @@ def is_ours(hub: Hub, account: str) -> bool:
     return entry is not None and Path(entry.pw_dir) == hub.homes / account
 
 
+def is_member(hub: Hub, account: str) -> bool:
+    return account in (members(hub.group) or [])
+
+
 def is_ordinary(account: str) -> bool:
     entry = find(account)
     return entry is not None and FIRST_ORDINARY_UID <= entry.pw_uid < NOBODY
@@ -56,11 +62,22 @@ def _hashes() -> dict[str, str]:
     return {row[0]: row[1] for row in rows if row[1:]}
 
 
+def acting_as(account: str) -> dict[str, Any]:
+    """Options for a process of `account`'s, with nothing of root's environment or terminal."""
+    entry = pwd.getpwnam(account)
+    return {
+        "env": {"PATH": PATH, "HOME": entry.pw_dir, "USER": account, "LANG": "C.UTF-8"},
+        "user": entry.pw_uid,
+        "group": entry.pw_gid,
+        "extra_groups": os.getgrouplist(account, entry.pw_gid),
+        "umask": 0o022,
+        "start_new_session": True,
+    }
+
+
 def attempt(
     *command: str | Path, account: str = "root", cwd: Path = Path("/"), typed: str = ""
 ) -> subprocess.CompletedProcess[str]:
-    """Run a program as `account`, with nothing of root's environment or terminal."""
-    entry = pwd.getpwnam(account)
     try:
         return subprocess.run(
             command,
@@ -69,12 +86,7 @@ def attempt(
             encoding="utf-8",
             errors="replace",
             cwd=cwd,
-            env={"PATH": PATH, "HOME": entry.pw_dir, "USER": account, "LANG": "C.UTF-8"},
-            user=entry.pw_uid,
-            group=entry.pw_gid,
-            extra_groups=os.getgrouplist(account, entry.pw_gid),
-            umask=0o022,
-            start_new_session=True,
+            **acting_as(account),
         )
     except OSError as error:
         return subprocess.CompletedProcess(command, 126, "", str(error))
@@ -95,6 +107,14 @@ def create(hub: Hub, account: str, *options: str) -> None:
     if restored:
         run("chown", "-R", "-h", f"{account}:", home)
     home.chmod(0o700)
+
+
+def create_member(hub: Hub, account: str) -> None:
+    """It has no password yet."""
+    create(hub, account, "-G", hub.group)
+    for name, page in shipped.reference_pages().items():
+        if not (copy := hub.homes / account / name).exists():
+            run("tee", copy, account=account, typed=page.decode())
 
 
 def give_password(hub: Hub, account: str) -> str:

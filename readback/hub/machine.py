@@ -23,8 +23,9 @@ def search_path() -> str:
 def require_software() -> None:
     if not shipped.INSTALLED.exists():
         raise Problem(f"A checkout cannot keep its solutions from students. {INSTALL}")
-    if not (find_spec("jupyterhub") and find_spec("jupyterhub_idle_culler")):
-        raise Problem(f"JupyterHub or its idle culler is not installed. {INSTALL}")
+    for module in ("jupyterhub", "jupyterhub_idle_culler", "ltiauthenticator", "oauthenticator"):
+        if not find_spec(module):
+            raise Problem(f"{module} is not installed. {INSTALL}")
     if not shutil.which(PROXY, path=search_path()):
         raise Problem(f"JupyterHub's proxy is missing. Install it: sudo npm install -g {PROXY}")
     trial = "from lab import ScriptedModel; from readback.plugins import configure"

@@ -1,15 +1,19 @@
 """Who is to be on a Hub, and under which account."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from readback.errors import Problem
 from readback.gradebook.identities import with_ids
-from readback.gradebook.people import INSTRUCTOR, STUDENT, Person, id_problem
-from readback.hub import accounts
+from readback.gradebook.people import ASSISTANT, INSTRUCTOR, STUDENT, Person, id_problem
+from readback.hub import accounts, class_list
 from readback.hub.layout import Hub
-from readback.naming import account_name
+from readback.hub.logins import PASSWORD, is_unknown_to
+from readback.naming import account_name, listing
 
+REMOVED = "removed"
+"""The role of former staff. They stay in the record, so that their account stays theirs."""
 MAX_SOCKET_PATH = 107
 KERNEL_SOCKET = len("/.run/kernel-01234567-0123-0123-0123-0123456789ab-ipc-1")
 
@@ -19,26 +23,101 @@ def with_people(
 ) -> dict[str, Person]:
     """The Hub's people with these added. `roles` are those named on the command line, by id.
 
-    A roster without roles makes everyone in it a student, so it never demotes staff.
+    A roster without roles makes everyone in it a student, so it never demotes staff. No roster
+    brings back somebody who was removed.
     """
     people = dict(hub.people)
     has_roles = any(each.role != STUDENT for each in listed)
     for person in with_ids(listed, list(people.values())):
         earlier = people.get(account_name(person.id))
-        _add(people, person if has_roles or not earlier else replace(person, role=earlier.role))
+        if earlier and (earlier.role == REMOVED or not has_roles):
+            person = replace(person, role=earlier.role)
+        _add(people, person)
     for name, role in roles.items():
         if problem := id_problem(name):
             raise Problem(f"The name {name!r} {problem}.")
         known = people.get(account_name(name))
         named = known and name.casefold() in (known.id.casefold(), account_name(known.id))
+        if role == REMOVED and not (known and named and known.role != STUDENT):
+            raise Problem(f"{name} is not on the staff. A student is dropped at the desk.")
         _add(people, replace(known, role=role) if known and named else Person(name, role=role))
     if not any(each.role == INSTRUCTOR for each in people.values()):
         raise Problem("Nobody is an instructor. Add --instructor NAME, or a role column.")
+    if all(is_unknown_to(hub.login, p) for p in people.values() if p.role == INSTRUCTOR):
+        raise Problem(
+            "People are found by email address, and no instructor has one. Give a roster with "
+            "their address and role, or name a new one as --instructor kim@example.edu."
+        )
     for account in (*people, hub.grader):
-        _check_account(hub, account, allowed=use_existing or account in hub.people)
+        # With no passwords, an account is made late, and a namesake's may have come first.
+        made = hub.login.kind == PASSWORD or accounts.is_member(hub, account)
+        check_account(hub, account, allowed=use_existing or (made and account in hub.people))
     if hub.grader in people:
         raise Problem(f"{hub.grader} is the formgrader's own account. Give that person another id.")
     return people
+
+
+def in_the_gradebook(hub: Hub) -> list[Person]:
+    if not (accounts.find(hub.grader) and (hub.course / "submitted").exists()):
+        return []
+    asked = accounts.attempt(*class_list.COMMAND, account=hub.grader, cwd=hub.course, typed="\n")
+    return class_list.students_in(asked.stdout)
+
+
+def place_students(
+    hub: Hub, students: Sequence[Person], *, use_existing: bool = False
+) -> tuple[dict[str, Person], dict[str, str]]:
+    """The gradebook's students by account, and by id why any of them can have none.
+
+    Assistants can edit the gradebook, so nothing in it may lead to somebody else's account.
+    """
+    placed, refused = {}, {}
+    wanted = Counter(account_name(each.id) for each in students)
+    for student in students:
+        known = hub.people.get(account := account_name(student.id))
+        if known and known.id.casefold() == student.id.casefold():
+            if known.role == STUDENT:
+                placed[account] = replace(student, id=known.id, section=known.section)
+        elif known or wanted[account] > 1 or account == hub.grader:
+            refused[student.id] = f"The account {account} would be shared. Give them another id."
+        else:
+            try:
+                check_account(hub, account, allowed=use_existing)
+                placed[account] = student
+            except Problem as problem:
+                refused[student.id] = str(problem)
+    return placed, refused
+
+
+def admitted(hub: Hub, students: Sequence[Person]) -> dict[str, Person]:
+    """Who may log in, by account: the record's staff, and these students of the gradebook."""
+    staff = {name: p for name, p in hub.people.items() if p.role in (INSTRUCTOR, ASSISTANT)}
+    return place_students(hub, students)[0] | staff
+
+
+def needs_account(hub: Hub, account: str) -> bool:
+    """Whether it must exist before its owner comes.
+
+    A restored home needs its owner at once, or a new account could get the number that owns it.
+    """
+    has_password = hub.login.kind == PASSWORD and hub.people[account].role != REMOVED
+    return has_password or (hub.homes / account).exists()
+
+
+def obstacles(hub: Hub, students: Sequence[Person]) -> list[str]:
+    """What still keeps any of these students, or of the staff, from logging in."""
+    people, refused = admitted(hub, students), place_students(hub, students)[1]
+    lines = [f"{student} cannot log in. {reason}" for student, reason in refused.items()]
+    unknown = [each.id for each in people.values() if is_unknown_to(hub.login, each)]
+    lines += listing("These cannot log in until a roster gives their email address", unknown)
+    waiting = [each.id for account, each in people.items() if not accounts.find(account)]
+    if waiting and hub.login.kind == PASSWORD:
+        lines.append(
+            f"{listing('These have no password yet', waiting)[0]} On the Hub's machine, run "
+            f"`sudo readback hub setup --dir {hub.root}`. Then send each their line of "
+            f"{hub.passwords}."
+        )
+    return lines
 
 
 def _add(people: dict[str, Person], person: Person) -> None:
@@ -51,7 +130,7 @@ def _add(people: dict[str, Person], person: Person) -> None:
     people[account] = person
 
 
-def _check_account(hub: Hub, account: str, *, allowed: bool) -> None:
+def check_account(hub: Hub, account: str, *, allowed: bool) -> None:
     if accounts.is_ours(hub, account):
         return
     if not accounts.find(account):

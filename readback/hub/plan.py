@@ -15,8 +15,11 @@ from pathlib import Path
 from readback import shipped
 from readback.errors import Problem
 from readback.files import FileUpdate, replace_file
+from readback.gradebook.people import STUDENT, Person
 from readback.hub import accounts
 from readback.hub.layout import EXCHANGE_FOLDERS, RECORD, Hub
+from readback.hub.logins import PASSWORD
+from readback.hub.members import REMOVED, needs_account
 from readback.hub.templates import TEMPLATES, render
 from readback.lms.spreadsheets import as_csv
 
@@ -31,7 +34,7 @@ class SetupStep:
     make: Callable[[], object] | None = None
 
 
-def changes(hub: Hub, before: Hub | None) -> list[SetupStep]:
+def changes(hub: Hub, before: Hub | None, secret: str = "") -> list[SetupStep]:
     """In an order that leaves nothing open, and that a second run can finish."""
     files = list(_config_files(hub))
     found = [
@@ -40,10 +43,16 @@ def changes(hub: Hub, before: Hub | None) -> list[SetupStep]:
         *_folder(hub.homes, 0o711),
         *_folder(hub.exchange, 0o1777),
     ]
+    if secret:
+        found.append(SetupStep(f"Write {hub.secret}", partial(_keep_secret, hub, secret)))
     if before is None or before.stored() != hub.stored():
-        record = hub.private / RECORD
-        found.append(SetupStep(f"Write {record}", partial(replace_file, record, hub.stored())))
-    return [*found, *files, *_grader(hub), *_people(hub), *_class_list(hub)]
+        found.append(SetupStep(f"Write {hub.private / RECORD}", hub.save))
+    return [*found, *files, *_grader(hub), *_people(hub), *_class_list(hub, before)]
+
+
+def _keep_secret(hub: Hub, secret: str) -> None:
+    replace_file(hub.secret, secret.encode())
+    hub.secret.chmod(0o600)
 
 
 def _folder(
@@ -95,6 +104,11 @@ def _config_files(hub: Hub) -> Iterator[SetupStep]:
                 f"{path} has been edited, and students must now reach the course through its "
                 "service. End that file with the two lines `from readback.student import "
                 "configure` and `configure(c)`, and run this again. Nothing was changed."
+            )
+        elif path == hub.start_file and b"readback.hub.running" not in path.read_bytes():
+            raise Problem(
+                f"{path} has been edited, and the roster must now decide who gets in. Move your "
+                f"changes to {hub.config.name}, delete it, and run this again. Nothing was changed."
             )
         elif update.is_new:
             yield SetupStep(f"{path} has been edited, so it is left as it is. Change it by hand.")
@@ -152,46 +166,59 @@ def _people(hub: Hub) -> Iterator[SetupStep]:
     unset = accounts.without_password()
     for account, person in sorted(hub.people.items()):
         who = f"{account} ({', '.join(filter(None, [person.name, person.role]))})"
+        password = hub.login.kind == PASSWORD and person.role != REMOVED
         if not accounts.find(account):
-            yield SetupStep(f"Add the account {who}, with a password", partial(_add, hub, account))
+            if needs_account(hub, account):
+                words = f"Add the account {who}{', with a password' if password else ''}"
+                yield SetupStep(words, partial(_add, hub, account, password=password))
         elif accounts.is_ours(hub, account):
             yield from _folder(hub.homes / account, 0o700, account, deep=True)
-            if account in unset:
+            if password and account in unset:
                 yield SetupStep(
                     f"Give {who} a password", partial(accounts.give_password, hub, account)
                 )
         elif account not in (group or []):
             join = partial(accounts.run, "usermod", "-a", "-G", hub.group, account)
-            yield SetupStep(f"Let the existing account {who} log in, with its own password", join)
+            yield SetupStep(f"Let the existing account {who} log in", join)
 
 
-def _add(hub: Hub, account: str) -> None:
-    accounts.create(hub, account, "-G", hub.group)
-    for name, page in shipped.reference_pages().items():
-        if not (copy := hub.homes / account / name).exists():
-            accounts.run("tee", copy, account=account, typed=page.decode())
-    accounts.give_password(hub, account)
+def _add(hub: Hub, account: str, *, password: bool) -> None:
+    accounts.create_member(hub, account)
+    if password:
+        accounts.give_password(hub, account)
 
 
-def _class_list(hub: Hub) -> Iterator[SetupStep]:
-    people = [hub.people[account] for account in hub.students]
-    columns = ["id", "first_name", "last_name", "email", "lms_user_id"]
-    if any(each.section for each in people):
-        columns.append("section")
-    content = as_csv([columns, *map(attrgetter(*columns), people)])
+def _class_list(hub: Hub, before: Hub | None) -> Iterator[SetupStep]:
+    """Only those who are new or changed, so that nobody who was erased comes back."""
+    columns = ["id", "first_name", "last_name", "email", "lms_user_id", "section"]
+    rows = [attrgetter(*columns)(hub.people[account]) for account in hub.students]
     imported = hub.private / "students.csv"
+    # An earlier list has no column of sections, unless somebody had one.
+    done = {*map(_bare, imported.read_bytes().splitlines())} if imported.exists() else set()
+    if before and before.login.kind != PASSWORD:  # Whoever has logged in was in the gradebook.
+        came = [attrgetter(*columns)(p) for name, p in before.people.items() if _came(name, p)]
+        done |= {*map(_bare, as_csv([columns, *came]).splitlines())}
+    news = [row for row in rows if _bare(as_csv([columns, row]).splitlines()[1]) not in done]
 
     def make() -> None:
         with tempfile.NamedTemporaryFile(suffix=".csv") as file:
-            Path(file.name).write_bytes(content)
+            Path(file.name).write_bytes(as_csv([columns, *news]))
             os.fchown(file.fileno(), pwd.getpwnam(hub.grader).pw_uid, -1)
             accounts.run(
                 *accounts.READBACK, "roster", file.name, account=hub.grader, cwd=hub.course
             )
-        replace_file(imported, content)
+        replace_file(imported, as_csv([columns, *rows]))
 
-    if people and not (imported.exists() and imported.read_bytes() == content):
-        yield SetupStep(f"Put {len(people)} students in the gradebook", make)
+    if news:
+        yield SetupStep(f"Put {len(news)} students in the gradebook", make)
+
+
+def _came(account: str, person: Person) -> bool:
+    return person.role == STUDENT and bool(accounts.find(account))
+
+
+def _bare(line: bytes) -> bytes:
+    return line.rstrip(b",")
 
 
 def require_own_folder(root: Path) -> None:

@@ -1,12 +1,13 @@
 """`readback hub start`: become JupyterHub, if nothing is open that should not be."""
 
+import errno
 import os
 import socket
 import sys
 
 from readback.errors import Problem
 from readback.hub import machine
-from readback.hub.layout import Hub
+from readback.hub.layout import LOOPBACK, Hub
 from readback.hub.probing import HOMES, SET_UP, broken_promises
 
 
@@ -16,7 +17,7 @@ def require_sound(hub: Hub) -> list[str]:
     Returns warnings. An open home folder is one, or any student could keep the Hub from starting.
     """
     machine.require_software()
-    if not hub.start_file.exists():
+    if not (hub.start_file.exists() and b"readback.hub.running" in hub.start_file.read_bytes()):
         raise Problem(f"Not started: this Hub is from an earlier Readback. {SET_UP}")
     broken = broken_promises(hub)
     warnings = broken.pop(HOMES, [])
@@ -36,7 +37,22 @@ def require_sound(hub: Hub) -> list[str]:
     return warnings
 
 
+def _hold_other_loopback(hub: Hub) -> None:
+    """A browser tries both for a .localhost name, so no student may listen on the one we leave."""
+    if hub.ip not in LOOPBACK or hub.url:
+        return
+    (other,) = set(LOOPBACK) - {hub.ip}
+    try:
+        held = socket.socket(socket.AF_INET6 if ":" in other else socket.AF_INET)
+        held.bind((other, hub.port))
+        os.set_inheritable(held.detach(), True)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Problem(f"Not started: port {hub.port} on {other} is in use.") from None
+
+
 def start(hub: Hub) -> None:
+    _hold_other_loopback(hub)
     sys.stdout.flush()
     os.chdir(hub.private)
     os.umask(0o022)

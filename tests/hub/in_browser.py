@@ -27,7 +27,7 @@ def log_in(browser, room, account, password=None, to="/hub/"):
 
 class Staff(Lab):
     def __init__(self, browser, room, account):
-        super().__init__(log_in(browser, room, account, to="/services/formgrader/"), room.address)
+        super().__init__(log_in(browser, room, account, to="/services/formgrader/"), room.desk)
         self.room = room
         self.page.locator(".jp-LauncherCard", has_text="Terminal").click()
         self.terminal = self.page.locator(".jp-Terminal")
@@ -52,7 +52,7 @@ class Staff(Lab):
         frame.locator("#main-table").get_by_role("link", name=ONE).click()
         rows = frame.locator("#main-table tr", has_text=name)
         page = self.page.context.new_page()
-        page.goto(self.address + rows.locator("a").last.get_attribute("href"))
+        page.goto(rows.locator("a").last.evaluate("link => link.href"))
         page.wait_for_load_state("networkidle")
         for field, text in (("input#explain", str(points)), ("#explain-comment", COMMENT)):
             with page.expect_response(lambda reply: reply.request.method in ("PUT", "PATCH")):
@@ -63,7 +63,7 @@ class Staff(Lab):
     def change_mark_at_the_desk(self, account):
         """It has the formgrader's mark and comment, and knows the marker by their login."""
         page = self.page.context.new_page()
-        desk = f"{self.address}/services/formgrader/readback"
+        desk = f"{self.address}/readback"
         page.goto(f"{desk}/students")
         roster = {"name": "r.csv", "mimeType": "text/csv", "buffer": b"no header"}
         page.get_by_label("Roster").set_input_files(roster)
@@ -87,11 +87,11 @@ class Staff(Lab):
 
 def refused_at_the_desk(page, room, account):
     """With the student's own cookies and token, at the staff's server and at their own."""
-    page.goto(f"{room.address}/user/{account}/lab")
+    page.goto(f"{room.server(account)}/lab")
     token = page.locator("#jupyter-config-data").evaluate("n => JSON.parse(n.textContent).token")
-    assert token and page.request.get(f"{room.address}/user/{account}/readback/").status == 404
+    assert token and page.request.get(f"{room.server(account)}/readback/").status == 404
     routes = [*product(["GET"], PAGES), *product(["POST"], ACTS), ("PUT", "upload?field=roster")]
     for (method, name), headers in product(routes, ({}, {"Authorization": f"token {token}"})):
-        address = f"{room.address}/services/formgrader/readback/{name}"
+        address = f"{room.desk}/readback/{name}"
         reply = page.request.fetch(address, method=method, headers=headers)
         assert reply.status == 403, (name, reply.status)

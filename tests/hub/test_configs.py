@@ -30,6 +30,13 @@ def test_an_earlier_config_is_updated_unless_it_was_edited(tmp_path):
     assert set_up(hub) == [f"Write {hub.config}"] and hub.config.read_bytes() == latest
 
 
+def test_an_edited_start_file_that_would_bypass_the_roster_is_refused(tmp_path):
+    set_up(hub := Hub(tmp_path))
+    hub.start_file.write_text("# Mine.")
+    with pytest.raises(Problem, match="roster must now decide"):
+        set_up(hub)
+
+
 def test_an_edited_config_that_would_bypass_the_service_is_refused(tmp_path):
     set_up(hub := Hub(tmp_path))
     (tmp_path / "config" / "student" / "nbgrader_config.py").write_text("# Mine.")

@@ -1,10 +1,12 @@
 """What `readback hub kubernetes` writes. test_cluster.py puts it to a real API server."""
 
+import asyncio
 import os
 import re
 import shutil
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -145,6 +147,7 @@ manager.shutdown_kernel(now=True)
 def test_a_launch_without_the_claim_that_names_people_is_refused(first, key):
     hook = yaml.safe_load((first[0] / "lti.yaml").read_text())["hub"]["extraConfig"]["lti-groups"]
     config, claim = Config(), "https://purl.imsglobal.org/spec/lti/claim/"
+    pytest.importorskip("ltiauthenticator")
     exec(hook, {"c": config, "get_config": lambda _: {"no": "7"}})
     roles = ["http://purl.imsglobal.org/vocab/lis/v2/membership#Learner"]
 
@@ -157,6 +160,29 @@ def test_a_launch_without_the_claim_that_names_people_is_refused(first, key):
     assert launch(named)["groups"] == ["no-students"]
     with pytest.raises(HTTPError, match=f"did not send your {key}"):
         launch({})
+
+
+def test_staff_who_no_longer_come_from_the_lms_lapse(first):
+    hook = yaml.safe_load((first[0] / "lti.yaml").read_text())["hub"]["extraConfig"]["lti-groups"]
+    config, claim = Config(), "https://purl.imsglobal.org/spec/lti/claim/"
+    pytest.importorskip("ltiauthenticator")
+    exec(hook, names := {"c": config, "get_config": lambda _: {"no": "7"}})
+    roles = ["http://purl.imsglobal.org/vocab/lis/v2/membership#Instructor"]
+    state = {"email": "kim", claim + "context": {"id": "7"}, claim + "roles": roles}
+    authenticator = config.JupyterHub.authenticator_class(config=config)
+    groups = [SimpleNamespace(name=name) for name in ("no-staff", "cs-101-students")]
+    kim = SimpleNamespace(name="kim", groups=groups)
+
+    def refreshed():
+        with ThreadPoolExecutor() as pool:  # This thread may have a loop already.
+            return pool.submit(asyncio.run, authenticator.refresh_user(kim)).result()
+
+    assert refreshed() == {"groups": ["cs-101-students"]}, "as after a restart"
+    handler = SimpleNamespace(find_user=lambda _: kim)
+    authenticator.post_auth_hook(authenticator, handler, {"name": "kim", "auth_state": state})
+    assert refreshed() is True
+    names["taught"]["kim", "no-staff"] -= 24 * 3600 + 1
+    assert refreshed() == {"groups": ["cs-101-students"]}
 
 
 def test_a_second_run_changes_nothing(folder):

@@ -81,10 +81,10 @@ def started_course(folder, python=sys.executable):
 
 
 @contextmanager
-def chromium(width=1280, height=1000):
+def chromium(width=1280, height=1000, arguments=()):
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[*quiet, *arguments])
         page = browser.new_context(viewport={"width": width, "height": height}).new_page()
         page.set_default_timeout(60_000)
         try:

@@ -50,23 +50,38 @@ def open_folder():
         yield Path(name)
 
 
+def install(checkout, env):
+    """Also over an earlier one, as an upgrade does."""
+    (wheels := env.with_name("private")).mkdir(0o700, exist_ok=True)
+    for earlier in wheels.glob("*.whl"):
+        earlier.unlink()
+    run(
+        [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", wheels, checkout], wheels
+    )
+    (wheel,) = wheels.glob("*.whl")
+    uv, python = [sys.executable, "-m", "uv", "--quiet"], ["--python", env / "bin" / "python"]
+    if not env.exists():
+        run([*uv, "venv", "--python", SYSTEM_PYTHON, env], wheels, umask=0o022)
+    options = [
+        "--compile-bytecode",
+        "--link-mode",
+        "copy",
+        "--reinstall-package",
+        "readback-course",
+    ]
+    pinned = ["-c", checkout / "constraints.txt", f"{wheel}[hub]"]
+    run([*uv, "pip", "install", *python, *options, *pinned], wheels, umask=0o022)
+    # As run.py does, since it slows the start of every server and command.
+    run([*uv, "pip", "uninstall", *python, "rfc3987-syntax"], wheels)
+
+
 @contextmanager
-def installation():
-    """An environment with this checkout in it, which several Hubs can share."""
+def installation(checkout=ROOT):
+    """An environment with Readback in it, which several Hubs can share."""
     import grp
 
     with open_folder() as folder:
-        (wheels := folder / "private").mkdir(0o700)
-        build = [sys.executable, "-m", "build", "--wheel", "--no-isolation"]
-        run([*build, "-o", wheels, ROOT], wheels)
-        (wheel,) = wheels.glob("*.whl")
-        uv, env = [sys.executable, "-m", "uv", "--quiet"], folder / "env"
-        run([*uv, "venv", "--python", SYSTEM_PYTHON, env], wheels, umask=0o022)
-        python = ["--python", env / "bin" / "python"]
-        options = ["--compile-bytecode", "--link-mode", "copy", "-c", ROOT / "constraints.txt"]
-        run([*uv, "pip", "install", *python, *options, f"{wheel}[hub]"], wheels, umask=0o022)
-        # As run.py does, since it slows the start of every server and command.
-        run([*uv, "pip", "uninstall", *python, "rfc3987-syntax"], wheels)
+        install(checkout, env := folder / "env")
         try:
             yield env
         finally:
@@ -79,12 +94,25 @@ class Classroom:
     def __init__(self, folder, env):
         self.folder, self.root, self.env, self.bin = folder, folder / "hub", env, env / "bin"
         self.name, self.port = f"t{secrets.token_hex(2)}", five_free_ports()
-        self.address = f"http://127.0.0.1:{self.port}"
+        self.address = f"http://{self.name}.localhost:{self.port}"
         self.grader = f"{self.name}-grader"
         self.course = self.home(self.grader) / self.name
         self.exchange = self.root / "exchange" / self.name
         self.log = folder / "private" / "hub.log"
         self.log.parent.mkdir(0o700)
+
+    def host(self, label):
+        return self.address.replace("//", f"//{label}.")
+
+    @property
+    def desk(self):
+        """The staff's server."""
+        return f"{self.host('formgrader--service')}/services/formgrader"
+
+    def server(self, account):
+        from jupyterhub.utils import subdomain_hook_idna
+
+        return f"{self.host(subdomain_hook_idna(account, '', 'user')[:-1])}/user/{account}"
 
     def home(self, account):
         return self.root / "home" / account
@@ -133,11 +161,12 @@ class Classroom:
                 stderr=log,
             )
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        health = f"http://127.0.0.1:{self.port + 1}/hub/health"
         try:
             for _ in range(600):
                 assert hub.poll() is None, self.log.read_text()
                 if "JupyterHub is now running" in self.log.read_text():
-                    with suppress(OSError), direct.open(f"{self.address}/hub/health", timeout=5):
+                    with suppress(OSError), direct.open(health, timeout=5):
                         break
                 time.sleep(0.2)
             yield hub

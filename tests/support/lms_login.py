@@ -1,6 +1,6 @@
 """A made-up LMS, as much of one as an LTI 1.3 launch needs. Run by the Hub's Python, for its PyJWT.
 
-It vouches for whatever the launch's `login_hint` says: an email, a context and roles, as JSON.
+It vouches for what the launch's `login_hint` says, as JSON: an email, a login, a context and roles.
 """
 
 import json
@@ -26,6 +26,7 @@ def launch(asked):
         "resource_link": {"id": "1"},
         "context": {"id": who["context"]},
         "roles": who["roles"],
+        "custom": {"login": who.get("login")},
     }
     token = {CLAIM + name: value for name, value in claims.items()}
     token |= {"iss": "https://lms.example.edu", "aud": asked["client_id"], "nonce": asked["nonce"]}
