@@ -117,7 +117,7 @@ def with_passwords(room, browser):
 
         password = room.passwords()[f"u{number}"]
         student = log_in(browser, room, number, password)
-        student.wait_for_url(f"{room.server(f'u{number}')}/lab**", wait_until="commit")
+        student.wait_for_url(f"{room.server(f'u{number}')}/lab**")
         desk.goto(f"{room.desk}/readback/student?student={number}")
         desk.get_by_role("button", name="Drop").click()
         wait_for(lambda: not processes_of(f"u{number}"))
@@ -190,8 +190,7 @@ def through_a_provider(room, browser):
             import_roster(desk, room, f"id,email\n{room.bo},bo@example.edu")
             assert not has_account(room.bo)
             student = arrive("bo@example.edu")
-            student.wait_for_url(f"{room.server(room.bo)}/lab**", wait_until="commit")
-            student.close()
+            student.wait_for_url(f"{room.server(room.bo)}/lab**")
             assert (room.home(room.bo) / "glossary.ipynb").owner() == room.bo
             assert room.bo not in room.passwords()
             a_students_page_is_not_staff(room, desk, room.bo)
@@ -205,10 +204,8 @@ def a_students_page_is_not_staff(room, desk, student):
     desk.goto(f"{room.desk}/readback/students")
     dropped, places = desk.locator("tr", has_text=student), [room.desk, room.address, student]
     theirs = desk.context.new_page()
-    theirs.goto(f"{room.server(student)}/api")
+    theirs.goto(f"{room.server(student)}/lab?token={server_token(student)}")
     assert theirs.url.startswith(room.server(student))
-    theirs.goto(f"{room.server(student)}/lab?token={server_token(student)}", wait_until="commit")
-    theirs.goto(f"{room.server(student)}/api")
     assert not any(theirs.evaluate(ACT_AS_STAFF, places).values())
     theirs.goto(f"{room.host(student)}/hub/admin")
     assert not theirs.url.startswith(room.host(student))
@@ -263,7 +260,7 @@ def from_the_lms_over_tls(room, browser):
             expect(launch(who, role, context).get_by_text(words)).to_be_visible()
         is_at_the_desk(desk := launch(room.kim, "Instructor"), room)
         student = launch(room.ada, "Instructor")  # The roster has her as a student.
-        student.wait_for_url(f"{room.server(room.ada)}/lab**", wait_until="commit")
+        student.wait_for_url(f"{room.server(room.ada)}/lab**")
         student.goto(f"{room.desk}/readback/")
         expect(student.get_by_role("heading")).to_contain_text("403")
         logins = [each for each in desk.context.cookies() if each["name"].startswith("__Host-")]
