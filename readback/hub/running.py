@@ -63,6 +63,8 @@ def _separate_origins(c: Any, hub: Hub) -> None:
     c.JupyterHub.subdomain_host = origin if "://" in origin else f"https://{origin}"
     if not origin.startswith("http://"):  # Then no host can set a login cookie for another.
         c.JupyterHub.cookie_host_prefix_enabled = True
+        for each in c.JupyterHub.services:  # JupyterHub passes that on to people's servers alone.
+            each["environment"]["JUPYTERHUB_COOKIE_HOST_PREFIX_ENABLED"] = "1"
 
 
 def _staff_by_group(c: Any, hub: Hub) -> set[str]:

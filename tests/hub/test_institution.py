@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.hub.in_browser import log_in
+from tests.hub.one_user import shoot
 from tests.support.browser import chromium, free_port, needs_browser, wait_for
 from tests.support.containers import running, wait_until_up
 from tests.support.courses import run
@@ -28,24 +29,29 @@ pytestmark = [
 SECRET = "made-up+secret/100%"
 MEMBER = "http://purl.imsglobal.org/vocab/lis/v2/membership#"
 ACT_AS_STAFF = """async ([desk, hub, student]) => {
-    const tried = act => act().catch(() => false), mine = {credentials: 'include'};
-    const page = await tried(async () => (await fetch(`${desk}/readback/students`, {
-        ...mine, mode: desk.startsWith(location.origin) ? 'no-cors' : 'cors'})).text());
-    const tab = open(`${desk}/readback/students`);
-    await new Promise(done => setTimeout(done, 2000));
-    const xsrf = await tried(async () => tab.document.querySelector('[name=xsrf]').content);
-    tab.close();
-    const guess = xsrf || (document.cookie.match(/_xsrf=([^;]*)/) || [])[1];
-    await tried(() => fetch(`${desk}/readback/drop?_xsrf=${guess}`, {
-        ...mine, method: 'POST', mode: 'no-cors', body: `student=${student}`}));
+    const tried = act => act().catch(() => false);
+    const tabs = [open(`${desk}/readback/students`), open(`${hub}/hub/admin`)];
+    const read = (tab, what) => tried(async () => {
+        while (!tab.document.querySelector(what)) await new Promise(go => setTimeout(go, 50));
+        return tab.document.querySelector(what);
+    });
+    const form = await read(tabs[0], 'meta[name=xsrf]');
+    const xsrf = form ? form.content : (document.cookie.match(/_xsrf=([^;]*)/) || [])[1];
+    const admin = await read(tabs[1], '#react-admin-hook');
+    const reads = await tried(async () => {
+        const address = `${desk}/readback/students?_xsrf=${xsrf}`;
+        const page = await fetch(address, {credentials: 'include'});
+        return (await page.text()).includes(student);
+    });
+    await tried(() => fetch(`${desk}/readback/drop?_xsrf=${xsrf}`, {
+        credentials: 'include', method: 'POST', mode: 'no-cors', body: `student=${student}`}));
     const socket = await new Promise(done => {
         const each = new WebSocket(`${desk.replace('http', 'ws')}/api/events/subscribe`);
         each.onopen = () => done(true);
         each.onerror = () => done(false);
     });
-    const admin = await tried(async () => (await fetch(`${hub}/hub/api/users`, mine)).ok);
-    const here = await tried(async () => (await fetch(`/hub/api/users?_xsrf=${guess}`)).ok);
-    return {reads: !!page && page.includes(student), tab: !!xsrf, socket, admin: admin || here};
+    const got = {form, admin, reads, socket};
+    return Object.keys(got).filter(each => got[each]);
 }"""
 
 
@@ -111,6 +117,7 @@ def with_passwords(room, browser):
         expect(remains).to_contain_text(f"no password yet: {number}. On the Hub's machine, run")
         expect(remains).to_contain_text("root cannot log in. root is a system account")
         expect(remains).to_contain_text(f"{room.grader} cannot log in")
+        shoot(desk, "no-login-yet")
         assert set_up(room).count("Add the account") == 1
         desk.reload()
         expect(remains).not_to_contain_text(number)
@@ -200,26 +207,23 @@ def through_a_provider(room, browser):
 
 
 def a_students_page_is_not_staff(room, desk, student):
-    """The script has its way from the desk's own origin, so it is the origin that stops it."""
-    desk.goto(f"{room.desk}/readback/students")
-    dropped, places = desk.locator("tr", has_text=student), [room.desk, room.address, student]
-    theirs = desk.context.new_page()
-    theirs.goto(f"{room.server(student)}/lab?token={server_token(student)}")
-    assert theirs.url.startswith(room.server(student))
-    assert not any(theirs.evaluate(ACT_AS_STAFF, places).values())
+    """The same script has its way from the staff's origins, so it is the origin that stops it."""
+
+    def from_a_page_at(address):
+        reply = theirs.goto(address)
+        assert reply.url == address and "-src" not in reply.headers["content-security-policy"]
+        return theirs.evaluate(ACT_AS_STAFF, [room.desk, room.address, student])
+
+    theirs, row = desk.context.new_page(), desk.locator("tr", has_text=student)
+    assert from_a_page_at(f"{room.server(student)}/static/style/index.css") == []
     theirs.goto(f"{room.host(student)}/hub/admin")
     assert not theirs.url.startswith(room.host(student))
+    assert from_a_page_at(f"{room.address}/hub/home") == ["admin"]
+    desk.goto(f"{room.desk}/readback/students")
+    expect(row).not_to_contain_text("dropped")
+    assert from_a_page_at(f"{room.desk}/static/style/index.css") == ["form", "reads", "socket"]
     desk.reload()
-    expect(dropped).not_to_contain_text("dropped")
-    got = desk.evaluate(ACT_AS_STAFF, places)
-    assert got == {"reads": True, "tab": True, "socket": True, "admin": False}
-    desk.reload()
-    expect(dropped).to_contain_text("dropped")
-
-
-def server_token(account):
-    """What a student would put in a link to their own server."""
-    return processes_of(account)[0].environ()["JUPYTERHUB_API_TOKEN"]
+    expect(row).to_contain_text("dropped")
 
 
 def from_the_lms_over_tls(room, browser):
