@@ -11,7 +11,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.hub.in_browser import log_in
-from tests.hub.one_user import shoot
 from tests.support.browser import chromium, free_port, needs_browser, wait_for
 from tests.support.containers import running, wait_until_up
 from tests.support.courses import run
@@ -117,7 +116,6 @@ def with_passwords(room, browser):
         expect(remains).to_contain_text(f"no password yet: {number}. On the Hub's machine, run")
         expect(remains).to_contain_text("root cannot log in. root is a system account")
         expect(remains).to_contain_text(f"{room.grader} cannot log in")
-        shoot(desk, "no-login-yet")
         assert set_up(room).count("Add the account") == 1
         desk.reload()
         expect(remains).not_to_contain_text(number)
