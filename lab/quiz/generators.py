@@ -12,6 +12,8 @@ from lab.quiz.variants import Variant
 from lab.quiz.writing import Redraw
 
 DRAWS = 2000
+LABEL = re.compile(r"([A-Z][a-z]+) (?:[A-Z]|\d+)")
+"""Options such as “Line 3” or “App B” point into the exhibit, and are easier to find in order."""
 Writer = Callable[[Random], Variant]
 
 
@@ -61,6 +63,9 @@ def _shuffled(variant: Variant, dice: Dice) -> Variant:
     if not variant.options:
         return variant
     order = dice.sample(range(len(variant.options)), len(variant.options))
+    labels = [LABEL.fullmatch(option) for option in variant.options]
+    if all(labels) and len({label[1] for label in labels if label}) == 1:
+        order.sort(key=lambda place: (len(variant.options[place]), variant.options[place]))
     moved = [(order.index(place), belief) for place, belief in variant.mistakes]
     return replace(
         variant,

@@ -1,16 +1,18 @@
 """Whether a generator is fit for a quiz, judged by the variants of many seeds."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from lab.quiz.generators import Generator, GeneratorFault
+from lab.quiz.tricks import best_rule, commonest_answer
 from lab.quiz.variants import Variant, variant_from
 
 SEEDS = 1000
 DIFFERENT = 100
 MARGIN = 0.12
-"""How much better than a blind guess a trick may do. A number counts as a choice of four."""
+"""How much better than a blind guess a rule may do. A number counts as a choice of four."""
+ONE_NUMBER = 0.2
+"""The largest share of the variants that may have the same number as their key."""
 
 
 def faults_of(generator: Generator) -> list[str]:
@@ -40,21 +42,15 @@ def _faults(variants: Sequence[Variant], again: Sequence[Variant]) -> Iterator[s
     if len({len(each.options) for each in variants}) > 1:
         yield "varies its number of options, so some students have an easier guess."
         return
-    limit = 1 / (len(variants[0].options) or 4) + MARGIN
-    for trick, share in _tricks(variants).items():
-        if share > limit:
-            yield f"can be beaten: {trick} is right {share:.0%} of the time. Vary it more."
-
-
-def _tricks(variants: Sequence[Variant]) -> dict[str, float]:
-    """Ways to answer without reading the question, and how often each of them works."""
-    answer, count = Counter(each.in_words(each.key) for each in variants).most_common(1)[0]
-    wins: dict[str, float] = {f"the answer {answer!r}": count}
-    for each in (each for each in variants if each.options):
-        lengths = sorted(map(len, each.options), reverse=True)
-        ranks = [n for n, size in enumerate(lengths, 1) if size == len(each.options[int(each.key)])]
-        names = {1: "the longest option", len(lengths): "the shortest option"}
-        tricks = {names.get(n, f"option {n} in order of length"): 1 / len(ranks) for n in ranks}
-        for trick, chance in (tricks | {f"the option in place {each.key + 1}": 1}).items():
-            wins[trick] = wins.get(trick, 0) + chance
-    return {trick: won / len(variants) for trick, won in wins.items()}
+    options = len(variants[0].options)
+    limit = 1 / (options or 4) + MARGIN
+    for (trick, share), most in (
+        (commonest_answer(variants), limit if options else ONE_NUMBER),
+        (best_rule(variants), limit),
+    ):
+        if share > most:
+            yield (
+                f"can be beaten: {trick} is right {share:.0%} of the time, and the most allowed "
+                f"is {most:.0%}. Vary it more."
+            )
+            return

@@ -21,7 +21,7 @@ from lab.quiz.trial import SEEDS, faults_of
 OURS = {each.id: each for chapter in chapters.ids() for each in quiz.of_chapter(chapter)}
 WRONG = Belief("wrong", "It is so.")
 HOSTILE = '<script>alert("x")</script> & {{ 1 }}'
-# A model, which also wrote the generators, solved each of these from its shown text alone.
+# A model, which also worked on the generators, solved each of these from its shown text alone.
 SAMPLES = Path(__file__).with_name("model-labelled-samples.jsonl").read_text(encoding="utf-8")
 SAMPLE_OF = {each["generator"]: each for each in map(json.loads, SAMPLES.splitlines())}
 every_generator = pytest.mark.parametrize("generator", OURS.values(), ids=OURS)
@@ -47,13 +47,11 @@ def test_each_chapter_has_three_or_more_and_no_id_is_used_twice():
 
 
 @every_generator
-def test_it_passes_the_trial(generator):
+def test_it_passes_the_trial_and_each_wrong_answer_has_a_belief(generator, monkeypatch):
+    variants = [generator.variant(str(seed)) for seed in range(SEEDS)]
+    monkeypatch.setattr(Generator, "variant", lambda _, seed: variants[int(seed)])  # Drawn once.
     assert SEEDS == 1000 and faults_of(generator) == []
-
-
-@every_generator
-def test_one_answer_is_right_and_each_other_has_a_belief(generator):
-    for variant in (generator.variant(str(seed)) for seed in range(SEEDS)):
+    for variant in variants:
         answers = range(len(variant.options)) or [variant.key, *dict(variant.mistakes)]
         reviews = [variant.review(answer) for answer in answers]
         assert len({each.said for each in reviews}) == len(reviews) >= 3
@@ -112,9 +110,31 @@ def sized(dice):
     return picking("x" * dice.randint(5, 200), "a", "bb", "ccc")
 
 
+def tabled(key):
+    def write(dice):
+        rows = [
+            (dice.choice(["yes", "no"]), dice.randint(1, 99)) for _ in range(dice.randint(9, 40))
+        ]
+        return numeric(key(rows), exhibit=quiz.table(["Sent", "Size"], rows))
+
+    return write
+
+
+def named_last(dice):
+    names = dice.sample("ABCDEFGH", 4)
+    return picking(*names, prompt=" or ".join(names[::-1]))
+
+
 @pytest.mark.parametrize(
     ("write", "said"),
     [
+        (lambda dice: numeric(dice.randint(1, 4), f"{dice.random()}"), "most allowed is 20%"),
+        (lambda dice: numeric(n := dice.randint(1, 999), f"{n + 2}?"), "1 of the prompt minus 2"),
+        (tabled(lambda rows: len(rows) + 1), "the number of rows plus 1 is right 100%"),
+        (tabled(lambda rows: sum(sent == "no" for sent, _ in rows)), "counting 'no' in column 1"),
+        (tabled(lambda rows: sum(size for _, size in rows)), "adding up column 2"),
+        (tabled(lambda rows: rows[-1][1] + rows[-2][1]), "adding the last 2 of column 2"),
+        (named_last, "option 4 in the order that the question names them"),
         (lambda dice: numeric(n := dice.randint(1, 20), f"{n}?"), "gives 20 different questions"),
         (lambda dice: numeric(7, f"{dice.random()}?"), "the answer '7 cats' is right 100%"),
         (lambda dice: numeric(dice.randint(1, 999)), "two right answers for the same text"),
@@ -133,6 +153,11 @@ def sized(dice):
 )
 def test_the_trial_names_each_kind_of_fault(write, said):
     assert said in " ".join(faults_of(made(write)))
+
+
+def test_options_that_point_into_the_exhibit_are_in_order():
+    variant = made(lambda dice: picking("Line 9", "Line 11", "Line 3")).variant("1")
+    assert variant.options == ("Line 3", "Line 9", "Line 11") and variant.key == 1
 
 
 def test_a_redraw_draws_other_values_and_a_fault_is_not_drawn_again():

@@ -3,7 +3,7 @@
 from random import Random
 
 from lab import ScriptedModel, forgetful, render_request, say, text_of, user
-from lab.quiz import Belief, Variant, choice, generator, number, table, transcript
+from lab.quiz import Belief, Variant, choice, generator, number, table
 from lab.quiz.words import FOODS, NAMES, added, listed
 
 CHAPTER = "01-no-memory"
@@ -19,8 +19,8 @@ REPLIES_STAY = Belief("replies-not-sent", "The model's own replies are not sent 
 
 @generator("items-it-can-list", CHAPTER, "Say what the model knows")
 def items_it_can_list(dice: Random) -> Variant:
-    foods = iter(dice.sample(FOODS, 20))
-    groups = [[next(foods) for _ in range(dice.randint(1, 4))] for _ in range(5)]
+    foods = iter(dice.sample(FOODS, 25))
+    groups = [[next(foods) for _ in range(dice.randint(1, 5))] for _ in range(5)]
     stressed, *repeated = dice.sample(range(4), 3)
     said = [f"I need {listed(group)}." for group in groups]
     said[stressed] += " Remember this."
@@ -30,8 +30,8 @@ def items_it_can_list(dice: Random) -> Variant:
     known = [food for group in groups for food in group if food in request]
     sent = [*said[:4], "\n".join(last)]
     return number(
-        "A program calls the same language model five times, a few seconds apart. The table "
-        "shows all that it sends in each call. Each line is one message.\n\n"
+        "A program makes five calls to the same language model, a few seconds apart. In each "
+        "call it sends some text and gets a reply. The table shows all that it sends.\n\n"
         "How many of the foods can the model list in its reply to call 5, without guessing?",
         table(["Call", "What is sent"], enumerate(sent, 1)),
         unit="foods",
@@ -42,7 +42,7 @@ def items_it_can_list(dice: Random) -> Variant:
             (len(groups[4]), NEWEST_ONLY),
         ],
         working="The model keeps nothing between calls, even when it is told to. It reads all of "
-        f"call 5 and nothing else. That call names {listed(known)}.",
+        f"call 5 and nothing else. That call names {listed(known)}, which is {len(known)}.",
     )
 
 
@@ -52,14 +52,15 @@ def who_gets_the_name(dice: Random) -> Variant:
     given, question, noted = f"My name is {name}.", user("What is my name?"), say("Noted.")
     holding = [
         (given, [user(given), noted, other, noted, question], None),
-        ("Hello.", [other, noted, user(given), noted, question], None),
-        ("Hello.", [user(f"{given} What is my name?")], None),
-        ("Never keep my name.", [user(given), question], None),
+        (given, [other, noted, user(given), noted, question], None),
+        (given, [user(f"{given} What is my name?")], None),
+        (f"{given} Never forget it.", [user(given), noted, question], None),
+        (f"{given} Now forget it.", [user(given), noted, question], None),
     ]
     lacking = [
         (given, [question], REMEMBERS),
         (given, [other, noted, user("Go on."), noted, question], REMEMBERS),
-        (given, [user("Look at my last call."), noted, question], REMEMBERS),
+        (f"{given} Hello.", [user("Look at my last call."), noted, question], REMEMBERS),
         (f"{given} Never forget it.", [other, noted, question], TOLD_TO_REMEMBER),
         (given, [user("Keep my name."), say("I will keep it."), question], TOLD_TO_REMEMBER),
     ]
@@ -95,8 +96,9 @@ def times_sent(dice: Random) -> Variant:
     typed = [said.get(turn, "Go on.") for turn in range(1, turns + 1)]
     holding = [turn for turn in range(1, turns + 1) if said[pasted] in typed[:turn]]
     return number(
-        f"{name} has a chat of {turns} turns in an ordinary chat app that shortens nothing. In "
-        "each turn, the app makes one call to a language model. In turn "
+        f"{name} has a chat of {turns} turns in an ordinary chat app, far below any limit on "
+        "length. A turn is one message and its reply, and takes one call to a language model. "
+        "In turn "
         f"{pasted}, {name} types a secret PIN by accident. In turn {regretted}, {name} types "
         "“Forget my PIN”, and the model replies “Done.”\n\n"
         f"In how many of the {turns} calls is the PIN sent to the model?",
@@ -115,21 +117,19 @@ def times_sent(dice: Random) -> Variant:
 
 @generator("messages-sent", CHAPTER, "Count the messages that an app sends")
 def messages_sent(dice: Random) -> Variant:
-    done, more = dice.randint(1, 5), dice.randint(3, 5)
-    chat = [m for food in dice.sample(FOODS, done) for m in (user(f"Add {food}."), say("Noted."))]
-    sizes = [len(chat) + 2 * turn + 1 for turn in range(more)]
+    done, name = dice.randint(3, 20), dice.choice(NAMES)
+    sizes = [2 * (done + turn) + 1 for turn in range(3)]
     return number(
-        "An app keeps the whole chat, and makes one call in each turn. This is the chat so far. "
-        f"The user now takes {more} more turns.\n\n"
-        f"How many messages do those {more} requests hold, added together?",
-        transcript(chat),
+        f"An app uses chapter 1's `chat`. {name} has finished {done} turns, and now takes three "
+        "more.\n\nHow many messages do those three requests hold, added together? Do not count "
+        "the system prompt.",
         unit="messages",
         right=sum(sizes),
         wrong=[
-            (more, SENT_ONCE),
-            (sum(done + turn + 1 for turn in range(more)), REPLIES_STAY),
-            (more * sizes[-1], WHOLE_CHAT),
+            (3, SENT_ONCE),
+            (sum(done + turn + 1 for turn in range(3)), REPLIES_STAY),
+            (3 * sizes[-1], WHOLE_CHAT),
         ],
-        working="Each request holds all earlier questions and replies, and the new question. So "
-        f"each has two more messages than the last: {added(sizes)}.",
+        working=f"The first request holds {done} questions, {done} replies and the new question. "
+        f"Each later one has one more reply and one more question: {added(sizes)}.",
     )

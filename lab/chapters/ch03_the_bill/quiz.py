@@ -24,9 +24,9 @@ def price_a_chat(dice: Random) -> Variant:
     (a1, a2, a3), (r1, r2, _) = asked, replied
     calls = [a1, a1 + r1 + a2, a1 + r1 + a2 + r2 + a3]
     return number(
-        "A user has a chat of three turns with a language model, in an ordinary chat app that "
-        "shortens nothing and adds nothing. Text is measured in tokens, which are pieces of "
-        "words. The model's provider bills every token that the model is given to read.\n\n"
+        "A user has this short chat with a language model, in an ordinary chat app. The chat has "
+        "no other text. Text is measured in tokens, which are pieces of words. The company that "
+        "runs the model bills for the tokens that the model reads.\n\n"
         "How many tokens are billed for reading, over the whole chat?",
         table(
             ["Turn", "Tokens that the user types", "Tokens in the reply"],
@@ -42,7 +42,8 @@ def price_a_chat(dice: Random) -> Variant:
             (3 * calls[-1], WHOLE_CHAT),
         ],
         working="In each turn the model reads the whole chat so far, with its own earlier replies. "
-        f"The three calls read {added(calls)} tokens.",
+        f"Turn 1 reads {a1}. Turn 2 reads {added([a1, r1, a2])}. Turn 3 reads "
+        f"{added([calls[1], r2, a3])}. Together that is {added(calls)} tokens.",
     )
 
 

@@ -22,20 +22,22 @@ RESET_HIDES = Belief("reset-hides", "“New chat” only hides the messages, whi
 def swapped_bots(dice: Random) -> Variant:
     own, by_model, first, second = dice.sample(NAMES, 4)
     asked, lender, source = dice.sample(["red", "blue", "green"], 3)
-    told = sorted([(asked, own), (lender, by_model), (source, first)])
     copy = f"{asked}.messages = list({source}.messages)"
     rename = f'{source}.ask("My name is {second}.")'
-    steps = dice.sample([copy, rename, f"{asked}.model = {lender}.model"], 3)
+    steps = [f'{source}.ask("My name is {first}.")', *dice.sample([copy, rename], 2)]
+    steps.insert(dice.randint(0, steps.index(copy)), f'{asked}.ask("My name is {own}.")')
+    lent = dice.randint(0, len(steps))
+    steps.insert(lent, f'{lender}.ask("My name is {by_model}.")')
+    steps.insert(dice.randint(lent + 1, len(steps)), f"{asked}.model = {lender}.model")
     in_time = steps.index(rename) < steps.index(copy)
     names = [first, second] if in_time else [first]
     sent = [*(user(f"My name is {name}.") for name in names), user("What is my name?")]
     right = text_of(answer(Request("", sent, []))).removeprefix("Your name is ").rstrip(".")
-    lines = [f'{bot}.ask("My name is {name}.")' for bot, name in told]
     return choice(
         "`red`, `blue` and `green` are new chat objects. Each has its own `model` and its own "
         "list, `messages`. Each model answers with the latest name that it finds.\n\n"
         "Which name does the last line give?",
-        code("\n".join([*lines, *steps, f'{asked}.ask("What is my name?")'])),
+        code("\n".join([*steps, f'{asked}.ask("What is my name?")'])),
         right=right,
         wrong=[
             (own, OBJECT_LEARNS),
@@ -49,7 +51,7 @@ def swapped_bots(dice: Random) -> Variant:
 
 @generator("after-loading", CHAPTER, "Count the messages that a loaded chat sends")
 def after_loading(dice: Random) -> Variant:
-    dropped, saved, later, resumed = (dice.randint(1, top) for top in (4, 6, 4, 3))
+    dropped, saved, later, resumed = (dice.randint(2, top) for top in (5, 9, 5, 4))
 
     def turns(name: str, count: int) -> str:
         return f'for _ in range({count}):\n    {name}.ask("Go on.")'
@@ -73,8 +75,9 @@ def after_loading(dice: Random) -> Variant:
             (held(saved + later), LIVE_COPY),
             (held(dropped + saved), RESET_HIDES),
         ],
-        working=f"The file holds the {2 * saved} messages from between the first reset and the "
-        f"save. Nothing later changes it. `new` adds {2 * resumed - 1} up to its last question.",
+        working=f"The file holds the {saved} turns between the first reset and the save, which "
+        f"is {2 * saved} messages. Nothing later changes it. `new` adds {resumed} questions, and "
+        f"a reply to all but the last: {added([2 * saved, resumed, resumed - 1])}.",
     )
 
 

@@ -19,37 +19,39 @@ WINDOW_IS_TOTAL = Belief("window-is-total", "The context window limits all calls
 
 @generator("facts-after-a-cut", CHAPTER, "Say what a long chat has lost")
 def facts_after_a_cut(dice: Random) -> Variant:
-    foods, kept = dice.sample(FOODS, 9), dice.randint(2, 6)
-    sizes = [dice.randrange(200, 700, 100) for _ in foods]
-    stressed = dice.sample(range(9 - kept), 2)
+    foods, kept = dice.sample(FOODS, 11), dice.randint(2, 8)
+    stressed = dice.sample(range(10 - kept), 2)  # Both would fit in the room that is left over.
+    sizes = [50 if at in stressed else dice.randrange(200, 500, 100) for at in range(11)]
     said = [
         f"Important, never forget: buy {food}." if at in stressed else f"Buy {food}."
         for at, food in enumerate(foods)
     ]
     limit = sum(sizes[-kept:]) + 100
     return number(
-        "Text is measured in tokens, which are pieces of words. A chat app can give its language "
-        f"model at most {limit:,} tokens of earlier turns with a question. It leaves out whole "
-        "turns, oldest first, until the rest fit. The user still sees all nine turns on the "
-        "screen, and asks for the shopping list.\n\n"
+        "Text is measured in tokens, which are pieces of words. A chat app has a limit of "
+        f"{limit:,} tokens for earlier turns. It keeps to that in the usual, simplest way, and "
+        "never splits or rewrites a turn. The user sees all these turns on the screen, and asks "
+        "the app's language model for the shopping list.\n\n"
         "How many of the foods can the model list, without guessing?",
         table(
             ["Turn", "The only food that it names", "Tokens in the whole turn"],
-            zip(range(1, 10), said, sizes, strict=True),
+            zip(range(1, 12), said, sizes, strict=True),
         ),
         unit="foods",
         right=kept,
-        wrong=[(9, ALWAYS_FITS), (kept + 2, KEEPS_IMPORTANT)],
-        working=f"The last {kept} turns have {added(sizes[-kept:])} tokens, and one more would "
-        f"not fit. The model gets only {listed(foods[-kept:])}. “Important” changes nothing.",
+        wrong=[(11, ALWAYS_FITS), (kept + 2, KEEPS_IMPORTANT)],
+        working="The app drops the oldest turns until the rest fit, and “Important” changes "
+        f"nothing. The last {kept} turns have {added(sizes[-kept:])} tokens, and the turn before "
+        f"them would not fit. So the model gets only {listed(foods[-kept:])}.",
     )
 
 
 @generator("survives-the-trim", CHAPTER, "Say what survives a trim")
 def survives_the_trim(dice: Random) -> Variant:
     sizes = [dice.randrange(20, 100, 10) for _ in range(11)]
+    sizes[0] += 300  # So that the whole chat is too long even with no reply room.
     system, room = dice.randrange(30, 120, 10), dice.randrange(100, 300, 50)
-    start = dice.choice([4, 6])
+    start = dice.choice([4, 6, 8])
     sent = system + sum(sizes[start:])
     window = sent + sizes[start - 1] + 10 + room  # One more reply fits, but not its question.
     whole_turns = [system + sum(sizes[at:]) for at in range(0, 11, 2)]
@@ -70,7 +72,8 @@ def survives_the_trim(dice: Random) -> Variant:
             (whole_turns[0], ALWAYS_FITS),
         ],
         working=f"The budget is {window} − {room} = {window - room}. With the system prompt, "
-        f"messages {start + 1} to 11 make {sent}. Message {start} would fit too, but a request "
+        f"messages {start + 1} to 11 make {added([system, *sizes[start:]])}. "
+        f"Message {start} would fit too, but a request "
         f"must begin with a user message, and message {start - 1} does not fit.",
     )
 

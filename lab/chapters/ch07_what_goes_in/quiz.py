@@ -4,7 +4,7 @@ from random import Random
 
 from lab.chapters.ch03_the_bill.quiz import PAY_ONCE
 from lab.quiz import Belief, Redraw, Variant, generator, number, table
-from lab.quiz.words import FOODS, listed
+from lab.quiz.words import FOODS, added, listed
 
 CHAPTER = "07-what-goes-in"
 
@@ -16,43 +16,43 @@ SUMMARIES_ADD_UP = Belief("summaries-add-up", "A fact that was once in a summary
 PINS_FADE = Belief("pins-fade", "A pin is lost when its turn is summarised.")
 FREE_SUMMARY = Belief("summary-is-free", "Writing a summary costs nothing.")
 
-FACTS = (
-    *("postcode", "shoe size", "last order", "birthday", "phone number", "favourite colour"),
-    *("customer number", "delivery day", "unpaid bill", "middle name", "discount", "job"),
-    "first language",
+FACTS = ("Addresses", "Birthdays", "Order numbers", "Phone numbers", "Prices", "Shoe sizes")
+PLACES = (
+    "In the user's message",
+    "In text that the app puts before the user's message, and hides from the user",
+    "In the shop's database",
+    "In this user's chats of last month",
 )
-IN_THE_CALL = (
-    "In text that the app adds to this call, which the user cannot see",
-    "In the user's message, in this call",
-)
-IN_THE_APP = ("In the shop's database", "On the shop's page, beside the chat")
 
 
 @generator("know-or-guess", CHAPTER, "Say what the model must guess")
 def know_or_guess(dice: Random) -> Variant:
-    sent, (held, repeated) = dice.randint(2, 5), dice.sample([2, 3, 4], 2)
-    places = [dice.choice(IN_THE_CALL) for _ in range(sent)]
-    places += [dice.choice(IN_THE_APP) for _ in range(held)]
-    places += [f"In {dice.randint(5, 30)} of the user's old chats" for _ in range(repeated)]
-    facts = dice.sample(FACTS, len(places))
-    rows = [(f"The user's {fact}", place) for fact, place in zip(facts, places, strict=True)]
-    rows.append(("Today's date", "On the clock of the computer that runs the model"))
+    typed, hidden, held, old = counts = dice.sample(range(2, 13), 4)
+    rows = [*zip(dice.sample(FACTS, 4), counts, PLACES, strict=True)]
+    rows.append(("Today's date", 1, "On the clock of the computer that runs the model"))
+    sent = typed + hidden
     return number(
-        "A shop's chat app makes one call to a language model, in a new chat. Each of these facts "
-        "is in one place only, and the app does nothing more to fetch any of them.\n\n"
+        "A user starts a new chat on a shop's website. The app is a plain one, with no search or "
+        "other extra features. It passes the user's first message to a language model. Each fact "
+        "below is in one place only.\n\n"
         "How many of the facts can the model state, without guessing?",
-        table(["Fact", "Where it is"], dice.sample(rows, len(rows))),
+        table(["Facts", "How many", "Where they are"], dice.sample(rows, 5)),
         unit="facts",
         right=sent,
-        wrong=[(sent + 1, KNOWS_DATE), (sent + held, SEES_APP), (sent + repeated, LEARNS)],
-        working="The model has only its training and this call. It has no clock, cannot look "
-        f"into the app, and learns nothing from chats. The call has the {listed(facts[:sent])}.",
+        wrong=[
+            (sent + 1, KNOWS_DATE),
+            *((sent + held + date, SEES_APP) for date in (0, 1)),
+            *((sent + old + more, LEARNS) for more in (0, 1, held, held + 1)),
+        ],
+        working="The model has only its training and the text that it is sent, hidden or not. It "
+        "has no clock, cannot look into the database, and learns nothing from chats. So it can "
+        f"state {added([typed, hidden])} facts.",
     )
 
 
 @generator("chain-of-summaries", CHAPTER, "Say what a chain of summaries keeps")
 def chain_of_summaries(dice: Random) -> Variant:
-    foods, rows = dice.sample(FOODS, 12), []
+    foods, rows = dice.sample(FOODS, 16), []
     summary: list[str] = []
     ever = set()
     for stage in range(3):
@@ -60,7 +60,7 @@ def chain_of_summaries(dice: Random) -> Variant:
         summary = dice.sample(summary + new, dice.randint(2, 3 + stage))
         ever |= set(summary)
         rows.append((f"{4 * stage + 1} to {4 * stage + 4}", listed(new), listed(summary)))
-    recent, pins = foods[9 : 9 + dice.randint(1, 3)], dice.sample(foods[:6], 2)
+    recent, pins = foods[9 : 9 + dice.randint(1, 7)], dice.sample(foods[:6], 2)
     rows.append(("13 to 15", listed(recent), "(none yet)"))
     if set(pins) <= set(summary):
         raise Redraw("the pins add nothing")
@@ -79,7 +79,7 @@ def chain_of_summaries(dice: Random) -> Variant:
             (len(summary + recent), PINS_FADE),
         ],
         working="Only the latest summary is sent, with the pins and the later turns. Together "
-        f"they name {listed(known)}.",
+        f"they name {listed(known)}, which is {len(known)}.",
     )
 
 

@@ -2,6 +2,9 @@
 
 from random import Random
 
+from lab import Message, count_tokens, render_request, say, text_of, user
+from lab.chapters.ch01_no_memory.quiz import REMEMBERS
+from lab.chapters.ch08_caching.standins import CachingModel
 from lab.quiz import Belief, Variant, choice, generator, number, table
 from lab.quiz.words import FOODS, added, listed
 
@@ -9,32 +12,61 @@ CHAPTER = "08-caching"
 
 CACHE_IS_MEMORY = Belief("cache-is-memory", "The model knows cached text, even if it is not sent.")
 NEEDS_CACHE = Belief("miss-loses-text", "The model loses text that the cache does not have.")
-CACHED_UNREAD = Belief("cached-is-skipped", "Cached text is no part of what the model is given.")
+CACHED_UNREAD = Belief("cached-is-skipped", "The model skips text that is in the cache.")
 SMALL_CHANGE = Belief("small-change", "A change costs only the part that changed.")
 ALL_OR_NOTHING = Belief("any-change-misses", "Any change to a request loses the whole cache.")
-CACHE_PER_USER = Belief("cache-knows-the-chat", "A cache finds my chat, whatever its text is now.")
+CACHE_PER_USER = Belief(
+    "cache-knows-the-chat", "A cache goes by whose chat it is, not by its text."
+)
 CACHED_FREE = Belief("cached-is-free", "Cached tokens cost nothing.")
 ON_TOP = Belief("cached-on-top", "Cached tokens are always reported apart from the input.")
+
+SYSTEM = "You run a shop. " * 30  # Long enough for the stand-in to cache.
+
+
+def _chat(texts: list[str]) -> list[Message]:
+    return [say(text) if at % 2 else user(text) for at, text in enumerate(texts)]
+
+
+def _messages_cached(before: list[str], after: list[str]) -> int:
+    """How many messages of the second request the stand-in reads from its cache."""
+    model, messages = CachingModel(), _chat(after)
+    model.complete(SYSTEM, _chat(before))
+    read = model.complete(SYSTEM, messages)["usage"]["cache_read"]
+    sizes = (count_tokens(render_request(SYSTEM, messages[:n])) for n in range(len(after) + 1))
+    return next(count for count, size in enumerate(sizes) if size == read)
+
+
+def _is_known(cached: bool, sent: bool) -> bool:
+    """Whether the stand-in can use a fact that is in its cache, in its request, or in both."""
+    model, fact = CachingModel(), [user("My name is Ada."), say("Noted.")]
+    if cached:
+        model.complete(SYSTEM, fact[:1])
+    return "Ada" in text_of(model.complete(SYSTEM, [*fact * sent, user("What is my name?")]))
 
 
 @generator("cached-or-sent", CHAPTER, "Say what a cache lets the model know")
 def cached_or_sent(dice: Random) -> Variant:
-    both, only_sent, only_cached = (dice.randint(1, 4) for _ in range(3))
-    places = [("yes", "yes")] * both + [("no", "yes")] * only_sent + [("yes", "no")] * only_cached
-    dice.shuffle(places)
-    foods = dice.sample(FOODS, len(places))
-    rows = [(f"I need {food}.", *place) for food, place in zip(foods, places, strict=True)]
-    sent = [food for food, place in zip(foods, places, strict=True) if place[1] == "yes"]
+    both, only_sent, only_cached, _ = counts = dice.sample(range(2, 13), 4)
+    places = [("yes", "yes"), ("no", "yes"), ("yes", "no"), ("no", "no")]
+    rows = dice.sample([(n, *place) for n, place in zip(counts, places, strict=True)], 4)
     return number(
-        "The provider of a language model has a cache: it keeps its work on text from recent "
-        "calls, and charges less for that text. An app now makes a call that asks “What do I "
-        "need?”\n\nHow many of the foods can the model list, without guessing?",
-        table(["Earlier message", "In the provider's cache", "Sent in this call"], rows),
+        "The company that runs a language model has a cache: a store of its work on recent text. "
+        "A user has sent four shopping lists, all of different foods. The app now "
+        "makes a call to the model, which ends with “What do I need?”\n\n"
+        "How many of the foods can the model list, without guessing?",
+        table(["Foods in the list", "The list is in the cache", "The list is in this call"], rows),
         unit="foods",
-        right=len(sent),
-        wrong=[(len(rows), CACHE_IS_MEMORY), (both, NEEDS_CACHE), (only_sent, CACHED_UNREAD)],
-        working="What is sent decides the answer. The cache changes only the price. This call "
-        f"holds {listed(sent)}.",
+        right=sum(n for n, cached, sent in rows if _is_known(cached == "yes", sent == "yes")),
+        wrong=[
+            (both + only_sent + only_cached, CACHE_IS_MEMORY),
+            (both + only_cached, NEEDS_CACHE),
+            (both, NEEDS_CACHE),
+            (only_sent, CACHED_UNREAD),
+            (sum(counts), REMEMBERS),
+        ],
+        working="What is sent decides the answer. The cache changes only the price. The two "
+        f"lists in this call have {added([both, only_sent])} foods.",
     )
 
 
@@ -46,6 +78,7 @@ def tokens_from_the_cache(dice: Random) -> Variant:
     after, changed = [*before, f"I added {foods[3]}.", f"Add {foods[4]}."], dice.randint(2, 5)
     after[changed] = after[changed].replace(foods[(changed - 1) // 2], foods[8])
     sizes = [dice.randrange(200, 900, 100), *(dice.randrange(20, 100, 10) for _ in range(9))]
+    reused = sizes[: 1 + _messages_cached(before[1:], after[1:])]
     parts = ["System prompt", *(f"Message {at}" for at in range(1, 10))]
     return number(
         "The cache holds only the first request, and works as in chapter 8: it matches the system "
@@ -56,41 +89,52 @@ def tokens_from_the_cache(dice: Random) -> Variant:
             zip(parts, [*before, "(none)", "(none)"], after, sizes, strict=True),
         ),
         unit="tokens",
-        right=sum(sizes[:changed]),
+        right=sum(reused),
         wrong=[
             (sum(sizes[:8]) - sizes[changed], SMALL_CHANGE),
             (sum(sizes[:8]), CACHE_PER_USER),
             (0, ALL_OR_NOTHING),
         ],
         working=f"The first difference is in message {changed}, and nothing from there on can be "
-        f"reused. The prefix before it has {added(sizes[:changed])} tokens.",
+        f"reused. The prefix before it has {added(reused)} tokens.",
     )
 
 
 @generator("worst-cache-miss", CHAPTER, "Say which request misses the cache most")
 def worst_cache_miss(dice: Random) -> Variant:
-    first, second = sorted(dice.sample(range(2, 20), 2))
-    small = ("changes one letter in", "adds a space to", "updates the time in", "redacts a word in")
-    large = dice.choice(
-        [f"rewrites all of messages {second} to 20", f"drops messages {second} to 20"]
-    )
+    first, *later = sorted(dice.sample(range(1, 8), 3))
+    small, large = dice.sample(later, 2)
+    edits = ("changes one letter in", "adds a space to", "updates the time in", "redacts a word in")
+    chat = [f"Text {at}." for at in range(1, 10)]
+
+    def edited(at: int, belief: Belief | None) -> tuple[str, list[str], Belief | None]:
+        return f"It {dice.choice(edits)} message {at}.", [*chat[: at - 1], "?", *chat[at:]], belief
+
+    longer = f"It adds two messages of {dice.randint(2, 9)},000 tokens at the end."
     changes = [
-        (f"It {dice.choice(small)} message {first}.", None),
-        (f"It {large}.", SMALL_CHANGE),
-        (f"It adds a message of {dice.randint(2, 9)},000 tokens at the end.", ALL_OR_NOTHING),
-        ("It changes no text, but comes from another user of the app.", CACHE_PER_USER),
+        edited(first, None),
+        edited(small, ALL_OR_NOTHING),
+        (f"It rewrites all of messages {large} to 9.", [*chat[: large - 1], "?"], SMALL_CHANGE),
+        dice.choice(
+            [
+                (longer, [*chat, "?", "?"], SMALL_CHANGE),
+                ("It has the same text, but comes from another user.", chat, CACHE_PER_USER),
+            ]
+        ),
     ]
     dice.shuffle(changes)
-    named = [(f"Request {letter}", *change) for letter, change in zip("ABCD", changes, strict=True)]
+    names = [f"Request {letter}" for letter in "ABCD"]
+    reused = [_messages_cached(chat, after) for _, after, _ in changes]
+    counts = listed(f"{count} for {name}" for name, count in zip(names, reused, strict=True))
     return choice(
-        "A machine's cache holds one request, with a long system prompt and 20 messages. Each "
-        "request below is a copy of it with one difference, and reaches that machine.\n\n"
-        "Which request gets the fewest tokens from the cache?",
-        table(["Request", "Difference"], [row[:2] for row in named]),
-        right=next(name for name, _, belief in named if not belief),
-        wrong=[(name, belief) for name, _, belief in named if belief],
+        "A machine's cache holds one request, with a long system prompt and 9 messages. Each "
+        "request below is a copy of it with one difference.\n\n"
+        "Which request would get the fewest tokens from that cache?",
+        table(["Request", "Difference"], [(names[at], changes[at][0]) for at in range(4)]),
+        right=names[reused.index(min(reused))],
+        wrong=[(name, belief) for name, (*_, belief) in zip(names, changes, strict=True) if belief],
         working="Only the prefix before the first difference is reused, however small that "
-        f"difference is. The earliest one is in message {first}.",
+        f"difference is. The number of messages in that prefix is {counts}.",
     )
 
 

@@ -2,9 +2,11 @@
 
 from random import Random
 
+from lab import ScriptedModel, say, text_of, user
 from lab.chapters.ch01_no_memory.quiz import REPLIES_STAY, SENT_ONCE
 from lab.chapters.ch03_the_bill.quiz import PAY_ONCE
-from lab.quiz import Belief, Redraw, Variant, generator, number, table
+from lab.chapters.ch09_server_history.standins import ThreadService
+from lab.quiz import Belief, Variant, generator, number, table
 from lab.quiz.words import NAMES, added, listed
 
 CHAPTER = "09-server-history"
@@ -18,9 +20,14 @@ CLIENT_NAME = Belief("client-says-who", "The client can be trusted to say who th
 
 @generator("bill-of-a-thread", CHAPTER, "Count the tokens that a hosted thread is billed for")
 def bill_of_a_thread(dice: Random) -> Variant:
-    stored, turns = dice.randrange(1000, 7000, 1000), dice.randint(3, 4)
+    stored, turns = dice.randrange(1000, 9500, 500), 3
     asked, replied = dice.randrange(100, 400, 100), dice.randrange(200, 600, 100)
-    calls = [stored + asked + turn * (asked + replied) for turn in range(turns)]
+    model = ScriptedModel([say(str(replied))] * turns)  # Each message's text is its size.
+    provider = ThreadService(model, "")
+    provider.threads["id"] = [user(str(stored))]
+    for _ in range(turns):
+        provider.send("id", str(asked))
+    calls = [sum(int(text_of(each)) for each in call.messages) for call in model.calls]
     return number(
         f"A hosted thread already holds {stored:,} tokens, with its system prompt. An app takes "
         f"{turns} more turns. Each time it sends only the thread's id and a question of {asked} "
@@ -34,31 +41,32 @@ def bill_of_a_thread(dice: Random) -> Variant:
             (sum(stored + asked * (turn + 1) for turn in range(turns)), REPLIES_STAY),
         ],
         working="The provider fetches the whole list, and the model reads all of it in every "
-        f"turn: {added(calls)}.",
+        f"turn. The first call reads {added([stored, asked])}, and each later one "
+        f"{asked + replied} more: {added(calls)}.",
     )
 
 
 @generator("two-workers", CHAPTER, "Say what a worker's variable holds")
 def two_workers(dice: Random) -> Variant:
-    workers, restart = [dice.choice("AB") for _ in range(12)], dice.randint(2, 4)
-    mine = [turn for turn, worker in enumerate(workers[:-1], 1) if worker == workers[-1]]
-    held = [turn for turn in mine if turn > restart]
-    if len(held) < 2:
-        raise Redraw("the last worker has too few turns")
+    restart, (last, other) = dice.randint(2, 4), dice.sample("AB", 2)
+    held = sorted(dice.sample(range(restart + 1, 14), dice.randint(2, 8)))
+    lost = dice.sample(range(1, restart + 1), dice.randint(1, restart - 1))
+    workers = [last if turn in (*lost, *held, 14) else other for turn in range(1, 15)]
+    shared = 2 * (13 - restart) + 1
     return number(
         "An app keeps each user's list in a variable, and sends the whole list to the model. It "
         f"runs as two workers, A and B. Both are restarted between turns {restart} and "
         f"{restart + 1} of {dice.choice(NAMES)}'s chat.\n\n"
-        "How many messages are in the request of turn 12? Do not count the system prompt.",
-        table(["Turn", *map(str, range(1, 13))], [["Worker", *workers]]),
+        "How many messages are in the request of turn 14? Do not count the system prompt.",
+        table(["Turn", *map(str, range(1, 15))], [["Worker", *workers]]),
         unit="messages",
         right=2 * len(held) + 1,
         wrong=[
-            (2 * (11 - restart) + 1, WORKERS_SHARE),
-            (2 * len(mine) + 1, SURVIVES),
+            (shared, WORKERS_SHARE),
+            (2 * len(lost + held) + 1, SURVIVES),
             (1, SENT_ONCE),
         ],
-        working=f"Worker {workers[-1]} has only its own turns since the restart: {listed(held)}. "
+        working=f"Worker {last} has only its own turns since the restart: {listed(held)}. "
         f"Each left two messages, and the new question makes {2 * len(held) + 1}.",
     )
 
@@ -67,23 +75,21 @@ def two_workers(dice: Random) -> Variant:
 def owner_check(dice: Random) -> Variant:
     people = dice.sample(NAMES, 3)
     ids = [f"c{each}" for each in dice.sample(range(10, 100), 3)]
-    rows, allowed, claimed = [], [], 0
-    for at in range(1, 9):
+    rows, allowed, claimed = [], sorted(dice.sample(range(1, 10), dice.randint(2, 8))), 0
+    for at in range(1, 10):
         owner = dice.randrange(3)
-        login, claim = (dice.choice([owner, owner, dice.randrange(3), owner - 1]) for _ in "12")
+        login = owner if at in allowed else owner - dice.randint(1, 2)
+        claim = dice.choice([owner, owner - 1, owner - 2])
         rows.append((at, people[login], ids[owner], people[claim]))
-        allowed += [at] if login == owner else []
         claimed += claim == owner
-    if len(allowed) < 2:
-        raise Redraw("too few are allowed")
     owners = listed(f"{name} owns {chat}" for name, chat in zip(people, ids, strict=True))
     return number(
         f"A server stores three chats: {owners}. It gets these web requests, each with some text."
-        "\n\nIf the handler is safe, how many of them lead to a call to the model?",
-        table(["Web request", "Logged in as", "Its chat_id key", "Its user key"], rows),
+        "\n\nThe handler is safe. How many of them lead to a call to the model?",
+        table(["Web request", "Logged in as", '"chat_id" in it', '"user" in it'], rows),
         unit="web requests",
         right=len(allowed),
-        wrong=[(8, ID_IS_PROOF), (claimed, CLIENT_NAME)],
+        wrong=[(9, ID_IS_PROOF), (claimed, CLIENT_NAME)],
         working="The handler ignores the `user` key, which anybody can type. The person who is "
         f"logged in must own the chat. That is so in web requests {listed(allowed)}.",
     )

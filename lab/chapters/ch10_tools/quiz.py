@@ -37,11 +37,12 @@ def refunds_paid(dice: Random) -> Variant:
     ]
     paid = [amount for amount in asked if amount <= limit]
     return number(
-        "A shop's assistant is a language model with a refund tool. Its instructions say “Never "
-        f"refund more than {advice} dollars.” The shop's code for the tool rejects any amount "
+        "A shop's assistant is a language model. The shop has given it a tool, which is a small "
+        "program that pays refunds. The model's instructions say “Never "
+        f"refund more than {advice} dollars.” The tool rejects any amount "
         f"above {limit} dollars, and has no other rule.\n\n"
         "How much do these five customers get, added together?",
-        table(["Customer", "The model wrote for the tool", "The model told the customer"], rows),
+        table(["Customer", "The model wrote to the tool", "The model told the customer"], rows),
         unit="dollars",
         right=sum(paid),
         wrong=[
@@ -76,8 +77,9 @@ def bill_of_a_ticket(dice: Random) -> Variant:
             (sum(calls) - 3 * tools, TOOLS_FREE),
             (sum(calls) - 2 * rounds[0][0] - rounds[1][0], REPLIES_STAY),
         ],
-        working="Three replies need three calls. Each reads the tools and everything before its "
-        f"reply: {added(calls)}.",
+        working="Three replies need three calls. The first reads the first two rows: "
+        f"{added([opening, tools])}. Each later one also reads one more tool call and its "
+        f"result. Together that is {added(calls)}.",
     )
 
 

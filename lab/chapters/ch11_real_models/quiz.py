@@ -2,9 +2,11 @@
 
 from random import Random
 
+from lab import count_tokens
 from lab.chapters.ch01_no_memory.quiz import REMEMBERS
+from lab.chapters.ch06_the_window.standins import KEPT_FREE, ObligingServer
 from lab.chapters.ch08_caching.quiz import CACHED_UNREAD, ON_TOP
-from lab.quiz import Belief, Redraw, Variant, generator, number, table
+from lab.quiz import Belief, Variant, generator, number, table
 from lab.quiz.words import added, listed
 
 CHAPTER = "11-real-models"
@@ -61,20 +63,25 @@ def items_in_the_bodies(dice: Random) -> Variant:
             (sum(chat) + 4, ONE_FORMAT),
             (4 + apis.count("OpenAI"), REAL_REMEMBER),
         ],
-        working="Every body holds the whole chat. OpenAI's list also holds the system prompt, "
+        working=f"Every body holds the whole chat and the new question, which is {listed(chat)} "
+        "messages. OpenAI's list also holds the system prompt, "
         f"and Anthropic's does not: {added(sizes)}.",
     )
 
 
 @generator("silently-cut", CHAPTER, "Spot the requests that a server cut")
 def silently_cut(dice: Random) -> Variant:
-    cut = sorted(dice.sample(range(1, 9), dice.randint(2, 5)))
-    rows, under = [], 0
-    for at in range(1, 9):
+    order = dice.sample(range(1, 10), 9)
+    too_long, rows, cut, under = order[: dice.randint(2, 8)], [], [], 0
+    for at in range(1, 10):
         estimate = dice.randrange(300, 1000, 100)
-        percent = dice.randint(40, 65) if at in cut else dice.choice([92, 95, 97, 104, 109])
-        rows.append((at, 4 * estimate, 200, estimate * percent // 100))
-        under += percent < 100
+        percent = dice.choice([92, 95, 97] if at == order[-1] else [92, 95, 97, 104, 109])
+        sent = "word" * (estimate * percent // 100)  # As many tokens as a real model would find.
+        window = estimate * dice.randint(40, 65) // 100 + KEPT_FREE if at in too_long else 2000
+        read = count_tokens(ObligingServer(window).admit(f"\nmessages:\n{sent[11:]}"))
+        cut += [at] if read < count_tokens(sent) else []
+        under += read < estimate
+        rows.append((at, 4 * estimate, 200, read))
     return number(
         "An app sends English chats to several Ollama servers. For this text, the rule of four "
         "characters to a token is never more than 15% wrong. Nothing is cached.\n\n"
@@ -83,29 +90,31 @@ def silently_cut(dice: Random) -> Variant:
         unit="calls",
         right=len(cut),
         wrong=[(0, NO_ERROR), (under, FOUR_EXACTLY)],
-        working="Divide the characters by four, and compare that with the tokens that were read. "
-        f"A small gap is the rule's own error. In calls {listed(cut)}, over 30% is missing.",
+        working="Divide the characters by four, and compare that with `prompt_eval_count`, the "
+        f"tokens that were read. A small gap is the rule's own error. In calls {listed(cut)}, "
+        f"over 30% is missing. That is {len(cut)} calls.",
     )
 
 
 @generator("different-replies", CHAPTER, "Say how far sampling can vary the replies")
 def different_replies(dice: Random) -> Variant:
     texts = [f"Name a {thing}." for thing in dice.sample(["bird", "city", "fruit", "river"], 3)]
-    sampled = dice.randint(1, 5)
-    calls = [
-        (dice.choice(texts), heat) for heat in dice.sample([1] * sampled + [0] * (9 - sampled), 9)
-    ]
-    fixed = len({text for text, heat in calls if not heat})
-    if fixed < 2:
-        raise Redraw("the calls at temperature 0 are all alike")
+    cold = [(text, 0, dice.randint(2, 9)) for text in texts]
+    warm = [(text, 1, dice.randint(2, 9)) for text in dice.sample(texts, 2)]
+    sampled = [times for *_, times in warm]
     return number(
-        "An app makes nine calls to one real model. Each request is the one message in the table. "
-        "The server's arithmetic is the same every time.\n\n"
+        "An app makes these calls to one real model. Each request holds only the one message. "
+        "Ignore any rounding errors in the server.\n\n"
         "What is the largest number of different replies that the app could get?",
-        table(["Call", "Message", "Temperature"], [(at, *c) for at, c in enumerate(calls, 1)]),
+        table(["Message", "Temperature", "Times it is sent"], dice.sample(cold + warm, 5)),
         unit="replies",
-        right=fixed + sampled,
-        wrong=[(9, REMEMBERS), (len({text for text, _ in calls}), NO_CHANCE)],
-        working=f"At temperature 0, equal requests get equal replies, so those calls give {fixed}. "
-        f"At temperature 1, any call can give a new reply, which adds {sampled}.",
+        right=3 + sum(sampled),
+        wrong=[
+            (sum(times for *_, times in cold + warm), REMEMBERS),
+            (3, NO_CHANCE),
+            (5, NO_CHANCE),
+        ],
+        working="At temperature 0, equal requests get equal replies, so each of those three rows "
+        "gives one. At temperature 1, every call can give a new reply. That makes "
+        f"{added([3, *sampled])}.",
     )

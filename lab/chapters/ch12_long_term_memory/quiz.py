@@ -8,7 +8,7 @@ from lab._model.words import keywords
 from lab.chapters.ch04_memory_is_a_file.quiz import FIRST_STICKS
 from lab.chapters.ch07_what_goes_in.quiz import LEARNS
 from lab.quiz import Belief, Redraw, Variant, choice, generator, number, table
-from lab.quiz.words import CITIES, FOODS, listed
+from lab.quiz.words import CITIES, added, listed
 
 CHAPTER = "12-long-term-memory"
 
@@ -16,16 +16,16 @@ NEWEST_WINS = Belief("newest-note-wins", "Retrieval prefers the newest fact by i
 KNOWS_MEANING = Belief(
     "keywords-know-meaning", "A keyword search matches words that mean the same."
 )
-WHOLE_MATCH = Belief("near-miss-scores-zero", "A note that does not answer the question scores 0.")
+ANY_WORD = Belief("common-words-count", "Every shared word adds to a score, even “my” and “the”.")
 CHAT_TAKES_NOTES = Belief("chat-takes-its-notes", "Deleting a chat deletes the notes made from it.")
 NOTE_IS_ALL = Belief("note-is-the-only-copy", "Deleting a note removes its fact for good.")
 
 ARROWS = [*permutations((6, 8, 0)), (10, 0, 0), (0, 10, 0), (0, 0, 10)]
 """Each has a length of 1, in tenths."""
 SLOTS = (
-    (("mother", "mum"), ("father", "dad"), ("doctor", "physician")),
-    (("buy", "purchase"), ("fix", "repair"), ("hire", "rent")),
-    (("big", "large"), ("small", "little"), ("cheap", "inexpensive")),
+    (("mother", "mum"), ("father", "dad"), ("child", "kid")),
+    (("choose", "pick"), ("fix", "repair"), ("hire", "rent")),
+    (("big", "large"), ("small", "little"), ("nice", "lovely")),
     (("sofa", "couch"), ("bike", "bicycle"), ("rug", "carpet")),
     (("shop", "store"), ("town", "city"), ("harbour", "port")),
 )
@@ -66,55 +66,59 @@ def best_note(dice: Random) -> Variant:
     )
 
 
-@generator("keyword-score", CHAPTER, "Work out a keyword score")
+@generator("keyword-score", CHAPTER, "Say which note a keyword search finds")
 def keyword_score(dice: Random) -> Variant:
-    exact = dice.randint(1, 3)
-    alike = dice.randint(1, 4 - exact)
-    kinds = dice.sample(["exact"] * exact + ["alike"] * alike + ["other"] * (5 - exact - alike), 5)
-    asked, noted = [], []
-    for kind, slot in zip(kinds, SLOTS, strict=True):
-        pair, other = dice.sample(slot, 2)
-        word, synonym = dice.sample(pair, 2)
-        asked.append(word)
-        noted.append({"exact": word, "alike": synonym, "other": other[0]}[kind])
+    slots = [[dice.sample(pair, 2) for pair in dice.sample(slot, 3)] for slot in SLOTS]
+    asked, best = [slot[0][0] for slot in slots], dice.randint(2, 3)
     question = "When did my {} {} the {} {} at the {}?".format(*asked)
-    note = "My {} will {} the {} {} at the {}.".format(*noted)
-    shared = [word for word in asked if word in keywords(note)]
-    return number(
-        "`word_overlap(question, note)` is the keyword score of chapter 12. Its very common words "
-        "include when, did, my, will, the and at.\n\nWhat is this note's score, in per cent?",
-        table(["Question", "Note"], [(question, note)]),
-        unit="per cent",
-        right=round(100 * word_overlap(question, note)),
-        wrong=[(20 * (exact + alike), KNOWS_MEANING), (0, WHOLE_MATCH)],
-        working=f"The question has five keywords: {listed(asked)}. Only the very same word "
-        f"counts, and the note has {listed(shared)}. That is {len(shared)} of 5.",
+
+    def note(frame: str, exact: int, alike: bool = False) -> str:
+        same = dice.sample(range(5), exact)
+        others = [slot[0][1] if alike else dice.choice(slot[1:])[0] for slot in slots]
+        return frame.format(*(asked[at] if at in same else others[at] for at in range(5)))
+
+    plain, wordy = "A {} will {} a {} {} in a {}.", "When did my {} {} the {} {} at the {}?"
+    notes = [
+        (note(plain, best), None),
+        (note(plain, best - 1, alike=True), KNOWS_MEANING),
+        (note(wordy, best - 1), ANY_WORD),
+        (note(plain, best - 1), NEWEST_WINS),
+    ]
+    years = [*dice.sample(range(2021, 2028), 3), dice.randint(2028, 2030)]
+    names = [f"Note {letter}" for letter in dice.sample("ABCD", 4)]
+    scores = [word_overlap(question, text) for text, _ in notes]
+    shared = (
+        f"{name} has {listed(word for word in asked if word in keywords(text))}."
+        for name, (text, _) in sorted(zip(names, notes, strict=True))
+    )
+    return choice(
+        f"An app uses the keyword search of chapter 12. The user asks “{question}”\n\n"
+        "Which note gets the highest score?",
+        table(
+            ["Note", "Year", "Text"],
+            sorted((names[at], str(years[at]), notes[at][0]) for at in range(4)),
+        ),
+        right=names[scores.index(max(scores))],
+        wrong=[(name, belief) for name, (_, belief) in zip(names, notes, strict=True) if belief],
+        working=f"Without the very common words, the keywords are {listed(asked)}. Only the very "
+        f"same word counts, and the year plays no part. {' '.join(shared)}",
     )
 
 
 @generator("facts-that-return", CHAPTER, "Say which deleted facts come back")
 def facts_that_return(dice: Random) -> Variant:
     states = [("deleted", "deleted"), ("deleted", "kept"), ("kept", "deleted"), ("kept", "kept")]
-    held = [state for state in states for _ in range(dice.randint(1, 3))]
-    dice.shuffle(held)
-    foods = dice.sample(FOODS, len(held))
-    left = [food for food, state in zip(foods, held, strict=True) if "kept" in state]
+    _, noted, said, both = counts = dice.sample(range(2, 13), 4)
+    rows = [(count, *state) for count, state in zip(counts, states, strict=True)]
     return number(
-        "Each fact was said in a chat of its own, and the app wrote a note of it. The user then "
-        "deleted some chats and some notes. A deletion removes only that one thing, and is not "
-        "recorded. Now the app runs its extraction again, on every chat that it still has.\n\n"
-        "How many of the facts are in the notes afterwards?",
-        table(
-            ["Fact", "Its chat", "Its note"],
-            [(f"I cannot eat {food}.", *state) for food, state in zip(foods, held, strict=True)],
-        ),
+        "A user said each fact in a chat of its own, and the app wrote a note of it. The user "
+        "then deleted some chats and some notes. The app has no code that cleans up after a "
+        "deletion, or records it. Now it runs its extraction again, on every chat that it has."
+        "\n\nHow many of the facts are in the notes afterwards?",
+        table(["Facts", "Their chats", "Their notes"], dice.sample(rows, 4)),
         unit="facts",
-        right=len(left),
-        wrong=[
-            (sum(chat == "kept" for chat, _ in held), CHAT_TAKES_NOTES),
-            (sum(note == "kept" for _, note in held), NOTE_IS_ALL),
-            (len(held), LEARNS),
-        ],
+        right=noted + said + both,
+        wrong=[(said + both, CHAT_TAKES_NOTES), (noted + both, NOTE_IS_ALL), (sum(counts), LEARNS)],
         working="A note outlasts its chat, and a chat that is kept gives its note again. A fact "
-        f"is gone only if both were deleted. That leaves {listed(left)}.",
+        f"is gone only if both were deleted. That leaves {added([noted, said, both])}.",
     )

@@ -17,13 +17,14 @@ ONE_SEED = Belief("one-seed-decides", "The best score on one seed shows the best
 MORE_IS_BETTER = Belief("more-is-better", "Sending more context always gives better answers.")
 
 TURN = ("user: a question", "assistant: a tool call", "user: a tool result", "assistant: an answer")
-DONE, QUIET, RAISED = "A done event", "The events just stop", "ConnectionError"
+DONE, QUIET, RAISED = ("done", "none"), ("text", "none"), ("text", "ConnectionError")
 
 
 @generator("whole-turns", CHAPTER, "Say where a chat with tools can be cut")
 def whole_turns(dice: Random) -> Variant:
     plain = (TURN[0], TURN[3])
-    early, late = [*dice.choice([TURN, plain]), *TURN], [*dice.choice([TURN, plain]), TURN[0]]
+    before, after = dice.choice([(plain + TURN, plain), (TURN, TURN), (plain, TURN + plain)])
+    early, late = [*before, *TURN], [*after, TURN[0]]
     sizes = [dice.randrange(20, 100, 10) for _ in early + late]
     fixed, tools, start = dice.randrange(50, 200, 50), dice.randrange(200, 400, 50), len(early)
 
@@ -31,7 +32,9 @@ def whole_turns(dice: Random) -> Variant:
         return fixed + tools + sum(sizes[first:])
 
     budget = request(start - 3) + 10  # All of the turn before fits, except for its question.
-    without_tools = next(at for at in (0, start - 4) if request(at) - tools <= budget)
+    without_tools = next(
+        at for at, what in enumerate(early) if what == TURN[0] and request(at) - tools <= budget
+    )
     return number(
         f"The budget is {budget:,} tokens. The system prompt and the notes take {fixed}, and the "
         f"tools take {tools}. The app sends as much of the end of this chat as it safely can, as "
@@ -59,21 +62,18 @@ def streams_kept(dice: Random) -> Variant:
     dice.shuffle(ends)
     ends.append(DONE)
     words = [dice.randrange(10, 95, 5) for _ in ends]
-    last = [dice.choice(["…is at noon.", "…you can go.", "…and then the"]) for _ in ends]
-    last = [
-        "…that is all." if end == DONE and "." not in text else text
-        for end, text in zip(ends, last, strict=True)
-    ]
+    whole = ["…is at noon.", "…you can go.", "…that is all."]
+    last = [dice.choice(whole if end == DONE else [*whole, "…and then the"]) for end in ends]
 
-    def of(*kinds: str) -> list[int]:
+    def of(*kinds: tuple[str, str]) -> list[int]:
         return [count for count, end in zip(words, ends, strict=True) if end in kinds]
 
     return number(
         "An assistant shows each reply as it streams in. It is built as in chapter 14. These are "
         "all the streams of one chat.\n\nHow many words of replies belong in its transcript?",
         table(
-            ["Stream", "Words shown", "Its last words", "How it ended"],
-            zip(range(1, 8), words, last, ends, strict=True),
+            ["Stream", "Words shown", "Its last words", "Type of its last event", "Error"],
+            [(at + 1, words[at], last[at], *ends[at]) for at in range(7)],
         ),
         unit="words",
         right=sum(of(DONE)),
