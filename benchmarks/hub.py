@@ -9,7 +9,6 @@ import argparse
 import csv
 import json
 import re
-import socket
 import statistics
 import sys
 import time
@@ -18,7 +17,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from typing import Any
-from unittest.mock import patch
 
 import psutil
 import requests
@@ -28,12 +26,6 @@ from readback.demo.students import CHAPTER
 
 NOTEBOOK = f"{CHAPTER}/{CHAPTER}.ipynb"
 PATIENCE = 600
-_look_up = socket.getaddrinfo
-
-
-def _as_a_browser(host: str, *more: Any, **options: Any) -> Any:
-    """Each server has a name under .localhost, which only browsers are sure to know."""
-    return _look_up("127.0.0.1" if host.endswith(".localhost") else host, *more, **options)
 
 
 class Student:
@@ -126,7 +118,7 @@ def main() -> None:
     solution = import_module("tests.support.notebooks").solution()
     if reason := support.why_not():
         sys.exit(f"This benchmark {reason}.")
-    with support.classroom() as room, patch("socket.getaddrinfo", _as_a_browser):
+    with support.classroom() as room, support.localhost_names():
         students = [Student(room, f"{room.name}-s{n:02}", solution) for n in range(size)]
         rows = [f"{each.account},Made-up," for each in students]
         room.setup(rows, "--instructor", f"{room.name}-kim", "--yes")

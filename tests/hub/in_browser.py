@@ -2,10 +2,12 @@
 
 from itertools import product
 
+import requests
 from playwright.sync_api import expect
 
 from readback.desk.routes import ACTS, PAGES
 from tests.support.browser import Lab, wait_for
+from tests.support.hub import localhost_names
 from tests.support.notebooks import ONE
 
 COMMENT = "Say what it costs, <b>too</b>."
@@ -89,9 +91,12 @@ def refused_at_the_desk(page, room, account):
     """With the student's own cookies and token, at the staff's server and at their own."""
     page.goto(f"{room.server(account)}/lab")
     token = page.locator("#jupyter-config-data").evaluate("n => JSON.parse(n.textContent).token")
-    assert token and page.request.get(f"{room.server(account)}/readback/").status == 404
     routes = [*product(["GET"], PAGES), *product(["POST"], ACTS), ("PUT", "upload?field=roster")]
-    for (method, name), headers in product(routes, ({}, {"Authorization": f"token {token}"})):
-        address = f"{room.desk}/readback/{name}"
-        reply = page.request.fetch(address, method=method, headers=headers)
-        assert reply.status == 403, (name, reply.status)
+    with localhost_names(), requests.Session() as web:
+        web.trust_env = False
+        for each in page.context.cookies():
+            web.cookies.set(each["name"], each["value"], domain=each["domain"], path=each["path"])
+        assert token and web.get(f"{room.server(account)}/readback/").status_code == 404
+        for (method, name), headers in product(routes, ({}, {"Authorization": f"token {token}"})):
+            reply = web.request(method, f"{room.desk}/readback/{name}", headers=headers)
+            assert reply.status_code == 403, (name, reply.status_code)

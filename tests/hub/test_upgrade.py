@@ -34,7 +34,8 @@ def test_a_hub_with_an_edited_config_keeps_every_hand_in_time_and_mark(tmp_path)
         room.setup([f"{kim},Kim,instructor", f"{sam},Sam,ta", f"{ada},Ada,", f"{bo},Bo,"], "--yes")
         config = room.root / "private" / "jupyterhub_config.py"
         edited = config.read_text() + (
-            f"c.JupyterHub.api_tokens = {{{TOKEN!r}: {ada!r}}}\n"
+            f"c.JupyterHub.services.append(dict(name='ours', api_token={TOKEN!r}))\n"
+            "c.JupyterHub.load_roles.append(dict(name='admin', services=['ours']))\n"
             "c.JupyterHub.template_vars = {'announcement': 'A notice of our own'}\n"
         )
         config.write_text(edited)
@@ -69,6 +70,7 @@ def hand_in(room, account, *steps):
     with requests.Session() as web:
         web.trust_env, web.headers["Authorization"] = False, f"token {TOKEN}"
         user = f"http://127.0.0.1:{room.port + 1}/hub/api/users/{account}"
+        web.post(user, timeout=60)  # If the Hub does not know them yet.
         web.post(f"{user}/server", timeout=120).raise_for_status()
         wait_for(lambda: web.get(user, timeout=60).json()["server"])
         wait_for(lambda: "Taking hand-ins" in room.log.read_text())

@@ -12,6 +12,7 @@ import time
 import urllib.request
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 
@@ -88,6 +89,16 @@ def installation(checkout=ROOT):
             with suppress(KeyError):
                 if not grp.getgrnam(SHARED_GROUP).gr_mem:
                     run(["groupdel", SHARED_GROUP], "/")
+
+
+def localhost_names():
+    """Within this, Python finds each name under .localhost on loopback, as a browser does."""
+    look_up = socket.getaddrinfo
+
+    def as_a_browser(host, *more, **options):
+        return look_up("127.0.0.1" if str(host).endswith(".localhost") else host, *more, **options)
+
+    return patch("socket.getaddrinfo", as_a_browser)
 
 
 class Classroom:
