@@ -12,6 +12,8 @@ class Dice(random.Random):
     """
 
     def choice(self, seq: Any) -> Any:
+        if isinstance(seq, set | frozenset) or not len(seq):
+            raise ValueError(f"cannot draw from {seq!r}: it must be in order, and not empty")
         return seq[int(self.random() * len(seq))]
 
     def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:

@@ -35,6 +35,8 @@ class Generator:
             raise ValueError(
                 f"a generator's id is up to 60 small letters, digits and hyphens, not {self.id!r}"
             )
+        if not isinstance(self.title, str) or not self.title.strip():
+            raise ValueError(f"the generator {self.id!r} needs a title, such as 'Count the calls'")
 
     def variant(self, seed: str) -> Variant:
         """The same seed gives the same question everywhere. Raises GeneratorFault."""

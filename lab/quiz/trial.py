@@ -1,12 +1,14 @@
 """Whether a generator is fit for a quiz, judged by the variants of many seeds."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 
 from lab.quiz.generators import Generator, GeneratorFault
 from lab.quiz.tricks import best_rule, commonest_answer
 from lab.quiz.variants import Variant, variant_from
 
+FIELD = re.compile(r"\{[A-Za-z_][^{}\"']*\}")
 SEEDS = 1000
 DIFFERENT = 100
 MARGIN = 0.12
@@ -26,11 +28,27 @@ def faults_of(generator: Generator) -> list[str]:
     return [f"The generator {generator.id!r} {fault}" for fault in found]
 
 
+def _slips(variants: Sequence[Variant]) -> Iterator[str]:
+    """What a student, or a report, would find missing."""
+    for part in ("prompt", "working", "unit"):
+        texts = [getattr(each, part) for each in variants if part != "unit" or not each.options]
+        if not all(text.strip() for text in texts):
+            yield f"has an empty {part}."
+        elif field := FIELD.search(re.sub("`.*?`", "", " ".join(texts))):
+            yield f"shows {field[0]} in its {part}. Put `f` before the string, or code in backticks."
+    beliefs = [belief for each in variants for belief in each.beliefs]
+    if not beliefs:
+        yield "names no false belief. Give `wrong` an answer and the Belief behind it."
+    if any(" " in belief.id for belief in beliefs):
+        yield "has a belief with a space in its id. Write `Belief(id, sentence)`."
+
+
 def _faults(variants: Sequence[Variant], again: Sequence[Variant]) -> Iterator[str]:
     if again != variants[: len(again)]:
         yield "gives two questions for one seed. Draw only from the random source that it is given."
     if any(variant_from(json.loads(json.dumps(each.stored()))) != each for each in again):
         yield "gives a question that changes when it is stored. Use only strings and numbers."
+    yield from _slips(again)
     keys: dict[object, set[str]] = {}
     for each in variants:
         seen = (each.prompt, each.exhibit, frozenset(each.options))

@@ -76,7 +76,9 @@ class Variant:
         return Review(same(answer, self.key), belief, self.in_words(answer), truth, self.working)
 
     def in_words(self, answer: float) -> str:
-        return self.options[int(answer)] if self.options else f"{answer:,.15g} {self.unit}"
+        if self.options:
+            return self.options[int(answer)]
+        return "1" if answer == 1 else f"{answer:,.15g} {self.unit}"  # A unit is a plural.
 
     def shown(self) -> Data:
         """All that a student may see before the marks are returned, as JSON can hold it."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import TypeVar
 
-from lab._model.messages import Message, text_of, tool_lines
+from lab._model.messages import Message, read, text_of, tool_lines
 from lab.quiz.variants import LARGEST, Belief, Exhibit, Variant, same
 
 T = TypeVar("T")
@@ -71,13 +71,19 @@ def _checked(variant: Variant) -> Variant:
 
 def transcript(messages: Iterable[Message]) -> Exhibit:
     """Messages, which are shown numbered from 1."""
-    rows = [(each["role"], " ".join([text_of(each), *tool_lines(each)])) for each in messages]
+    chat = list(messages)
+    if not all(map(read, chat)):
+        raise ValueError("a transcript is a list of messages, as `lab.user` and `lab.say` make")
+    rows = [(each["role"], " ".join([text_of(each), *tool_lines(each)])) for each in chat]
     return Exhibit("transcript", tuple((role, text.strip()) for role, text in rows))
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Exhibit:
     """Whole numbers are shown with a comma between thousands."""
-    cells = ((f"{c:,}" if type(c) is int else str(c) for c in row) for row in (header, *rows))
+    lines = [header, *rows]
+    if not all(isinstance(row, list | tuple) and len(row) == len(header) for row in lines):
+        raise ValueError("each row of a table must be a list or a tuple, as long as the header")
+    cells = ((f"{c:,}" if type(c) is int else str(c) for c in row) for row in lines)
     return Exhibit("table", tuple(map(tuple, cells)))
 
 

@@ -13,6 +13,7 @@ from lab._lesson.records import CHECK_MIME
 from lab.checking import CheckFault
 from lab.quiz.trial import faults_of
 from readback.authoring import known
+from readback.authoring.generators import confused_beliefs, misplaced, unmarked
 from readback.authoring.rerunning import unsteady
 from readback.authoring.shape import misfits, unmarkable
 from readback.course.folder import Course
@@ -65,13 +66,15 @@ def tested(course: Course, chapter: str | None = None) -> Iterator[ChapterStep]:
 def generators_tested(course: Course, chapter: str | None = None) -> Iterator[ChapterStep]:
     """The course's own quiz generators, for one chapter or for all."""
     try:
-        bank.generators(course)
-        own = dict.fromkeys(each for _, each in bank.own_generators(course))
+        every, found = bank.generators(course), bank.own_generators(course)
     except Problem as problem:
         yield ChapterStep(bank.FOLDER, "They load.", [str(problem)])
         return
-    for each in (each for each in own if chapter in (None, each.chapter)):
-        yield ChapterStep(bank.FOLDER, f"{each.id} makes fair questions.", faults_of(each))
+    if empty := [*unmarked(course.root / bank.FOLDER, dict(found))]:
+        yield ChapterStep(bank.FOLDER, "They load.", empty)
+    for each in dict.fromkeys(each for _, each in found if chapter in (None, each.chapter)):
+        mend = [*faults_of(each), *confused_beliefs(each, every.values())]
+        yield ChapterStep(bank.FOLDER, f"{each.id} makes fair questions.", mend)
 
 
 def _steps(
@@ -198,6 +201,7 @@ def marks_given(master: Master, grader: Grader) -> Iterator[str]:
 def leaks(course: Course, master: Master) -> Iterator[str]:
     convert(course, master.path, master.handout, [RefuseLeaks])
     yield from solutions_in_files(master)
+    yield from misplaced(master.files.handed_out)
     exercises = {exercise.name: exercise for exercise in master.exercises}
     for answer in known.known_answers(master):
         if not answer.mistake and (exercise := exercises.get(answer.exercise)):

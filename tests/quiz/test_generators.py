@@ -148,6 +148,13 @@ def named_last(dice):
         (lambda dice: numeric(1, exhibit="text"), "an exhibit is made by"),
         (lambda dice: choice("?", right="a", wrong=["b"], working=""), "a list of pairs"),
         (lambda dice: "How many?", "must return `choice"),
+        (lambda dice: numeric(1, " "), "has an empty prompt"),
+        (lambda dice: numeric(1, "`{code}` or {size}?"), "shows {size} in its prompt"),
+        (lambda dice: number("?", unit="a", right=1, wrong=[], working="So."), "no false belief"),
+        (lambda dice: quiz.table(["A", "B"], ["ab", "cd"]), "each row of a table"),
+        (lambda dice: quiz.table(["A", "B"], [[1, 2, 3]]), "as long as the header"),
+        (lambda dice: quiz.transcript([("user", "Hi.")]), "a list of messages"),
+        (lambda dice: dice.choice({"a", "b"}), "it must be in order"),
         (lambda dice: 1 / 0, "test_generators.py, line"),
     ],
 )
@@ -187,6 +194,7 @@ def test_a_review_says_what_an_answer_means():
     assert variant.review(0.1 + 0.2) == quiz.Review(True, None, "0.3 cats", "0.3 cats", "So.")
     assert variant.review(1200) == quiz.Review(False, WRONG, "1,200 cats", "0.3 cats", "So.")
     assert variant.review(0.31).belief is None and not variant.review(0.31).right
+    assert variant.review(1).said == "1"
     assert variant.review(None) == quiz.Review(False, None, "", "0.3 cats", "So.")
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from readback import api
 from readback.authoring.new import new_chapter
-from readback.authoring.testing import generators_tested
+from readback.authoring.testing import generators_tested, leaks
 from readback.course.folder import Course
 from readback.errors import Problem
 from readback.masters.master import masters_of
@@ -35,6 +35,27 @@ def test_an_unfair_one_is_named_and_an_edit_is_seen_at_once(course):
     assert not next(generators_tested(write(course, FOR_ONE))).mend
     (step,) = generators_tested(write(course, FOR_ONE.replace("200, 900", "200, 210")))
     assert "'calls-needed' gives 22 different questions" in step.mend[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("@generator", "# generator", "cut_off.py has no generator"),
+        ("reply-is-whole", "sent-once", "'sent-once' has two texts"),
+        ("(1, ONE_CALL)", '(1, Belief("b", f"It is {words}."))', "'b' has two texts"),
+        ("reply-is-whole", "A sentence.", "a space in its id"),
+        ('"Count the calls"', "None", "needs a title"),
+    ],
+)
+def test_a_slip_is_named(course, old, new, said):
+    (step,) = generators_tested(write(course, FOR_ONE.replace(old, new)))
+    assert said in step.mend[0]
+
+
+def test_one_beside_a_master_is_a_leak(course):
+    (course / "source" / ONE / "quiz.py").write_text(FOR_ONE, encoding="utf-8")
+    (leak,) = leaks(Course(course), masters_of(Course(course), ONE)[0])
+    assert leak.startswith("quiz.py is handed out, and holds a quiz generator")
 
 
 def test_files_may_share_beliefs_and_generators(course):
