@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 import ipywidgets as widgets
+from IPython.display import display
 
 from lab import chapters, quiz
 from lab._lesson.overview import chapters_in
@@ -19,6 +20,7 @@ NOTHING_YET = (
     "There is nothing to review yet. A chapter joins in when you have answered or skipped all of "
     "its predictions. Then run this cell again."
 )
+RESUME = "To go on after a break, run this cell again. Your answers so far are saved."
 
 
 def review(*numbers: int, folder: str | Path = ".") -> Any:
@@ -35,6 +37,7 @@ def review(*numbers: int, folder: str | Path = ".") -> Any:
         if row.committed + row.skipped == len(row.chapter.questions)
     ]
     if generators := [each for chapter in chosen for each in quiz.of_chapter(chapter)]:
+        display(view("resume.html", RESUME, styles=("resume",)))
         return _Page(generators, practice.History(Path(folder))).widget
     return view("remark.html", NOTHING_YET)
 

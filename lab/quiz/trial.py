@@ -35,7 +35,7 @@ def _slips(variants: Sequence[Variant]) -> Iterator[str]:
         if not all(text.strip() for text in texts):
             yield f"has an empty {part}."
         elif field := FIELD.search(re.sub("`.*?`", "", " ".join(texts))):
-            yield f"shows {field[0]} in its {part}. Put `f` before the string, or code in backticks."
+            yield f"shows {field[0]} in its {part}. Put `f` before the string."
     beliefs = [belief for each in variants for belief in each.beliefs]
     if not beliefs:
         yield "names no false belief. Give `wrong` an answer and the Belief behind it."
