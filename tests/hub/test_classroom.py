@@ -49,7 +49,7 @@ def test_a_class_on_a_real_hub(installed):
 
             intruder = log_in(browser, room, bo, to="/services/formgrader/")
             expect(intruder.get_by_role("heading")).to_contain_text("403")
-            intruder.goto(f"{room.address}/user/{ada}/files/{ONE}/{ONE}.ipynb")
+            intruder.goto(f"{room.server(ada)}/files/{ONE}/{ONE}.ipynb")
             expect(intruder.get_by_role("heading")).to_contain_text("403")
             shut_out(room, teacher, intruder, bo)
             drop(room, teacher, rows, bo)
