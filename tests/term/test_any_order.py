@@ -360,7 +360,7 @@ class Term(RuleBasedStateMachine):
         )
 
     @act(
-        cell=st.sampled_from(["explain", "memory", ""]),
+        cell=st.sampled_from(["", "explain", "memory"]),
         points=st.sampled_from([3, 6, 12]),
         press=either,
     )
@@ -424,7 +424,8 @@ class Term(RuleBasedStateMachine):
         assert [*terms] == [*rows] == model.present
         for name in graded:
             total = terms[name].total
-            assert (round(total.points, 2), total.out_of) == pytest.approx(model.term_total(name))
+            rounded = pytest.approx(model.term_total(name), abs=0.011)  # The model rounds marks.
+            assert (total.points, total.out_of) == rounded
             for other in (exported.totals[name], rows[name].total):
                 assert (other.points, other.out_of) == pytest.approx((total.points, total.out_of))
             second, spent = rows[name].cells[TWO].total, model.lateness(name)
