@@ -12,6 +12,7 @@ from traitlets import TraitError
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from readback.errors import Problem
+from readback.remedies import advice
 
 CONFIG = "nbgrader_config.py"
 _OUTDATED = ("NbGrader", "NbGraderConfig", "BasicConfig", "BaseNbGraderApp", "BaseApp")
@@ -21,10 +22,8 @@ _reading_machines = ContextVar("reading the machine's config", default=False)
 def load_config(root: Path) -> Config:
     """nbgrader's settings for the course in `root`: the machine's, then the folder's own."""
     if not (root / CONFIG).is_file():
-        raise Problem(
-            f"There is no {CONFIG} {'here' if root == Path.cwd() else f'in {root}'}. "
-            "Change to a course folder, or make one: readback init DIR"
-        )
+        where = "here" if root == Path.cwd() else f"in {root}"
+        raise Problem(advice(f"There is no {CONFIG} {where}.", "init"))
     config = Config({"CourseDirectory": {"root": str(root)}})
     config.merge(machine_config())
     with importing_from(root):

@@ -15,6 +15,7 @@ from nbgrader.exchange.default import Exchange
 from readback.course.config import importing_from
 from readback.course.folder import Course
 from readback.errors import Problem
+from readback.remedies import advice
 
 AVAILABLE = sys.platform != "win32"
 
@@ -35,7 +36,7 @@ def run(action: Any, doing: str) -> None:
     except Problem:
         raise
     except ExchangeError as error:
-        raise Problem(f"{doing} failed: {error}. Run `readback doctor`.") from None
+        raise Problem(advice(f"{doing} failed: {error}.", "doctor")) from None
 
 
 def folder(course: Course) -> Path | None:
@@ -56,7 +57,7 @@ def uncollected(
     try:
         return dict(getattr(collect, "uncollected", dict)())
     except ExchangeError as error:
-        raise Problem(f"Looking for new work failed: {error}. Run `readback doctor`.") from None
+        raise Problem(advice(f"Looking for new work failed: {error}.", "doctor")) from None
 
 
 def is_set_up(course: Course) -> bool:

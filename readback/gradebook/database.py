@@ -124,9 +124,8 @@ def _opened(course: Course, *, write: bool) -> Iterator[tuple[Connection | None,
             if serial is None and (last or _has_graded_work(course)) and _is_empty(db):
                 raise _lost(course, "is empty")
             if (serial or 0) < last:
-                accept = "If that is on purpose, give this file to `readback backup --restore`."
                 how = "is older than the one that this course last wrote"
-                raise _lost(course, how, accept if file else "")
+                raise _lost(course, how, may_be_meant=bool(file))
             if write:
                 _check_pages(course, db)
             yield db, serial
@@ -171,9 +170,10 @@ def _check_pages(course: Course, db: Connection) -> None:
         _found_whole[file] = _looks(file)
 
 
-def _lost(course: Course, how: str, more: str = "") -> GradebookLost:
+def _lost(course: Course, how: str, *, may_be_meant: bool = False) -> GradebookLost:
     name = course.database_file or "The gradebook"
-    cause = f"{name} {how}, so nothing was changed. {more}".strip()
+    meant = " If that is on purpose, restore from this very file." if may_be_meant else ""
+    cause = f"{name} {how}, so nothing was changed.{meant}"
     if copy := next(iter(copies.recent(course)), None):
         when = in_words(copies.made_at(copy), course.settings.timezone)
         return GradebookLost(advice(cause, "restore", when=when, copy=shlex.quote(str(copy))), copy)
@@ -182,8 +182,8 @@ def _lost(course: Course, how: str, more: str = "") -> GradebookLost:
         return GradebookLost(
             advice(cause, "restore", when=when, copy=shlex.quote(str(stray))), stray
         )
-    return GradebookLost(
-        f"{cause} Put a back-up in its place with `readback backup --restore FILE`. To start "
-        f"again with no hand marks, move it, autograded/, feedback/ and {course.copies.name}/ out "
-        "of the course."
+    afresh = (
+        "To start again with no hand marks, move it, autograded/, feedback/ and "
+        f"{course.copies.name}/ out of the course."
     )
+    return GradebookLost(advice(f"{cause} {afresh}", "back-up"))

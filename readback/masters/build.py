@@ -35,7 +35,7 @@ def read_master(path: Path) -> NotebookNode:
     master.nbformat_minor = max(master.nbformat_minor, 5)
     if conflicts := conflicts_in(master):
         raise Problem(
-            f"{path} has a conflict from `readback upgrade`, in {conflicts[0]}. Search it for "
+            f"{path} has a conflict from an upgrade, in {conflicts[0]}. Search it for "
             "`upgrade:`, keep the text that you want, and delete every mark."
         )
     return master

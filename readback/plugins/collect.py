@@ -107,7 +107,7 @@ class Collect(ExchangeCollect):
             if wanted and student.strip(".") and directory.student_id in ("", "*", student):
                 everyone.setdefault(student, []).append(each)
         with reading(self._course) as db:
-            arranged = Arrangements(db, self._course)
+            arranged = Arrangements(db, self._course, only=())
         self._chosen = [self._choose(theirs, arranged) for theirs in everyone.values()]
 
     def from_accounts(self) -> list[tuple[Path, str, datetime]]:

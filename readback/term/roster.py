@@ -40,7 +40,7 @@ def drop(
 
     Returns their ids. If any is unknown, nobody is dropped.
     """
-    with course.lock("roster --drop", monitor), writing(course) as db:
+    with course.lock("drop", monitor), writing(course) as db:
         known = [each.id for each in enrolled(db)]
         spelt = {each.casefold() for each in known}
         folders = (s for name in course.assignments() for s in course.students("submitted", name))
@@ -56,7 +56,7 @@ def restore(
     course: Course, students: Sequence[str] | str, *, monitor: Monitor = UNWATCHED
 ) -> list[str]:
     """Take dropped students back, with their work and marks. Returns their ids."""
-    with course.lock("roster --restore", monitor), writing(course) as db:
+    with course.lock("take back", monitor), writing(course) as db:
         dropped = Arrangements(db, course).dropped
         found = _among(dropped, students, "{} has not been dropped.")
         arrange(db, "drop", [(None, each) for each in found], [])

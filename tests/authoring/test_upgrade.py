@@ -116,7 +116,7 @@ def test_a_conflict_is_left_in_view_and_holds_up_the_chapter_until_settled(cours
     assert done.exit_code == 1 and "A conflict in cell 'explain'" in done.output
     both = notebooks.cell(mine(course), "explain").source
     assert "<<<<<<< upgrade: yours\n**Mark scheme.** Mine" in both and "Theirs" in both
-    with pytest.raises(api.Problem, match="has a conflict from `readback upgrade`"):
+    with pytest.raises(api.Problem, match="has a conflict from an upgrade"):
         api.release(Course(course), 1)
     before, again = contents(course), upgrade(course)
     assert again.exit_code == 1 and "has a conflict" in again.output and contents(course) == before
