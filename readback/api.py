@@ -24,12 +24,22 @@ from readback.gradebook.term import StudentTerm, term_status
 from readback.gradebook.totals import Total
 from readback.grading.marks import Marks
 from readback.handins.live import live
-from readback.handins.policy import Terms, set_terms, terms
+from readback.handins.policy import Terms, give_attempts, set_terms, terms
+from readback.handins.previews import preview_paper
+from readback.handins.regrades import answer_regrade, regrade_requests
+from readback.marking.history import Event, answer_history
 from readback.marking.marks import Clash, Mark, mark, override, set_rubric, undo_marks
 from readback.marking.questions import Answer, Pile, Question, Seen, pile, question, questions
+from readback.marking.rubric_edits import RubricEdit, preview_rubric
 from readback.marking.sheet import MarkSheet, export_marks, import_marks
 from readback.marking.student import StudentWork, student_work
 from readback.monitor import Monitor, Progress
+from readback.privacy.erase import erase_student
+from readback.privacy.export import StudentExport, export_student
+from readback.privacy.holdings import Holding, Holdings, student_holdings
+from readback.quiz.for_lms import export_quiz
+from readback.quiz.new import new_quiz, take_out
+from readback.quiz.timing import Schedule, give_extra_time, quiz_schedule, schedule_quiz
 from readback.report.beliefs import Tally
 from readback.report.data import ReportData
 from readback.report.page import Report, report
@@ -59,11 +69,14 @@ __all__ = [
     "Course",
     "DryRun",
     "Enrolment",
+    "Event",
     "Exported",
     "Flag",
     "GradebookLost",
     "Grid",
     "GridRow",
+    "Holding",
+    "Holdings",
     "Item",
     "Mark",
     "MarkSheet",
@@ -83,16 +96,21 @@ __all__ = [
     "ReportData",
     "Returned",
     "Rubric",
+    "RubricEdit",
+    "Schedule",
     "Seen",
     "Send",
     "Stage",
     "Status",
+    "StudentExport",
     "StudentTerm",
     "StudentWork",
     "Summary",
     "Tally",
     "Terms",
     "Total",
+    "answer_history",
+    "answer_regrade",
     "back_up",
     "canvas_forget_token",
     "canvas_preview",
@@ -102,28 +120,39 @@ __all__ = [
     "canvas_token",
     "drop",
     "dry_run",
+    "erase_student",
     "excuse",
     "export",
     "export_marks",
+    "export_quiz",
+    "export_student",
     "extend",
+    "give_attempts",
+    "give_extra_time",
     "grade",
     "grid",
     "import_marks",
     "live",
     "mark",
     "mark_missing",
+    "new_quiz",
     "new_term",
     "override",
     "overview",
     "pile",
+    "preview_paper",
+    "preview_rubric",
     "question",
     "questions",
+    "quiz_schedule",
+    "regrade_requests",
     "release",
     "report",
     "restore",
     "restore_back_up",
     "return_feedback",
     "roster",
+    "schedule_quiz",
     "set_drop_lowest",
     "set_late_days",
     "set_late_policy",
@@ -131,8 +160,10 @@ __all__ = [
     "set_section",
     "set_terms",
     "statuses",
+    "student_holdings",
     "student_work",
     "students",
+    "take_out",
     "term_status",
     "terms",
     "undo_marks",

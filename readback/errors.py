@@ -25,6 +25,14 @@ class Cancelled(Problem):
     """An act was asked to stop. What it finished is kept, and running it again does the rest."""
 
 
+class Unconfirmed(Problem):
+    """A hand-in was not taken. With this `key` it will be, for as long as it `costs` the same."""
+
+    def __init__(self, costs: list[str], key: str) -> None:
+        super().__init__(f"Nothing was handed in. {' '.join(costs)}")
+        self.costs, self.key = costs, key
+
+
 class Trouble(Problem):
     """A fault of ours or of the machine's. It costs no marks: the work waits to be graded.
 

@@ -25,6 +25,7 @@ WORDS = {
     "other-chapter": "{file} is the notebook of another chapter, {chapter}.",
     "other-notebook": "{file} has nothing of {notebook} in it.",
     "unread-work": "Nothing could be graded, so a person must look for the work in {files}.",
+    "no-paper": "This is not a paper that the Hub handed in, so a person must judge it.",
     "unsure": "It is not certain what answers {cell}, so that is for a person to judge.",
     "no-file": "{file} was not handed in, so the starter's was used.",
     "which-file": "It is not certain which of {others} is {file}, so none of them was used.",
@@ -213,7 +214,7 @@ WORDS = {
     "no-email": "Left out, having no email address: {students}.",
     "moodle-mapping": "In Moodle's grade import, map from and to {column}.",
 }
-UNREAD = {"refused", "unread-work"}
+UNREAD = {"refused", "unread-work", "no-paper"}
 """With a flag of one of these kinds, every part of the work waits for a marker."""
 OUR_TROUBLE = {
     *("trouble", "cannot-confine", "not-copied", "interrupted", "grader-failed", "check-fault"),

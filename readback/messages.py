@@ -11,6 +11,7 @@ from readback.api import (
     NewTerm,
     Released,
     Returned,
+    Schedule,
     Summary,
     Terms,
 )
@@ -193,4 +194,17 @@ SHOWN = {
 
 def terms(chosen: Terms) -> str:
     most = f"Attempts: {chosen.attempts}." if chosen.attempts else "Attempts are not limited."
-    return f"Before their deadline, students see {SHOWN[chosen.shown]}. {most}"
+    days = chosen.regrade_days
+    regrades = f"Days to ask for a regrade: {days}." if days else "No regrade can be asked for."
+    return f"Before their deadline, students see {SHOWN[chosen.shown]}. {most} {regrades}"
+
+
+def scheduled(times: Schedule, zone: str) -> str:
+    opens, closes = (in_words(each, zone) for each in (times.opens, times.closes))
+    code = f"The room code is {times.code}" if times.code else "There is no room code."
+    return f"It opens {opens}, and closes {closes}. Minutes: {times.minutes:g}. {code}"
+
+
+def taken_out(*, back: bool) -> str:
+    done = "counts again" if back else "now counts for nobody"
+    return f"The question {done}, and all are marked again. If you had returned it, do so again."

@@ -6,8 +6,8 @@ import { INotebookTracker, type NotebookPanel } from "@jupyterlab/notebook";
 import { ITableOfContentsTracker, type TableOfContentsModel } from "@jupyterlab/toc";
 
 import { chapterOf } from "./chapter";
+import { course } from "./course";
 import { desk } from "./desk";
-import { handIn } from "./handin";
 import { keepSearchOut } from "./leaks";
 import { expectKernel, keepEarlyRuns } from "./running";
 import { site } from "./site";
@@ -75,4 +75,4 @@ const plugin: JupyterFrontEndPlugin<void> = {
   },
 };
 
-export default [plugin, desk, handIn, site];
+export default [plugin, desk, course, site];

@@ -30,7 +30,7 @@ class QuestionBox:
     ) -> None:
         self._answered, self._commit, self._locked = answered, commit, False
         self._options, self._picked = shown["options"], answer
-        self._remark = widgets.HTML()
+        self._remark, self._saved = widgets.HTML(), ""
         self._number = None if self._options else NumberBox(f"Your answer, in {shown['unit']}:")
         self._inputs = self._number.controls if self._number else self._option_buttons()
         self.show_answer(answer)
@@ -49,6 +49,12 @@ class QuestionBox:
     def remark(self, text: str) -> None:
         """A line under the answer, such as “Saved.”"""
         self._remark.value = view("remark.html", text).body
+
+    def saved(self, text: str) -> None:
+        """A remark, unless it was also the last of its kind, and so would hide a newer one."""
+        if text != self._saved:
+            self._saved = text
+            self.remark(text)
 
     def show_answer(self, answer: float | None) -> None:
         """Show this as the answer, without reporting it."""

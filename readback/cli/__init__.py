@@ -5,7 +5,7 @@ import gc
 import sys
 
 # Importing a module adds its commands to the group.
-from readback.cli import authoring, canvas, hosting, learning, marking, students, teaching  # noqa: F401
+from readback.cli import authoring, canvas, hosting, learning, marking, quiz, students, teaching  # noqa: F401
 from readback.cli.common import commands as commands
 
 

@@ -295,7 +295,8 @@ def serve(ip: str, port: int, students: tuple[str, ...], staff: tuple[str, ...])
     help="The most that a student sees before their deadline.",
 )
 @click.option("--attempts", metavar="N|none", help="How many hand-ins each student gets.")
-def results(chapter: str, show: str | None, attempts: str | None) -> None:
+@click.option("--regrade-days", type=int, metavar="N", help="How long a regrade can be asked for.")
+def results(chapter: str, show: str | None, attempts: str | None, regrade_days: int | None) -> None:
     """Show or set what students are told when they hand a chapter in on a Hub.
 
     \b
@@ -306,7 +307,8 @@ def results(chapter: str, show: str | None, attempts: str | None) -> None:
 
     held = api.terms(course := here(), chapter)
     most = held.attempts if attempts is None else attempts_in(attempts)
-    if (wanted := api.Terms(show or held.shown, most)) != held:
+    days = held.regrade_days if regrade_days is None else regrade_days
+    if (wanted := api.Terms(show or held.shown, most, days)) != held:
         api.set_terms(course, chapter, wanted)
     click.echo(messages.terms(wanted))
 

@@ -27,6 +27,8 @@ from readback.limits import FILES, MB, Room
 from readback.monitor import UNWATCHED, Monitor
 from readback.naming import chapter_named, is_device
 
+GENERATORS = "generators"
+"""The folder of a course's own quiz questions."""
 STEPS = ("source", "release", "submitted", "autograded", "feedback")
 STARTER, SOLUTION, HIDDEN = KEPT_APART = ("starter", "solution", "hidden")
 """Folders beside a master that are not handed out as they are. See `AssignmentFiles`."""

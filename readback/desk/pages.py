@@ -4,21 +4,17 @@ from collections.abc import Callable
 
 from readback import api, messages
 from readback.desk import grid
+from readback.desk.hub import attempts_of
+from readback.desk.regrades import in_the_class
 from readback.desk.state import Job
 from readback.desk.visit import File, Visit
 from readback.files import zipped
 from readback.gradebook import copies
-from readback.gradebook.arrangements import Arrangements
-from readback.gradebook.database import marks_elsewhere, reading
+from readback.gradebook.database import marks_elsewhere
 from readback.marking.student import student_named
-from readback.student import services
+from readback.quiz.drawing import quizzes_in
 from readback.submissions.origin import ORIGIN
 from readback.submissions.submission import SECRET, TIMESTAMP
-
-
-def _arranged(visit: Visit, *students: str) -> Arrangements:
-    with reading(visit.course) as db:
-        return Arrangements(db, visit.course, students)
 
 
 def home(visit: Visit) -> str:
@@ -27,7 +23,8 @@ def home(visit: Visit) -> str:
         "home",
         stages=api.overview(course),
         people=[each for each in api.students(course) if not each.dropped],
-        arranged=_arranged(visit),
+        arranged=visit.arranged(),
+        requests=sum(each.reply is None for each in in_the_class(course)),
         job=jobs[-1] if jobs else None,
         warnings=marks_elsewhere(course),
         copied=next(map(copies.made_at, copies.recent(course)), None),
@@ -39,11 +36,12 @@ def chapter(visit: Visit) -> str:
     questions = api.questions(course, name)
     markers = {q.id: sorted({*visit.desk.claimed((name, q.id)).values()}) for q in questions}
     stage = api.overview(course, name)[0]
-    terms = api.terms(course, name) if course.directory.course_id in services() else None
+    is_quiz = name in quizzes_in(course)
     return visit.render(
         "chapter",
-        terms=terms,
-        arranged=_arranged(visit),
+        terms=api.terms(course, name) if visit.is_on_a_hub and not is_quiz else None,
+        is_quiz=is_quiz,
+        arranged=visit.arranged(),
         shown=messages.SHOWN,
         stage=stage,
         questions=questions,
@@ -60,9 +58,10 @@ def student(visit: Visit) -> str:
         "student",
         person=person,
         term=None if work else api.term_status(course, [who])[who],
-        arranged=_arranged(visit, who),
+        arranged=visit.arranged(who),
         chapters=course.assignments(),
         work=work,
+        attempts=attempts_of(visit, who) if work and visit.is_on_a_hub else None,
         files=sorted(work.files.keys() - {SECRET, TIMESTAMP, ORIGIN}) if work else [],
     )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from readback.desk import acts, canvas, hub, marking, pages, roster
+from readback.desk import acts, canvas, hub, marking, pages, quiz, regrades, roster
 from readback.desk.visit import File, Reply, Visit
 
 PAGES: dict[str, Callable[[Visit], str | File]] = {
@@ -10,6 +10,8 @@ PAGES: dict[str, Callable[[Visit], str | File]] = {
     **marking.PAGES,
     **roster.PAGES,
     **hub.PAGES,
+    **regrades.PAGES,
+    **quiz.PAGES,
 }
 ACTS: dict[str, Callable[[Visit], Reply]] = {
     **acts.ACTS,
@@ -17,4 +19,6 @@ ACTS: dict[str, Callable[[Visit], Reply]] = {
     **roster.ACTS,
     **canvas.ACTS,
     **hub.ACTS,
+    **regrades.ACTS,
+    **quiz.ACTS,
 }

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -17,8 +18,11 @@ from readback.course.deadlines import in_words
 from readback.desk.remedies import DESK
 from readback.desk.state import Desk, Job, Output
 from readback.desk.uploads import LIMITS_MB
+from readback.gradebook.arrangements import Arrangements
+from readback.gradebook.database import reading
 from readback.grading.prose import instructors, rendered
 from readback.remedies import worded
+from readback.student import services
 from readback.text import printable
 
 HERE = Path(__file__).parent
@@ -81,8 +85,19 @@ class Visit:
         return self.course.assignment(self["chapter"])
 
     @property
+    def is_on_a_hub(self) -> bool:
+        with suppress(api.Problem, OSError):  # The page that says what is wrong has links too.
+            return self.course.directory.course_id in services()
+        return False
+
+    @property
     def who(self) -> str:
         return self.login or printable(self["by"].strip())[:60] or psutil.Process().username()
+
+    def arranged(self, *students: str) -> Arrangements:
+        """With the late days that these students have spent."""
+        with reading(self.course) as db:
+            return Arrangements(db, self.course, students)
 
     def upload(self, name: str) -> Path:
         return self.desk.uploads.find(self[name])
@@ -103,6 +118,12 @@ def number(typed: str) -> float | None:
     if value is not None and not math.isfinite(value):
         raise api.Problem(f"{typed[:30]!r} is not a number.")
     return value
+
+
+def whole_number(typed: str) -> int | None:
+    if (value := number(typed)) is not None and not value.is_integer():
+        raise api.Problem(f"{typed[:30]!r} is not a whole number.")
+    return None if value is None else int(value)
 
 
 def start(visit: Visit, title: str, work: Callable[[api.Monitor], Output]) -> Reply:

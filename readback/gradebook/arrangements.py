@@ -95,7 +95,9 @@ class Arrangements:
         """The config's extensions, by student id in lower case."""
         settings = self.course.settings
         if settings.extensions and assignment not in self._configured:
-            self._configured[assignment] = extensions_for(settings, assignment, self._known)
+            self._configured[assignment] = extensions_for(
+                settings, assignment, self._known, is_chapter=not self.get("quiz", assignment)
+            )
         return self._configured.get(assignment, {})
 
     @cached_property
@@ -145,7 +147,9 @@ class Arrangements:
     def extension(self, assignment: str, student: str) -> Extension | None:
         """The desk's for this chapter, or else its one for all chapters, or else the config's."""
         configured = self.configured(assignment).get(student.casefold())
-        row = self.get("extension", assignment, student) or self.get("extension", None, student)
+        row = self.get("extension", assignment, student)
+        if not (row or self.get("quiz", assignment)):
+            row = self.get("extension", None, student)
         return (row.until or timedelta(seconds=row.amount or 0)) if row else configured
 
     def deadline_of(self, assignment: str, student: str) -> datetime | None:
@@ -160,8 +164,15 @@ class Arrangements:
             return None
         if granted is None:
             granted = self._nbgraders.get((assignment, student), timedelta())
-        grace = timedelta(minutes=self.late_setting("late_grace_minutes", assignment))
-        return Due(deadline + extra_time(granted, deadline), grace)
+        deadline += extra_time(granted, deadline)
+        if self.get("quiz", assignment):
+            extra = timedelta(minutes=self.extra_minutes(assignment, student))
+            return Due(deadline + extra, timedelta(), can_be_late=False)
+        return Due(deadline, timedelta(minutes=self.late_setting("late_grace_minutes", assignment)))
+
+    def extra_minutes(self, quiz: str, student: str) -> float:
+        row = self.get("extra time", None, student)
+        return (self.amount("quiz", quiz) or 0) * (row.amount or 0) / 100 if row else 0.0
 
 
 def maybe_late(

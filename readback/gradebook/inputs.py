@@ -30,7 +30,7 @@ from readback.gradebook.tables import (
 )
 from readback.submissions.arrival import SECOND, looks_of
 
-IN_NO_STATUS = ("drop_lowest", "section", "terms")
+IN_NO_STATUS = ("drop_lowest", "section", "terms", "attempts", "regrades")
 
 
 class RecordInputs:

@@ -56,10 +56,14 @@ def grace(settings: Readback) -> timedelta:
 
 @dataclass(frozen=True)
 class Due:
-    """When one student's work is due, with any extension, and the grace that follows."""
+    """When one student's work is due, with any extension, and the grace that follows.
+
+    A quiz simply closes then, so nothing of it `can_be_late`.
+    """
 
     own_deadline: datetime
     grace: timedelta
+    can_be_late: bool = True
 
     @property
     def on_time_until(self) -> datetime:
@@ -72,7 +76,7 @@ class Due:
 
     def seconds_late(self, handed_in: datetime | None) -> float:
         """Past the grace, lateness counts from the deadline itself."""
-        if handed_in is None or handed_in <= self.on_time_until:
+        if handed_in is None or handed_in <= self.on_time_until or not self.can_be_late:
             return 0.0
         return (handed_in - self.own_deadline).total_seconds()
 
@@ -133,7 +137,9 @@ def late_policies(settings: Readback, known: list[str]) -> dict[str, dict[str, f
     return found
 
 
-def extensions_for(settings: Readback, assignment: str, known: list[str]) -> dict[str, Extension]:
+def extensions_for(
+    settings: Readback, assignment: str, known: list[str], *, is_chapter: bool = True
+) -> dict[str, Extension]:
     """More time, or a deadline of their own, by student id in lower case."""
     found: dict[str, Extension] = {}
     for chapter in sorted(settings.extensions, key=lambda each: each != EVERY_CHAPTER):
@@ -146,7 +152,11 @@ def extensions_for(settings: Readback, assignment: str, known: list[str]) -> dic
                 "with quotes around every chapter, id and length."
             )
         try:
-            applies = chapter == EVERY_CHAPTER or chapter_named(chapter, known) == assignment
+            applies = (
+                is_chapter
+                if chapter == EVERY_CHAPTER
+                else chapter_named(chapter, known) == assignment
+            )
         except Problem as problem:
             raise Problem(f"c.Readback.extensions: {problem}") from None
         for student, text in theirs.items() if applies else ():

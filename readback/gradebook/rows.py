@@ -8,7 +8,15 @@ from sqlalchemy import Connection, MetaData, func, inspect, select
 
 from readback.course.folder import Course
 from readback.gradebook import tables
-from readback.gradebook.tables import ASSIGNMENT, COURSE, NBGRADER, STUDENT, Numbered, Row
+from readback.gradebook.tables import (
+    ASSIGNMENT,
+    COURSE,
+    NBGRADER,
+    STUDENT,
+    Numbered,
+    RequestRow,
+    Row,
+)
 
 
 def last_id(db: Connection, kind: type[Numbered]) -> int:
@@ -40,6 +48,14 @@ def add_assignment(db: Connection, course: Course, name: str) -> None:
     if not db.scalar(select(COURSE.c.id).filter_by(id=course_id)):
         db.execute(COURSE.insert(), {"id": course_id})
     db.execute(ASSIGNMENT.insert(), {"id": new_uuid(), "name": name, "course_id": course_id})
+
+
+def requests_in(db: Connection, **only: object) -> list[RequestRow]:
+    """For a regrade, oldest first."""
+    if not inspect(db).has_table(RequestRow.__tablename__):  # Version 1 has none.
+        return []
+    query = select(RequestRow.__table__).filter_by(**only).order_by(RequestRow.id)
+    return [RequestRow(**row) for row in db.execute(query).mappings()]
 
 
 def is_nbgraders(db: Connection) -> bool:

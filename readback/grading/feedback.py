@@ -11,15 +11,18 @@ from pygments.formatters import HtmlFormatter
 
 from lab._ui import cards
 from lab._ui.view import environment, stylesheet
+from lab.quiz import html_of
 from readback import shipped
 from readback.grading.file_views import views_of
 from readback.grading.lexing import QuickPythonLexer
 from readback.grading.marks import Marks
 from readback.grading.outcome import Outcome
 from readback.grading.own_steps import END
+from readback.grading.papers import Asked, paper_from
 from readback.grading.prose import instructors, picture, rendered
 from readback.masters.cells import grade_id
 from readback.masters.master import Master
+from readback.masters.quiz import question_title
 from readback.reading.pictures import from_file, pasted_in
 
 TEMPLATES = environment(shipped.PACKAGE / "templates")
@@ -62,17 +65,32 @@ def feedback_page(
     parts = {name: _part(name, master, outcome) for name in marked}
     for test in (each for each in master.tests if each.questions and not predictions):
         parts[test.name].cards = []
+    shown = parts.values() if master.chapter else _every_cell(master, outcome, parts)
     return TEMPLATES.get_template("feedback.html").render(
         title=master.title,
         student=student,
         styles=page_styles("page.css"),
-        parts=parts.values() if master.chapter else _every_cell(master, outcome, parts),
+        parts=_questions(master, outcome) if master.generators else shown,
         points=master.points,
         outcome=outcome,
         marks=marks,
         files=[*views_of(outcome.files, master)],
         comments={name: rendered(text, {}) for name, text in marks.comments.items()},
     )
+
+
+def _questions(master: Master, outcome: Outcome) -> Iterator[Part]:
+    """A quiz's, each worked through."""
+    paper = paper_from(outcome.paper)
+    for name, worth in master.points.items():
+        if name in paper or worth:
+            cards = [worked_through(paper[name], worth)] if name in paper else []
+            yield Part(name, question_title(name), cards=cards)
+
+
+def worked_through(asked: Asked, worth: float) -> Markup:
+    facts = {"asked": asked, "worth": worth, "question": html_of(asked.variant.shown())}
+    return Markup(TEMPLATES.get_template("quiz_answer.html").render(facts))
 
 
 def _highlighted(code: str) -> Markup | str:

@@ -17,6 +17,7 @@ from readback.grading.doubts import note_doubts
 from readback.grading.file_views import texts_of
 from readback.grading.in_order import Retrial, WorkFolder
 from readback.grading.outcome import Outcome, for_student
+from readback.grading.papers import mark_paper
 from readback.grading.scenarios import STOPS, Results, Sessions, Trial
 from readback.masters.master import Master
 from readback.monitor import Monitor
@@ -73,6 +74,8 @@ class Grader:
         why = next((each for each in submission.flags if each.kind == "not-copied"), NO_FLAG)
         for _ in range(0 if why else TRIES):
             try:
+                if master.generators:
+                    return Graded(mark_paper(self._course, submission, master))
                 if submission.refused:
                     work = FoundWork("", answers_in(Notebook(), master))
                 else:

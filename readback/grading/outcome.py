@@ -25,7 +25,7 @@ def _without_key(data: Data) -> Data:
 
 
 FORMAT = Format("grading outcome", (with_kinds, _without_key, dict))
-"""Version 4 gave a check's result its `figures`."""
+"""Version 4 gave a check's result its `figures`, and a quiz its `paper`."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,8 @@ class Outcome:
     `work` identifies the files, and `basis` the master, its checks and the limits.
     `cells` has, for an instructor's own notebook, each cell as it ran without the hidden tests.
     `files` has the text of the student's files, in an assignment with a starter. `around` has, for
-    each answer that is in doubt, its candidates and the cells next to them.
+    each answer that is in doubt, its candidates and the cells next to them. `paper` has a quiz's
+    questions with their keys, so a student is shown that only once it is returned.
     """
 
     basis: str = ""
@@ -66,6 +67,7 @@ class Outcome:
     cells: list[dict[str, Any]] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
     around: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    paper: list[Data] = field(default_factory=list)
 
     @property
     def automatic(self) -> float:

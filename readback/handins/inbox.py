@@ -4,12 +4,14 @@ Only staff can reach that folder, so collection takes each one's name and time a
 """
 
 import io
+import math
 import os
 import secrets
 import shutil
 import time
 import zipfile
 from collections import defaultdict
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -21,6 +23,7 @@ from nbgrader.utils import notebook_hash
 from readback.course import exchange
 from readback.course.folder import Course
 from readback.errors import Problem, is_about_name
+from readback.handins.work import Handout, Losses, Work, handout_in, is_same, losses, with_only
 from readback.limits import MB, Room
 from readback.submissions import files
 from readback.submissions.submission import SECRET, TIMESTAMP, parse_stamp, read_receipt, stamp
@@ -45,6 +48,17 @@ class Receipt:
         return f"{self.student}+{self.assignment}+{stamp(self.time).decode()}+{self.id}"
 
 
+@dataclass(frozen=True)
+class Offer:
+    """New work that is to get this `receipt`. `left_out` are other copies of its `notebook`."""
+
+    receipt: Receipt
+    earlier: list[Receipt]
+    notebook: str
+    left_out: list[str]
+    losses: Losses | None
+
+
 def receipt_named(name: str) -> Receipt | None:
     """A student's id may hold a plus sign. nbgrader allows none in an assignment's."""
     with suppress(ValueError, ArithmeticError):
@@ -61,7 +75,8 @@ class Inbox:
         self.folder = Path(exchange.step(course, "collect", "*").root, course.directory.course_id)
         self.inbound = self.folder / "inbound"
         self._queue, self._partial = self.inbound / ".waiting", self.inbound / ".partial"
-        self._held: dict[tuple[str, str], list[Receipt]] = {}
+        self._held: dict[str, list[Receipt]] = {}
+        self._handouts: tuple[float, dict[str, Handout]] = -math.inf, {}
         self._indexed, self._lock = 0, Lock()
         self._one_at_a_time: dict[str, Lock] = defaultdict(Lock)
 
@@ -72,11 +87,34 @@ class Inbox:
         top = self.folder / "outbound" / assignment
         return {p.relative_to(top).as_posix(): p for p in sorted(top.rglob("*")) if p.is_file()}
 
+    def handout_of(self, assignment: str) -> Handout:
+        return handout_in(self.folder / "outbound" / assignment)
+
+    def handouts(self) -> dict[str, Handout]:
+        """Of all that is released, as it was a moment ago."""
+        if time.monotonic() - self._handouts[0] > 1:
+            found = {name: self.handout_of(name) for name in self.released()}
+            self._handouts = time.monotonic(), found
+        return self._handouts[1]
+
+    def work(self, receipt: Receipt) -> Work:
+        return {name: p.read_bytes() for name, p in _files_in(self.inbound / receipt.name).items()}
+
     def receipts(self, student: str, assignment: str) -> list[Receipt]:
         """Earliest first."""
+        return self.all_receipts([student]).get(assignment, [])
+
+    def all_receipts(self, names: Collection[str]) -> dict[str, list[Receipt]]:
+        """By assignment, of one student who may have handed in under several names."""
+        found = defaultdict(list)
         with self._lock:
             self._index()
-            return sorted(self._held.get((student.casefold(), assignment), ()))
+            theirs = [
+                each for name in {*map(str.casefold, names)} for each in self._held.get(name, ())
+            ]
+        for receipt in sorted(theirs):
+            found[receipt.assignment].append(receipt)
+        return dict(found)
 
     def _index(self) -> None:
         """Again whenever somebody else has changed the folder."""
@@ -86,7 +124,7 @@ class Inbox:
                 self._list(receipt)
 
     def _list(self, receipt: Receipt) -> None:
-        self._held.setdefault((receipt.student.casefold(), receipt.assignment), []).append(receipt)
+        self._held.setdefault(receipt.student.casefold(), []).append(receipt)
 
     def feedback(self, receipt: Receipt) -> dict[str, Path | None]:
         """For each notebook that was handed in, the page that has been returned for it."""
@@ -101,16 +139,31 @@ class Inbox:
         return {name: page if page.is_file() else None for name, page in pages.items()}
 
     def take(
-        self, student: str, assignment: str, archive: bytes, room: Room, attempts: int | None
+        self,
+        student: str,
+        assignment: str,
+        archive: bytes,
+        room: Room,
+        attempts: int | None,
+        *,
+        notebook: str = "",
+        confirm: Callable[[Offer], None] = lambda _: None,
     ) -> Receipt:
-        """A receipt, once the zip's files are on disk. The same work again gets the same one."""
+        """A receipt, once the zip's files are on disk. The same work again gets the same one.
+
+        Of several copies of the chapter, only `notebook` is taken. `confirm` may still refuse.
+        """
         now = datetime.now(UTC).replace(tzinfo=None)
-        work = _unzipped(archive, room)
+        work, left_out = _unzipped(archive, room), list[str]()
+        handout = self.handout_of(assignment)
+        if notebook in work:
+            work, left_out = with_only(work, notebook, handout)
         with self._one_at_a_time[student]:
             earlier = self.receipts(student, assignment)
             held = [_files_in(self.inbound / each.name) for each in earlier]
-            if held and {name: path.read_bytes() for name, path in held[-1].items()} == work:
-                _flush(self.inbound)
+            last = self.work(earlier[-1]) if earlier else {}
+            if is_same(last, work):
+                flush(self.inbound)
                 return earlier[-1]
             if len(earlier) >= (most := attempts or MOST_ATTEMPTS):
                 raise Problem(
@@ -123,6 +176,8 @@ class Inbox:
                     "Take large files out of its folder, or ask your instructor."
                 )
             receipt = Receipt(now, student, assignment, secrets.token_hex(4))
+            lost = losses(last, work, handout) if last else None
+            confirm(Offer(receipt, earlier, notebook, left_out, lost))
             self.store(receipt, work | {SECRET: secrets.token_hex(32).encode()}, queue=True)
             return receipt
 
@@ -134,13 +189,13 @@ class Inbox:
             if queue:
                 self._queue.mkdir(exist_ok=True)
                 (self._queue / receipt.name).touch()
-                _flush(self._queue)
+                flush(self._queue)
             with self._lock:
                 self._index()
                 staged.rename(self.inbound / receipt.name)
                 self._list(receipt)
                 self._indexed = self.inbound.stat().st_mtime_ns
-            _flush(self.inbound)
+            flush(self.inbound)
         finally:
             shutil.rmtree(staged, ignore_errors=True)
 
@@ -196,10 +251,10 @@ def _write(work: dict[str, bytes], folder: Path) -> None:
                 raise Problem(f"This was not taken. Rename {name[:80]!r}, and try again.") from None
             raise
     for path in (*folder.rglob("*"), folder):
-        _flush(path)
+        flush(path)
 
 
-def _flush(path: Path) -> None:
+def flush(path: Path) -> None:
     opened = os.open(path, os.O_RDONLY)
     try:
         os.fsync(opened)

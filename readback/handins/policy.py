@@ -2,34 +2,55 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from sqlalchemy import select
+
+from readback.course.config import CONFIG
 from readback.course.folder import Course
 from readback.errors import Problem
 from readback.gradebook.arrangements import Arrangements, arrange
+from readback.gradebook.chapters import chapters_with_work
 from readback.gradebook.database import reading, writing
 from readback.gradebook.enrolling import enrolled
 from readback.gradebook.people import Person, id_problem
-from readback.gradebook.rows import add_assignment
-from readback.gradebook.tables import ArrangementRow
+from readback.gradebook.rows import add_assignment, requests_in
+from readback.gradebook.tables import ArrangementRow, RecordRow, RequestRow
 from readback.handins.inbox import MOST_ATTEMPTS
 from readback.limits import Room
 from readback.naming import account_name
+from readback.term.arrange import arranging
 
 SHOWN = ("receipt", "marks", "diagnoses")
+MOST_DAYS = 365
+
+
+class NotAllowed(Problem):
+    """A refusal whose words are for the student. Another problem may quote a master."""
 
 
 @dataclass(frozen=True)
 class Terms:
-    """`shown` is the most that a student sees before their deadline. None sets no `attempts`."""
+    """`shown` is the most that a student sees before their deadline. None sets no `attempts`.
+
+    A regrade can be asked for until `regrade_days` after a return.
+    """
 
     shown: str = SHOWN[-1]
     attempts: int | None = None
+    regrade_days: int = 7
 
 
 def terms(course: Course, chapter: str | int) -> Terms:
     """A chapter's terms for hand-ins on a Hub."""
     return HandInPolicy(course).terms(course.assignment(chapter))
+
+
+def terms_in(arranged: Arrangements, assignment: str) -> Terms:
+    found, days = Terms(), arranged.amount("regrades", assignment)
+    if row := arranged.get("terms", assignment):
+        found = Terms(row.text, int(row.amount) if row.amount else None)
+    return found if days is None else replace(found, regrade_days=int(days))
 
 
 def set_terms(course: Course, chapter: str | int, wanted: Terms) -> None:
@@ -39,12 +60,30 @@ def set_terms(course: Course, chapter: str | int, wanted: Terms) -> None:
         raise Problem(f"What is shown is one of: {', '.join(SHOWN)}.")
     if wanted.attempts is not None and not 1 <= wanted.attempts <= MOST_ATTEMPTS:
         raise Problem(f"Attempts are a whole number from 1 to {MOST_ATTEMPTS}, or none.")
+    if wanted.regrade_days not in range(MOST_DAYS + 1):
+        raise Problem(f"The days for regrade requests are a whole number from 0 to {MOST_DAYS}.")
     row = ArrangementRow(
         kind="terms", assignment=assignment, text=wanted.shown, amount=wanted.attempts
     )
+    days = ArrangementRow(kind="regrades", assignment=assignment, amount=wanted.regrade_days)
     with writing(course) as db:
         add_assignment(db, course, assignment)
         arrange(db, "terms", [(assignment, None)], [row])
+        arrange(db, "regrades", [(assignment, None)], [days])
+
+
+def give_attempts(
+    course: Course, student: str, chapter: str | int, count: int, by: str = ""
+) -> None:
+    """They may hand in `count` times more than the class. 0 takes that back."""
+    assignment = course.assignment(chapter)
+    if count not in range(MOST_ATTEMPTS + 1):
+        raise Problem(f"Attempts that are given back are a whole number up to {MOST_ATTEMPTS}.")
+    row = ArrangementRow(
+        kind="attempts", assignment=assignment, student=student, amount=count, by=by
+    )
+    with arranging(course, assignment, student) as db:
+        arrange(db, "attempts", [(assignment, student)], [row] if count else [])
 
 
 def attempts_in(typed: str) -> int | None:
@@ -61,8 +100,19 @@ class HandInPolicy:
 
     def __init__(self, course: Course) -> None:
         self.course, self._rooms = course, dict[str, Room]()
+        files = [
+            each for each in (course.database_file, course.root / CONFIG) if each and each.exists()
+        ]
+        looks = [each.stat().st_mtime_ns for each in files]
         with reading(course) as db:
             self.arranged, self.ids = Arrangements(db, course), _ids(enrolled(db))
+            self.stamp = looks, db.scalar(select(RecordRow.serial))
+            """It changes whenever the gradebook or the config does."""
+            self.requests: dict[tuple[str, str], list[RequestRow]] = {}
+            """For a regrade, by student and chapter."""
+            for row in requests_in(db):
+                self.requests.setdefault((row.student, row.assignment), []).append(row)
+        self.with_work = {*chapters_with_work(course)}
         for name in self.arranged.deadlines:  # So that a slip in the config is met now.
             self.arranged.configured(name)
 
@@ -73,8 +123,19 @@ class HandInPolicy:
         return self._rooms.get(assignment) or Room(self.course.settings.submission_mb)
 
     def terms(self, assignment: str) -> Terms:
-        row = self.arranged.get("terms", assignment)
-        return Terms(row.text, int(row.amount) if row.amount else None) if row else Terms()
+        return terms_in(self.arranged, assignment)
+
+    def attempts(self, assignment: str, student: str) -> int | None:
+        """With any that they were given back."""
+        most = self.terms(assignment).attempts
+        return most and most + int(self.arranged.amount("attempts", assignment, student) or 0)
+
+    def shown(self, assignment: str, student: str) -> str:
+        """How much they see of work that is not returned yet."""
+        if self.arranged.get("quiz", assignment):
+            return SHOWN[0]
+        due = self.arranged.due(assignment, student)
+        return SHOWN[-1] if due and due.is_past else self.terms(assignment).shown
 
     def student(self, login: str) -> str:
         """The id for a Hub's name. One that is not on the roster stands for itself."""

@@ -30,6 +30,7 @@ from readback.errors import in_words
 from readback.files import replace_file
 from readback.masters.cells import grade_id
 from readback.masters.folders import files_of, refuse_misplaced
+from readback.masters.quiz import DropQuestions
 from readback.masters.reference import RecordAnswers
 from readback.masters.stubs import stub_for
 
@@ -162,6 +163,7 @@ BEFORE_SAVING = [
     ComputeChecksums,
 ]
 AFTER_SAVING = [
+    DropQuestions,
     ClearHiddenTests,
     ClearMarkScheme,
     DropUnusedPictures,

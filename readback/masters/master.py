@@ -32,6 +32,7 @@ from readback.masters.cells import grade_id
 from readback.masters.editions import handed_out, released, released_checks
 from readback.masters.folders import files_of
 from readback.masters.handout import AFTER_SAVING, BEFORE_SAVING
+from readback.masters.quiz import generators_named, quiz_title
 from readback.reading.notebook import Cell, cell_from, given_in
 from readback.reading.statements import parse_cell
 from readback.sandbox.policy import LAB
@@ -94,8 +95,10 @@ class Master:
             for name, cell in self.roles.items()
             if is_grade(cell) or is_task(cell)
         }
+        self.generators = generators_named(self.blank.cells)
+        """A quiz's questions. Any other master has none."""
         self.tests = [
-            self._test(name)
+            Test(name, self.points[name]) if name in self.generators else self._test(name)
             for name, cell in self.roles.items()
             if is_grade(cell) and not is_solution(cell) and cell.cell_type == "code"
         ]
@@ -106,6 +109,8 @@ class Master:
 
     @property
     def title(self) -> str:
+        if self.generators:
+            return quiz_title(self.name)
         return f"{self.chapter.number}. {self.chapter.title}" if self.chapter else self.name
 
     def has(self, cell: Cell) -> bool:

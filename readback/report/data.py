@@ -16,9 +16,11 @@ from readback.gradebook.chapters import ClassStatus
 from readback.gradebook.status import MissingMark
 from readback.grading.marks import Marks
 from readback.grading.outcome import Outcome
+from readback.grading.papers import Paper, paper_from
 from readback.masters.master import Master
 from readback.monitor import UNWATCHED, Monitor
 from readback.report.beliefs import Tally, tally_records
+from readback.report.quizzes import QuestionFigures, question_figures
 from readback.term.pages import outcome_of
 
 MAX_BINS = 15
@@ -51,6 +53,12 @@ class ReportData:
     ungraded: dict[str, Flag] = field(default_factory=dict)
     figures: list[dict[str, float]] = field(default_factory=list)
     missing_marks: dict[str, MissingMark] = field(default_factory=dict)
+    papers: dict[str, Paper] = field(default_factory=dict)
+
+    @property
+    def questions(self) -> list[QuestionFigures]:
+        """A quiz's."""
+        return question_figures(self.master, self.papers)
 
     @property
     def title(self) -> str:
@@ -113,6 +121,8 @@ def gather(everyone: ClassStatus, master: Master, monitor: Monitor = UNWATCHED) 
     slips: dict[tuple[str, Mistake], list[str]] = defaultdict(list)
     for student, status in monitor.each(counted.items(), "reading", master.name):
         outcome = outcome_of(course, master, student, status.results[master.name])
+        if outcome.paper:
+            facts.papers[student] = paper_from(outcome.paper)
         for record in outcome.records:
             records[record.question].append(record)
         measured = (each.result.figures for some in outcome.checks.values() for each in some)

@@ -12,9 +12,11 @@ from readback.gradebook.chapters import chapters_with_work, class_status
 from readback.gradebook.database import marks_elsewhere
 from readback.gradebook.enrolling import students
 from readback.grading.feedback import TEMPLATES, page_styles
+from readback.masters.quiz import FIRST_WEEK, LAST_WEEK
 from readback.monitor import UNWATCHED, Monitor
 from readback.remedies import advice
 from readback.report.data import ReportData, gather
+from readback.report.quizzes import Learning, learning
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Report:
     people: dict[str, str]
     path: Path | None
     warnings: list[Flag]
+    learning: Learning | None = None
 
 
 def report(
@@ -57,6 +60,7 @@ def report(
         chapters += [gather(everyone, master, monitor) for master in everyone.masters]
         if not everyone.masters:
             warnings.append(flag("no-master", chapter=name))
+    learnt = _learning(course, chapters)
     if path:
         page = TEMPLATES.get_template("report.html").render(
             course=course.directory.course_id,
@@ -66,9 +70,20 @@ def report(
             people=people if names else {},
             names=names,
             warnings=warnings,
+            learning=learnt,
         )
         replace_file(path, page.encode("utf-8", "replace"))
-    return Report(chapters, people, path, warnings)
+    return Report(chapters, people, path, warnings, learnt)
+
+
+def _learning(course: Course, chapters: list[ReportData]) -> Learning | None:
+    """A report on the last week's quiz alone reads the first week's too."""
+    papers = {each.master.assignment: each.papers for each in chapters}
+    if LAST_WEEK in papers and FIRST_WEEK in {*chapters_with_work(course)} - papers.keys():
+        everyone = class_status(course, FIRST_WEEK)
+        for master in everyone.masters:
+            papers[FIRST_WEEK] = gather(everyone, master).papers
+    return learning(papers.get(FIRST_WEEK, {}), papers.get(LAST_WEEK, {}))
 
 
 def usual_place(course: Course, chapter: str | None, *, names: bool) -> Path:

@@ -2,57 +2,15 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import UTC, datetime
-from typing import Any
 
-from readback.errors import Problem
 from readback.files import sha256, zipped
-from readback.handins.inbox import Receipt
-from readback.handins.policy import HandInPolicy, Terms
-from readback.handins.results import result
-from readback.service import log
-from readback.service.callers import Caller
-from readback.service.state import Service
+from readback.handins.costs import confirm
+from readback.handins.inbox import Offer
+from readback.handins.policy import NotAllowed
+from readback.service.call import Call, Json
+from readback.service.page import page, regrade, status
+from readback.service.sitting import answer, clock, finish, paper, start
 from readback.submissions.submission import stamp
-
-Json = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Call:
-    service: Service
-    now: HandInPolicy
-    caller: Caller
-    chapter: str
-    body: bytes
-
-    @property
-    def student(self) -> str:
-        return self.now.student(self.caller.login) if self.caller.is_student else ""
-
-    @property
-    def terms(self) -> Terms:
-        return self.now.terms(self.chapter)
-
-    def receipts(self, chapter: str) -> list[Receipt]:
-        """Also those from before they were on the roster, which are under their login."""
-        names = {self.student.casefold(), self.caller.login.casefold()} if self.student else ()
-        return sorted(each for name in names for each in self.service.inbox.receipts(name, chapter))
-
-
-def _iso(moment: datetime) -> str:
-    return moment.replace(tzinfo=UTC).isoformat()
-
-
-def _shown(call: Call, receipt: Receipt) -> Json:
-    due = call.now.arranged.due(receipt.assignment, call.student)
-    return {
-        "id": receipt.id,
-        "time": _iso(receipt.time),
-        "timestamp": stamp(receipt.time).decode(),
-        "late": bool(due and due.seconds_late(receipt.time)),
-    }
 
 
 def chapters(call: Call) -> Json:
@@ -61,13 +19,13 @@ def chapters(call: Call) -> Json:
     for name in inbox.released():
         handins = [
             {
-                **_shown(call, receipt),
+                **call.shown(receipt),
                 "feedback": {
-                    book: page and sha256(page.read_bytes())
-                    for book, page in inbox.feedback(receipt).items()
+                    book: returned and sha256(returned.read_bytes())
+                    for book, returned in inbox.feedback(receipt).items()
                 },
             }
-            for receipt in call.receipts(name)
+            for receipt in call.receipts.get(name, [])
         ]
         found.append({"id": name, "files": [*inbox.handout(name)], "handins": handins})
     limit = max((call.now.room(name).mb for name in inbox.released()), default=0)
@@ -79,57 +37,56 @@ def handout(call: Call) -> bytes:
     return zipped({name: path.read_bytes() for name, path in files.items()})
 
 
-def status(call: Call) -> Json:
-    due, receipts = call.now.arranged.due(call.chapter, call.student), call.receipts(call.chapter)
-    reply: Json = {
-        "is_student": call.caller.is_student,
-        "due": due and _iso(due.own_deadline),
-        "is_past": bool(due and due.is_past),
-        "attempts": call.terms.attempts,
-        "used": len(receipts),
-    }
-    if receipts:
-        reply["receipt"] = _shown(call, receipts[-1])
-        try:
-            reply |= vars(result(call.now, call.service.inbox, receipts[-1]))
-        except Problem as problem:  # It is the instructor's to read, and may quote a master.
-            log.error("No result can be shown for %s: %s", call.chapter, problem)
-            reply["state"] = "ungraded"
-    return reply
-
-
 def feedback(call: Call) -> Json:
     return {
         stamp(receipt.time).decode(): {
-            book: page.read_text("utf-8")
-            for book, page in call.service.inbox.feedback(receipt).items()
-            if page
+            book: returned.read_text("utf-8")
+            for book, returned in call.service.inbox.feedback(receipt).items()
+            if returned
         }
-        for receipt in call.receipts(call.chapter)
+        for receipt in call.receipts.get(call.chapter, [])
     }
 
 
 def handin(call: Call) -> Json:
-    if not call.student:
-        raise Problem("You are on this course's staff, and only students hand in.")
-    limit = call.now.room(call.chapter)
-    taken = call.service.inbox.take(
-        call.student, call.chapter, call.body, limit, call.terms.attempts
-    )
-    return _shown(call, taken)
+    """Work that would cost something is refused, until it comes with the `key` to that cost."""
+    policy, student, chapter, inbox = call.now, call.student, call.chapter, call.service.inbox
+    if not student:
+        raise NotAllowed("You are on this course's staff, and only students hand in.")
+    if inbox.handout_of(chapter).is_quiz:
+        raise NotAllowed("A quiz hands itself in when your time is over.")
+    earlier = call.receipts.get(chapter, [])
+
+    def confirmed(offer: Offer) -> None:
+        last = (
+            call.service.board.look(policy, student, chapter, earlier[-1])[0] if earlier else None
+        )
+        is_returned = bool(earlier) and any(inbox.feedback(earlier[-1]).values())
+        confirm(policy, offer, last.score if last else None, is_returned, call.query.get("key", ""))
+
+    limits = policy.room(chapter), policy.attempts(chapter, student)
+    notebook = call.query.get("notebook", "")
+    taken = inbox.take(student, chapter, call.body, *limits, notebook=notebook, confirm=confirmed)
+    return {**call.shown(taken), "is_new": taken not in earlier}
 
 
 def predictions(call: Call) -> Json:
     try:
         sent = [*json.loads(call.body)]
     except (ValueError, TypeError, RecursionError):
-        raise Problem("Predictions are sent as a JSON list.") from None
+        raise NotAllowed("Predictions are sent as a JSON list.") from None
     if call.student:
         call.service.ballot.add(call.student, call.chapter, sent)
     return {}
 
 
 ROUTES: dict[tuple[str, str], Callable[[Call], Json | bytes]] = {
-    **{("GET", route.__name__): route for route in (chapters, handout, status, feedback)},
-    **{("POST", route.__name__): route for route in (handin, predictions)},
+    **{
+        ("GET", route.__name__): route
+        for route in (chapters, handout, feedback, page, status, paper, clock)
+    },
+    **{
+        ("POST", route.__name__): route
+        for route in (handin, predictions, regrade, start, answer, finish)
+    },
 }

@@ -6,17 +6,19 @@ import tempfile
 from collections.abc import Collection
 from datetime import UTC, datetime
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from tornado import web
 
 from readback.course.deadlines import stored
-from readback.errors import Problem, in_words
+from readback.errors import Problem, Unconfirmed, in_words
 from readback.limits import MB
 from readback.service import LOG_FORMAT, grading, log
+from readback.service.call import Call
 from readback.service.callers import Callers, Denied
 from readback.service.moving import adopt
-from readback.service.routes import ROUTES, Call
+from readback.service.routes import ROUTES
 from readback.service.state import Service
 
 OTHER_BYTES = 100_000
@@ -52,6 +54,8 @@ class Handler(web.RequestHandler):
             self.finish(await asyncio.to_thread(self._answer, name))
         except Denied as refusal:
             self._refuse(refusal.status, str(refusal))
+        except Unconfirmed as question:
+            self._refuse(409, str(question), costs=question.costs, key=question.key)
         except Problem as problem:
             self._refuse(400, str(problem))
         except OSError as error:
@@ -62,15 +66,18 @@ class Handler(web.RequestHandler):
 
     def _answer(self, name: str) -> Any:
         chapter = self.get_query_argument("chapter", "")
-        if name != "chapters" and chapter not in self.service.inbox.released():
+        if name not in ("chapters", "page") and chapter not in self.service.inbox.released():
             raise Denied(404, f"No chapter {chapter[:80]!r} has been released.")
         self.body.seek(0)
-        call = Call(self.service, self.now, self.caller, chapter, self.body.read())
+        query = {
+            each: self.get_query_argument(each, "", strip=False) for each in ("key", "notebook")
+        }
+        call = Call(self.service, self.now, self.caller, chapter, self.body.read(), query)
         return ROUTES[str(self.request.method), name](call)
 
-    def _refuse(self, status: int, words: str) -> None:
+    def _refuse(self, status: int, words: str, **more: object) -> None:
         self.set_status(status)
-        self.finish({"error": words})
+        self.finish({"error": words, **more})
 
     def on_finish(self) -> None:
         self.body.close()
@@ -105,6 +112,7 @@ def serve(
     async def run() -> None:
         web.Application(routes).listen(port, ip, backlog=1024, body_timeout=600)
         log.info("Taking hand-ins for %s on %s, port %d", name, ip, port)
+        Thread(target=service.watch_quizzes, daemon=True).start()
         await grading.keep_running(root)
 
     asyncio.run(run())

@@ -1,18 +1,28 @@
 """What the service keeps in memory. All of it can be read again from the course."""
 
 import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from threading import Lock
 
 from readback.course import exchange
 from readback.course.folder import Course
 from readback.errors import Problem
+from readback.gradebook.tables import now
+from readback.grading.papers import Paper
 from readback.handins.inbox import Inbox
 from readback.handins.live import Ballot
 from readback.handins.policy import HandInPolicy
+from readback.handins.sittings import Sittings
 from readback.plugins.collect import Collect
+from readback.quiz.drawing import drawer
+from readback.quiz.timing import schedule_in
 from readback.service import log
+from readback.service.board import Board
+from readback.service.pace import Pace
 
 FRESH_SECONDS = 2.0
 PATIENCE_SECONDS = 0.4
@@ -36,6 +46,8 @@ class Service:
             )
         self.inbox = Inbox(course)
         self.ballot = Ballot(course, self.inbox)
+        self.board, self.pace, self.sittings = Board(self.inbox), Pace(), Sittings(self.inbox)
+        self._drawers: dict[str, Callable[[str], Paper]] = {}
         self._now, self._read_at = _policy(course), time.monotonic()
         self._reader, self._lock = ThreadPoolExecutor(1), Lock()
         self._reading: Future[None] | None = None
@@ -57,3 +69,28 @@ class Service:
         except Exception as error:
             log.error("Hand-ins are taken on the terms that were last read. %s", error)
         self._read_at = time.monotonic()
+
+    def drawer(self, quiz: str) -> Callable[[str], Paper]:
+        return self._drawers.get(quiz) or drawer(self._now.course, quiz)
+
+    def watch_quizzes(self) -> None:
+        """Hand in the sittings that are over, and have the open quizzes' generators loaded."""
+        while True:
+            time.sleep(1)
+            try:
+                if quizzes := [name for name, e in self.inbox.handouts().items() if e.is_quiz]:
+                    self.sittings.hand_in_finished(policy := self.now)
+                    self._drawers = dict(_drawers(policy, quizzes))
+            except Exception as error:
+                log.error("Finished quizzes are not being handed in: %s", error)
+                time.sleep(10)
+
+
+def _drawers(
+    policy: HandInPolicy, quizzes: list[str]
+) -> Iterator[tuple[str, Callable[[str], Paper]]]:
+    for quiz in quizzes:
+        schedule = schedule_in(policy.arranged, quiz)
+        if schedule and schedule.opens - timedelta(minutes=1) < now() < schedule.closes:
+            with suppress(Problem):  # Whoever starts it is told.
+                yield quiz, drawer(policy.course, quiz)

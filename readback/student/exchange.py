@@ -2,10 +2,11 @@
 
 import io
 import shutil
+import sys
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from nbgrader.exchange import ExchangeError, abc, default
 from nbgrader.utils import ignore_patterns
 from traitlets.config import Application
 
-from readback.errors import Problem
+from readback.errors import Problem, Unconfirmed
 from readback.files import is_clutter, replace_file, sha256, zipped
 from readback.limits import MB
 from readback.student import client, services
@@ -21,7 +22,7 @@ from readback.student import client, services
 Info = dict[str, Any]
 
 
-class _Step(default.Exchange):
+class Step(default.Exchange):
     """With nbgrader's settings for where a student's folders go, and no folder to exchange in."""
 
     coursedir: Any
@@ -35,7 +36,7 @@ class _Step(default.Exchange):
     def init_dest(self) -> None:
         pass
 
-    def _place(self, course: str, chapter: str) -> Path:
+    def place(self, course: str, chapter: str) -> Path:
         inside = Path(course, chapter) if self.path_includes_course else chapter
         return Path(self.assignment_dir, inside).absolute()
 
@@ -44,6 +45,8 @@ class _Step(default.Exchange):
         try:
             yield
         except Problem as problem:
+            if not isinstance(self.parent, Application):  # A page words it in its own way.
+                raise
             self.log.fatal("%s", problem)
             raise ExchangeError(str(problem)) from None
 
@@ -52,7 +55,7 @@ class _Step(default.Exchange):
             return client.call(self.coursedir.course_id, route, self.coursedir.assignment_id)
 
 
-class FetchAssignment(default.ExchangeFetchAssignment, _Step):
+class FetchAssignment(default.ExchangeFetchAssignment, Step):
     def init_src(self) -> None:
         self._handout = self._call("handout")
 
@@ -63,8 +66,14 @@ class FetchAssignment(default.ExchangeFetchAssignment, _Step):
         self.log.info("Fetched as: %s %s", self.coursedir.course_id, self.coursedir.assignment_id)
 
 
-class SendHandIn(default.ExchangeSubmit, _Step):
-    """`receipt` is the service's, once the work is on its disk."""
+class SendHandIn(default.ExchangeSubmit, Step):
+    """`receipt` is the service's, once the work is on its disk.
+
+    A page names the `notebook` to grade, and gives the `key` to any cost that it has shown.
+    """
+
+    notebook: Path | None = None
+    key: str | None = None
 
     def init_dest(self) -> None:
         pass
@@ -76,16 +85,46 @@ class SendHandIn(default.ExchangeSubmit, _Step):
             self.release_path = str(Path(folder, "names"))
             for name in (n for e in listing["chapters"] if e["id"] == chapter for n in e["files"]):
                 replace_file(Path(self.release_path, name), b"")
-            self.check_filename_diff()  # type: ignore[no-untyped-call]
+            if not self.notebook:
+                self.check_filename_diff()  # type: ignore[no-untyped-call]
             work = self._work(Path(folder, "work"))
+            chosen = self._add_notebook(work)
             if (size := sum(map(len, work.values())) / MB) > listing["limit_mb"]:
                 raise Problem(
                     f"{self.src_path} holds {size:.1f} MB, and the limit is {listing['limit_mb']} "
                     "MB. Move large files out of it, and hand in again."
                 )
-            self.receipt = client.hand_in(course, chapter, zipped(work))
+            self.receipt = {**self._send(zipped(work), chosen), "notebook": chosen}
         said = (course, chapter, self.receipt["timestamp"], self.receipt["id"])
         self.log.info("Submitted as: %s %s %s, with the receipt %s", *said)
+
+    def _add_notebook(self, work: dict[str, bytes]) -> str:
+        """Its name in the work. It may have been saved outside the chapter's folder."""
+        if not (path := self.notebook):
+            return ""
+        if path.is_relative_to(self.src_path):
+            name = path.relative_to(self.src_path).as_posix()
+        else:
+            name = f"elsewhere/{path.name}" if path.name in work else path.name
+        work[name] = path.read_bytes()
+        return name
+
+    def _send(self, archive: bytes, notebook: str) -> Any:
+        """At a terminal, this asks before it pays a cost. A script is only told."""
+        course, chapter, key = self.coursedir.course_id, self.coursedir.assignment_id, self.key
+        while True:
+            try:
+                return client.hand_in(course, chapter, archive, notebook=notebook, key=key or "")
+            except Unconfirmed as question:
+                if self.key is not None:
+                    raise
+                self.log.warning("%s", " ".join(question.costs))
+                if sys.stdin.isatty() and input("Hand in? [y/N] ").strip().lower() not in (
+                    "y",
+                    "yes",
+                ):
+                    raise Problem("Nothing was handed in.") from None
+                key = question.key
 
     def _work(self, copy: Path) -> dict[str, bytes]:
         """As nbgrader would copy it, but the limit on its size is the course's alone."""
@@ -102,9 +141,9 @@ class SendHandIn(default.ExchangeSubmit, _Step):
         return {path.relative_to(copy).as_posix(): path.read_bytes() for path in files}
 
 
-class FetchFeedback(abc.ExchangeFetchFeedback, _Step):
+class FetchFeedback(abc.ExchangeFetchFeedback, Step):
     def copy_files(self) -> None:
-        place = self._place(self.coursedir.course_id, self.coursedir.assignment_id) / "feedback"
+        place = self.place(self.coursedir.course_id, self.coursedir.assignment_id) / "feedback"
         returned = self._call("feedback")
         for timestamp, pages in returned.items():
             for name, page in pages.items():
@@ -114,7 +153,7 @@ class FetchFeedback(abc.ExchangeFetchFeedback, _Step):
             self.log.warning("No feedback on %s has been returned yet", place.parent.name)
 
 
-class List(default.ExchangeList, _Step):
+class List(default.ExchangeList, Step):
     """Hand-ins are listed as the service has them, so none is lost with a student's disk."""
 
     def init_dest(self) -> None:
@@ -128,7 +167,7 @@ class List(default.ExchangeList, _Step):
         for course, listing in self._listings():
             for chapter in listing["chapters"]:
                 info = {"course_id": course, "assignment_id": chapter["id"]}
-                place = self._place(course, chapter["id"])
+                place = self.place(course, chapter["id"])
                 if self.coursedir.assignment_id not in ("", "*", chapter["id"]):
                     continue
                 if not (self.inbound or self.cached):
@@ -141,12 +180,10 @@ class List(default.ExchangeList, _Step):
 
     def _listings(self) -> Iterator[tuple[str, Any]]:
         """Of several courses, one that is down or somebody else's does not hide the rest."""
-        # The Assignment List shows the words of any error but an ExchangeError.
-        failing = self._failing if isinstance(self.parent, Application) else nullcontext
         courses = [self.coursedir.course_id] if self.coursedir.course_id else [*services()]
         passed_over = (client.NotFound, client.ServiceDown) if len(courses) > 1 else ()
         for course in courses:
-            with failing(), suppress(*passed_over):
+            with self._failing(), suppress(*passed_over):
                 yield course, client.call(course, "chapters")
 
 

@@ -1,5 +1,6 @@
 """`readback return`: up-to-date feedback, sent back the way that each student's work came."""
 
+import glob
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -68,6 +69,13 @@ def return_feedback(
         {student: statuses[student].ungraded for student in everyone.having("ungraded")},
         [*marks_elsewhere(course), *remarks_on(assignment, statuses.values())],
     )
+
+
+def return_to(course: Course, assignment: str, student: str) -> None:
+    """The same for one student, through the exchange. The caller holds the course's lock."""
+    written = fresh_pages(course, caught_up(course, assignment, glob.escape(student)))
+    exchange.run(exchange.step(course, "release_feedback", assignment, student), "Returning")
+    note_released(course, written)
 
 
 def fresh_pages(

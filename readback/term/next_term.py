@@ -18,7 +18,7 @@ from lab._lesson.records import SUFFIX
 from readback.course import bases
 from readback.course.config import CONFIG
 from readback.course.deadlines import stored, zone_named
-from readback.course.folder import STEPS, Course
+from readback.course.folder import GENERATORS, STEPS, Course
 from readback.course.init import GITIGNORE, course_id_for
 from readback.errors import Problem
 from readback.files import CLUTTER, files_below
@@ -111,7 +111,7 @@ def _teaching(course: Course) -> Iterator[tuple[Path, Path]]:
         else:
             yield place, place.relative_to(root)
     modules = [*root.glob("*.py"), *(each.parent for each in root.glob("*/__init__.py"))]
-    for place in (root / bases.TAKEN, root / "quizzes", *modules, *course.header_and_footer):
+    for place in (root / bases.TAKEN, root / GENERATORS, *modules, *course.header_and_footer):
         if place.is_relative_to(root) and place != root / CONFIG:
             yield place, place.relative_to(root)
 

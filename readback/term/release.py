@@ -57,7 +57,8 @@ def release(
     for master in masters:  # Before the gradebook hears of it.
         convert(course, master.path, master.handout, [RefuseLeaks])
         refuse_broken(course, master)
-    flags = try_out(course, [m for m in masters if not m.chapter or any(t.own for t in m.tests)])
+    with_tests = (m for m in masters if not m.chapter or any(t.own for t in m.tests))
+    flags = try_out(course, [each for each in with_tests if not each.generators])
     if left_out := [repr(name) for master in masters for name in unreported(master)]:
         flags.append(flag("unreported", questions=", ".join(left_out)))
 

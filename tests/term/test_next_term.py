@@ -58,7 +58,7 @@ def _old(tmp_path_factory):
     api.export(course, to=root / "grades.csv")
     keyed(course, "anything")
     for name, text in {
-        "quizzes/mine.py": "QUESTIONS = []",
+        "generators/mine.py": "QUESTIONS = []",
         f"source/{ONE}/prices.csv": "1,2",
         f"source/{ONE}/pairs.csv": "Quillfeather, Zoe",
         f"source/{ONE}/.ipynb_checkpoints/a.txt": "wombat",
@@ -87,7 +87,7 @@ def test_the_teaching_is_carried_over_and_no_student_is(course, typed):
     new = api.Course(root := course.parent / "spring")
     assert not traces_in(root) and not (root / SECRET).exists() and not api.students(new)
     assert f"names a student: source/{ONE}/pairs.csv" in said and "downloads, grades.csv" in said
-    assert (root / "quizzes/mine.py").exists() and (root / f"source/{ONE}/prices.csv").exists()
+    assert (root / "generators/mine.py").exists() and (root / f"source/{ONE}/prices.csv").exists()
     assert (new.directory.course_id, new.settings.late_percent_per_day) == ("spring", 10)
 
     assert "Friday 16 April 2027, 23:59 CEST" in said

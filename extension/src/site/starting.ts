@@ -15,7 +15,7 @@ import { fetchFresh, type Manifest, update } from "./updates";
 import { tellIfItFails, Work } from "./work";
 
 const START = "start.ipynb";
-const PAGES = [START, "harness.ipynb", "glossary.ipynb", "python-refresher.ipynb"];
+const PAGES = [START, "harness.ipynb", "glossary.ipynb", "review.ipynb", "python-refresher.ipynb"];
 const TABLE = "import lab\n\nlab.progress()";
 
 /** Never resolves if it reloads. If that did not help a moment ago, the page goes on as it is. */

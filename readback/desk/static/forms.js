@@ -98,7 +98,8 @@ async function watch(address) {
   } catch (error) {
     say("progress", inWords(error));
   }
-  setTimeout(() => void watch(address), 500);
+  const seconds = Number(document.getElementById("progress")?.dataset.seconds ?? 0.5);
+  setTimeout(() => void watch(address), 1000 * seconds);
 }
 
 document.addEventListener("submit", (event) => {
