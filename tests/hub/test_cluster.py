@@ -192,7 +192,7 @@ def test_a_student_and_a_teacher_come_from_the_lms_and_go_through_a_chapter(site
         roles = (MEMBER + "Learner", TEACHES_ELSEWHERE)
         page = launch(ada, hub, "ada@example.edu", "cs101", *roles, to="/hub/spawn")
         pod = run_her_pod(node, student)
-        expect(page.locator(".jp-Launcher")).to_be_visible(timeout=120_000)
+        expect(page.locator("#readback-course")).to_be_visible(timeout=120_000)
         expect(page.locator(".jp-DirListing-content")).to_contain_text("glossary.ipynb")
 
         # Teaching the second course leaves her a student in the first.
