@@ -1,11 +1,13 @@
 """A made-up class hands chapter 1 in to the service, beside a real Hub that checks each token.
 
-    python -m benchmarks.service [--students 1000] [--seconds 60] [--kill]
+    python -m benchmarks.service [--students 1000] [--seconds 60] [--kill] [--pages]
 
-Each hand-in begins at its own moment, whether or not earlier ones were answered.
+Each hand-in begins at its own moment, whether or not earlier ones were answered. With --pages,
+every student has their course page open, and a mark in each of the other chapters.
 """
 
 import argparse
+import math
 import random
 import statistics
 import sys
@@ -20,7 +22,10 @@ from typing import Any
 import requests
 
 from benchmarks.made_up_class import hand_in
+from benchmarks.made_up_term import finish_term
+from benchmarks.pages import open_pages
 from readback import api
+from readback.course.init import create
 from readback.demo.students import CHAPTER
 from readback.files import zipped
 from readback.handins.inbox import Inbox
@@ -46,6 +51,14 @@ def quiet(service: Any, token: str, work: bytes) -> float:
     return time.perf_counter() - start
 
 
+def within(waits: list[float]) -> str:
+    waits = sorted(waits)
+    return (
+        f"median {statistics.median(waits):.3f} s, 99 in 100 within "
+        f"{waits[math.ceil(0.99 * len(waits)) - 1]:.3f} s, slowest {waits[-1]:.3f} s"
+    )
+
+
 def restart(service: Any) -> None:
     service.kill()
     service.start()
@@ -56,6 +69,7 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=1000)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--kill", action="store_true", help="Kill the service half way.")
+    parser.add_argument("--pages", action="store_true", help="Keep every course page open.")
     asked = parser.parse_args()
     support, courses = map(import_module, ("tests.support.service", "tests.support.courses"))
     with tempfile.TemporaryDirectory() as made, support.jupyterhub(Path(made, "hub")) as hub:
@@ -65,12 +79,21 @@ def main() -> None:
             folder.parent.name: zipped({each.name: each.read_bytes() for each in folder.iterdir()})
             for folder in sorted(class_folder.glob(f"*/{CHAPTER}"))
         }
-        course = api.Course(courses.new_course(Path(made, "course")))
+        (create if asked.pages else courses.new_course)(root := Path(made, "course"))
+        course = api.Course(root)
+        if asked.pages:
+            (roster := Path(made, "class.csv")).write_text("\n".join(["id", *works]))
+            api.roster(course, roster)
+            finish_term(course, len(works))
         api.release(course, CHAPTER, "2099-01-01 12:00 UTC")
         hub.enrol("course-students", *works)
         tokens = {name: hub.token_of(name, "course") for name in works}
         names, dice = [*works][QUIET:], random.Random(0)
-        with support.Service(hub, course.root) as service, ThreadPoolExecutor(300) as pool:
+        with (
+            support.Service(hub, course.root) as service,
+            open_pages(service.address, [tokens[n] for n in names if asked.pages]) as close_pages,
+            ThreadPoolExecutor(300) as pool,
+        ):
             time.sleep(5)  # Its grader is still starting.
             start = time.perf_counter()
             moments = sorted(start + dice.uniform(0, asked.seconds) for _ in names)
@@ -84,6 +107,7 @@ def main() -> None:
             while (service.health() or {"waiting": 1})["waiting"]:
                 time.sleep(0.5)
             graded_after = time.perf_counter() - start
+            looks = close_pages()
             alone = [quiet(service, tokens[name], works[name]) for name in [*works][:QUIET]]
             family = [service.process, *service.process.children(recursive=True)]
             memory = sum(each.memory_full_info().pss for each in family) / 2**20
@@ -99,10 +123,9 @@ def main() -> None:
         ]
         disk = sum(each.lstat().st_blocks for each in course.root.rglob("*")) / 2 / len(marks)
     print(f"{len(receipts)} of {len(names)} got a receipt, and {len(kept)} of those have a mark")
-    print(
-        f"A receipt: median {statistics.median(waits):.3f} s, 99 in 100 within "
-        f"{waits[int(0.99 * len(waits)) - 1]:.3f} s, slowest {waits[-1]:.3f} s"
-    )
+    print(f"A receipt: {within(waits)}")
+    if looks:
+        print(f"A look at the course page, of {len(looks):,}: {within(looks)}")
     print(f"All were graded {graded_after:.0f} s after the first came")
     print(f"A result, when quiet: median {statistics.median(alone):.2f} s, most {max(alone):.2f} s")
     print(f"Memory afterwards: {memory:.0f} MB. Disk: {disk:.0f} kB a graded hand-in")
