@@ -66,6 +66,11 @@ class Handler(web.RequestHandler):
 
     def _answer(self, name: str) -> Any:
         chapter = self.get_query_argument("chapter", "")
+        if self.caller.is_student:
+            try:
+                self.now.student(self.caller.login)
+            except Problem as problem:
+                raise Denied(403, str(problem)) from None
         if name not in ("chapters", "page") and chapter not in self.service.inbox.released():
             raise Denied(404, f"No chapter {chapter[:80]!r} has been released.")
         self.body.seek(0)

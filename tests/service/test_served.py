@@ -118,6 +118,8 @@ def nobody_is_another(hub, service, tokens):
     (page,) = service.result(tokens["bo"])["pages"]
     assert page.count("PermissionError") >= 2 and Service.SECRET not in page
     assert totals(service.root) == {"ada": 7, "bo": 0}
+    api.drop(api.Course(service.root), "bo")
+    wait_for(lambda: "no longer in this class" in service.call(tokens["bo"], "handout").text)
 
 
 def limits_hold(service, token):
