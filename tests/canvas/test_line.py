@@ -182,5 +182,6 @@ def test_graded_code_does_not_see_the_token(course, in_kernel):
 
 def test_a_desk_keeps_the_token_from_the_kernels_that_its_server_starts(linked, monkeypatch):
     monkeypatch.setattr(access, "_withheld", {})
-    add_desk(SimpleNamespace(base_url="/", web_app=Application()), linked.root)
+    server = SimpleNamespace(base_url="/", web_app=Application(), identity_provider=None)
+    add_desk(server, linked.root)
     assert "CANVAS_TOKEN" not in os.environ and api.canvas_roster(linked).new

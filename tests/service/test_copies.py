@@ -44,7 +44,7 @@ def run_for(released, monkeypatch):
 
 
 def ask(service, route, login, body=b""):
-    return route(routes.Call(service, service.now, callers.Caller(login, True), ONE, body))
+    return route(routes.Call(service, service.now, callers.Caller(login, True), ONE, body, {}))
 
 
 def hand_marks(copy):
