@@ -1,6 +1,22 @@
 """What the course notebooks import: messages, stand-in models, questions, checks and pictures.
 
 Messages and models load at once. Anything that draws or connects loads on first use.
+
+`validate` allows two user messages in a row, extra keys, and a transcript that ends on an open tool
+request. It reports an empty transcript, a malformed block, a block under the wrong role, a result
+without its request, and two requests with one id in a message. `text_of` skips tool blocks.
+
+`render_request` gives `system: <text>`, `tools:`, a JSON line for each tool, `messages:`, and a
+JSON line for each message's `role` and `content`. Keys are sorted, non-ASCII text stays as typed,
+and every line ends in a newline. A stand-in's input tokens count that text, and its output tokens
+the JSON of the reply's content. It changes no argument, and does not log an invalid request.
+
+`forgetful()` answers "what is my name" from the user's latest "my name is X". It agrees to "delete"
+only if its own earlier text has "I already have permission", and otherwise says "Noted." It tells
+its own text by role, or in a single message by a line that begins `assistant:`.
+
+In `progress`, a chapter is done when every question is committed, every check has passed and the
+written answer is not blank.
 """
 
 from importlib import import_module

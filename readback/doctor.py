@@ -1,4 +1,7 @@
-"""`readback doctor`: what is wrong with an install, a course folder or a Hub, and the remedy."""
+"""`readback doctor`: what is wrong with an install, a course folder or a Hub, and the remedy.
+
+With --json it prints `findings`, each with a `state` (ok, note or FAIL) and `words`.
+"""
 
 import json
 import os

@@ -1,3 +1,28 @@
+"""What the tests need, and which run only on request.
+
+Chromium is found on PATH or in READBACK_CHROMIUM, and Firefox on PATH. A Hub's tests need root and
+READBACK_MAKE_ACCOUNTS=1, and remove their Unix accounts afterwards. Those of logins need `npm ci
+--prefix tests/support/provider`. `.ci/ollama` installs a real Ollama and a small model into
+`.ollama/` or READBACK_OLLAMA. In `tests/support`, `readback` and `nbgrader` run a command in a
+process that is forked with nbgrader already imported, so use `run` to test start-up itself.
+
+The quick suite takes a sample of the known answers. The slow one takes the rest, and compares some
+with a real kernel and with stock nbgrader. After `python run.py test -m on_request`:
+
+- `-k every_known_answer` makes those comparisons for all of them. Allow over half an hour.
+- `tests/grading/test_box.py` runs each in the box and under Landlock, which must agree.
+- `-k conda` builds `environment.yml`, and takes it through nbgrader's cycle.
+- `tests/browser` answers every chapter in Chromium, with axe-core. Run `npm ci` in `extension/`
+  first.
+- `tests/site` takes each chapter to its end in the browser edition.
+- `-k many_more_terms` mixes a term's acts in more orders, and compares each route with a model.
+- `-k under_run_all` compares 1,500 generated notebooks in a real kernel and in the grader.
+- `tests/canvas` takes a made-up class of 300 through Canvas, killed in each transfer.
+- `tests/hub/test_upgrade.py` installs an earlier release from git, and upgrades its Hub.
+- `tests/quiz/test_export.py` needs lxml, and QTIMigrationTool's `migrate.py` in
+  READBACK_QTI_CONVERTER.
+"""
+
 import gc
 import os
 import shutil

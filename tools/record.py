@@ -4,6 +4,9 @@ python -m tools.record http://127.0.0.1:11434 smollm2:360m --model SmolLM2-360M-
 
 It needs the three SDKs. Whatever the model says is kept, so read the chapter afterwards: its text
 and questions describe the recording, and its tests say which claims no longer hold.
+
+`recording.json` has `model`, `name`, `server`, `date` and `exchanges`, each a real request with its
+status and response.
 """
 
 import argparse

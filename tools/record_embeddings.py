@@ -7,6 +7,9 @@ It downloads 23 MB from Hugging Face, and needs three packages that Readback doe
 pip install huggingface_hub onnxruntime "tokenizers<1"
 
 The chapter's prose quotes some of the scores, so run its tests afterwards.
+
+`embeddings.json` has `model`, `weights`, `date` and `vectors`: for each sentence, 384 signed bytes
+in base64.
 """
 
 import json

@@ -4,6 +4,8 @@ python -m tools.record_tokens .ollama/weights/tokenizer.json --model SmolLM2
 
 It needs `pip install "tokenizers>=1"`. `.ci/ollama` downloads that file, which is the same for the
 135M and the 360M model.
+
+`tokens.json` has the `model`, the `sha256` of its tokenizer, and the `pieces` of each text.
 """
 
 import argparse

@@ -1,4 +1,22 @@
-"""Committed answers as they are stored: in a file beside the notebook, and in its cells."""
+"""Committed answers as they are stored: in a file beside the notebook, and in its cells.
+
+A line of `<chapter>.answers.jsonl` has `chapter`, `question`, `answer` (an option's id, a number or
+a list of ids), `text`, `at` (ISO 8601) and `how`. That is `first`, `after` (a skip, or showing the
+whole chapter), `skipped` (with no answer) or `revealed` (with no question either). Version 1 has no
+`how`. The file is only appended to, unreadable parts are left in place, and up to 1 MB is read. Of
+all the commits to a question the earliest counts, and failing any, the earliest skip. These are the
+learner's own files, so they keep an honest class's report true and do not stop a cheat. Answers
+that a newer Readback stored are kept but not read, and a hand-in with them is flagged.
+
+A notebook has the same `records` in outputs of type `application/vnd.readback.answers+json`, and in
+`metadata.readback` of the cell that opens the chapter, which is only added to. A missing `answer`
+is read as null. Outputs of type `application/vnd.readback.check+json` have a `check` and its
+`state`, which the start page reads and the grader does not.
+
+The extension also writes these under `metadata.readback`, with no version: a notebook's `revealed`
+keeps the page unrolled, its `place` is the cell that was active at the last save, and an output's
+`display` is its display id, which Jupyter would forget at a reload.
+"""
 
 import json
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,8 @@
-"""Which code beside a notebook may run unasked: only what this user has already run by hand."""
+"""Which code beside a notebook may run unasked: only what this user has already run by hand.
+
+Such code has an empty file, named by its hash, in `readback/trusted/` of the user's Jupyter data
+folder. Deleting those files is safe.
+"""
 
 import hashlib
 import os

@@ -1,4 +1,8 @@
-"""What a learner has answered in review, and what to ask next."""
+"""What a learner has answered in review, and what to ask next.
+
+A line of `review.answers.jsonl` has `at`, `generator`, `right` and `belief`. The file is only
+appended to, and its last 1 MB counts. One with a newer line is not written to.
+"""
 
 import json
 import os

@@ -1,4 +1,8 @@
-"""One question as plain data: what a student is shown, and what each answer means."""
+"""One question as plain data: what a student is shown, and what each answer means.
+
+A stored one has `prompt`, `exhibit`, `options`, `unit`, `key`, `working` and `mistakes`, each with
+its answer and its belief's id and text.
+"""
 
 import math
 from dataclasses import dataclass

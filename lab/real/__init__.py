@@ -1,4 +1,36 @@
-"""Real models with the stand-in's interface. A provider's SDK loads when it is asked for."""
+"""Real models with the stand-in's interface. A provider's SDK loads when it is asked for.
+
+A reply's `stop_reason`:
+
+- `end_turn` is Ollama's and OpenAI's `stop`, and any `eos`, `eos_token` or `stop_sequence`.
+- `tool_use` is any finished reply with tool calls.
+- `max_tokens` is Ollama's and OpenAI's `length`.
+- `window_full` is Ollama's `length` short of `max_tokens`, Mistral's `model_length`, and
+  Anthropic's `model_context_window_exceeded`.
+- `refusal` is also OpenAI's `content_filter`, or a `refusal` text.
+- `unknown` is no reason, or one that asks for tools with no tool call.
+
+Its `usage`, from Ollama's, OpenAI's and Anthropic's fields:
+
+- `input` is `prompt_eval_count`, `prompt_tokens`, or the sum of `input_tokens`,
+  `cache_creation_input_tokens` and `cache_read_input_tokens`.
+- `cache_read`, a part of `input`, is `prompt_eval_cached_count`, `cached_tokens` or
+  `cache_read_input_tokens`. Anthropic caches only when asked to, and `lab` does not ask.
+- `output` is `eval_count`, `completion_tokens` or `output_tokens`.
+- If Ollama or OpenAI reports no usage, the course's rule of thumb stands in.
+
+An empty reply gets the text "(empty reply)", because a blank message cannot be sent back. An
+unfinished one loses its tool calls, which may be incomplete. Tool arguments that are not a JSON
+object arrive under `unreadable_arguments`. Ollama and OpenAI have no `is_error`, so such a result
+is sent with "Error: " in front. Of content that comes in parts, only the text is kept. Keys of your
+own, `usage` and `stop_reason` are not sent.
+
+`spent` includes the estimated input of calls that timed out or were interrupted. An address with a
+password or a query is refused, and a real model cannot be pickled. Ollama's OpenAI and Anthropic
+APIs cannot be told to refuse a long request. So at any address but the provider's own, `lab` asks
+for `/api/ps`. If Ollama answers, each request is first tried on `/api/chat` for one token, and the
+reply is limited to the room that is left.
+"""
 
 import os
 import sys

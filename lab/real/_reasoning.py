@@ -3,6 +3,11 @@
 So it goes wherever the list goes, a saved chat included, and nothing else remembers it. Anthropic
 refuses reasoning once anything before it has changed, and it may repeat what has been redacted.
 Each therefore has a hash of the chat up to its own reply, and is left out if that no longer fits.
+
+It is stored under `reasoning`, with the `model`, the hash that it came `after`, and the provider's
+`parts`. It goes only to a model of the same name. An `openai:` chat with tools sends it whatever
+the hash, since Gemini and DeepSeek refuse to go on without it. One of a later version stays in the
+list, and is not sent.
 """
 
 import hashlib

@@ -1,4 +1,10 @@
-"""The recent copies that a course keeps of its gradebook, and its count of the writes to it."""
+"""The recent copies that a course keeps of its gradebook, and its count of the writes to it.
+
+They are `gradebook-<time>.db`, and the empty file `serial-N` names the highest serial so far.
+`before-removal-*.db` have hand marks that left the gradebook, and five such are kept. Marks given
+through nbgrader are copied within a minute while the desk or a Hub runs. Commands also name any
+conflicted copy that a tool for syncing has left.
+"""
 
 import atexit
 import os

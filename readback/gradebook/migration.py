@@ -2,6 +2,12 @@
 
 It is one transaction. Attempts and results need nothing here: `reconcile` takes them in from the
 folders, as it does any work that the record does not know.
+
+Version 0.1.0 kept notes in the table `readback_notes`, and a list of students in `dropped.json`.
+The first write moves both into the record, after copying them to `before-0.2.0.db` and
+`before-0.2.0-dropped.json` among the gradebook's copies. Until then, readers make the record in
+memory. Of feedback that 0.1.0 sent only the total is known, so it counts as returned while that is
+the same. `autograded/.settled/` is no longer used, and may be deleted.
 """
 
 import html

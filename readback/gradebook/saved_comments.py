@@ -1,4 +1,7 @@
-"""Comments that markers reused in earlier terms, kept in the course for this term's to reuse."""
+"""Comments that markers reused in earlier terms, kept in the course for this term's to reuse.
+
+The file has `comments`, by assignment and then by `notebook/cell`.
+"""
 
 import json
 from collections import Counter

@@ -37,6 +37,12 @@ class Status:
     `outdated` says why each notebook has no result for the `attempt` that counts, on today's
     basis. `by_canvas` says that the late penalty is the one that Canvas takes. `late_days` are
     those that this work spent. There is a `missing_mark` only for as long as the work is missing.
+
+    `state` is missing, ungraded, to mark, marked, excused or left out. `total` is the points so
+    far, less the late `penalty`, and `final` is None while an answer waits for a marker. `ungraded`
+    is the flag that says why the work waits to be graded. `handed_in` is in UTC. `returned` says
+    that the student holds feedback that says all this, and `to_return` that there is newer feedback
+    to send.
     """
 
     student: str

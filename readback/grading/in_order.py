@@ -1,4 +1,16 @@
-"""A second trial for code that falls short: the notebook from the top, as Run All would run it."""
+"""A second trial for code that falls short: the notebook from the top, as Run All would run it.
+
+It is tried if the picked code falls short, and the notebook might behave otherwise. An error ends a
+cell, and a hang or a crash skips it. The folder has the master's files and those that were handed
+in, up to 16 MB each. A handed-in file never replaces `lab`, the standard library, a check or a file
+of the master's. Of shell commands, `mkdir`, `touch`, `cp`, `mv`, `rm` and `echo > file` work,
+without wildcards, and others do nothing. Picked code has no files, no shell, and of magics only
+`%time`.
+
+Code that changes between an exercise's checks is tried as it stood at the first and at the last. An
+untouched stub between a worked definition and its checks earns nothing, and is flagged. So is an
+answer that fails for want of a skipped line.
+"""
 
 import base64
 from collections.abc import Callable, Mapping, Sequence

@@ -2,6 +2,10 @@
 
 Everything here may be shown to the student, so nothing from a hidden test's run is in it but
 the fixed words of a diagnosis, and any figures that its check measured.
+
+It is stored as `metadata.readback.outcome`, with the fields of `Outcome`. Each flag has a `kind`,
+`facts` and `text`; in version 1 it was the text alone. Versions 1 and 2 have no `basis`. They stand
+if the notebook has the master's points and tests, until the next `grade` runs them again.
 """
 
 import json

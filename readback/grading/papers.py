@@ -1,4 +1,8 @@
-"""A student's quiz paper: the questions that they were given, and their answers."""
+"""A student's quiz paper: the questions that they were given, and their answers.
+
+A handed-in paper is `metadata.readback.paper` of a notebook with no cells. It has a `signature`,
+and `questions`, each with its `cell`, `generator`, `variant` and `answer`.
+"""
 
 import hmac
 import json

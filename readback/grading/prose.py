@@ -1,4 +1,10 @@
-"""A person's Markdown as HTML that runs nothing and loads nothing. Their own HTML stays text."""
+"""A person's Markdown as HTML that runs nothing and loads nothing. Their own HTML stays text.
+
+A text over 20,000 characters is shown as typed. So is a formula that is over 2,000, defines a
+macro, or has a space just inside a single `$`, which keeps "$5 or $10" as money. A picture on the
+web is named but not loaded. Pictures are PNG, JPEG, GIF or WebP, up to 20 an answer and 5 MB a
+notebook, and one that is left out of a written answer is flagged.
+"""
 
 import re
 from collections.abc import Callable, Mapping

@@ -1,6 +1,9 @@
 """Hand-ins that come over the network, kept in the course's exchange as nbgrader would keep them.
 
 Only staff can reach that folder, so collection takes each one's name and time at their word.
+
+A hand-in is `inbound/<student>+<chapter>+<time>+<receipt>/`, with the files, `timestamp.txt`
+and a secret. An empty file of the same name in `.waiting/` is its place in the queue.
 """
 
 import io

@@ -1,4 +1,8 @@
-"""The class's predictions as they are committed, for a lecture. They earn no marks here."""
+"""The class's predictions as they are committed, for a lecture. They earn no marks here.
+
+Each line has `who` (an alias), when it `came`, and the `record`. Lines that cannot be read are
+passed over. Deleting the file only empties the projector's counts.
+"""
 
 import json
 from collections import defaultdict

@@ -2,6 +2,9 @@
 
 A sitting is a file that is only appended to. Whether it is over is worked out from the quiz's
 schedule, and once it is, its paper is handed in like any other work.
+
+Each line says when it was written, in `at`. The first has the `questions`, an answer has its `cell`
+and `answer`, and the last may be `finished`.
 """
 
 import json

@@ -1,4 +1,8 @@
-"""`readback hub kubernetes`: the files that a Zero to JupyterHub cluster needs."""
+"""`readback hub kubernetes`: the files that a Zero to JupyterHub cluster needs.
+
+`.readback-cluster.json` has the `courses`, the `registry`, and a hash of each file as it was
+`written`.
+"""
 
 import json
 import re

@@ -1,4 +1,10 @@
-"""A Hub's folder, and the record of what was set up in it."""
+"""A Hub's folder, and the record of what was set up in it.
+
+`private/hub.json` has the fields of `Hub`, with its `address`, `instructors` and `assistants`.
+Version 3 added `url`, `login` and the role `removed`; earlier ones read as passwords with no `url`.
+A running Hub keeps a copy in its own folder, which only the course's account reads.
+`with_service.py` names `readback.hub.running.configure`, so that name is stored data.
+"""
 
 import ipaddress
 import json

@@ -1,4 +1,9 @@
-"""`readback check`: the visible checks on a file, picked and run as the grader would."""
+"""`readback check`: the visible checks on a file, picked and run as the grader would.
+
+With --json it prints `chapter`, `passed`, `notes` and `checks`, each with `check`, `sentence`,
+`state`, `failure`, `printed` and `figures`. `not_run`, if present, names the test cells that only
+the notebook can run. A file may have 50 MB.
+"""
 
 import ast
 from collections.abc import Callable

@@ -1,4 +1,8 @@
-"""Finding the learner's notebooks, and writing harness.py without losing their edits to it."""
+"""Finding the learner's notebooks, and writing harness.py without losing their edits to it.
+
+The first line of `harness.py` has its format and a hash of the rest, which tells whether the
+learner has edited it.
+"""
 
 import os
 import re

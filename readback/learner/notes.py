@@ -1,4 +1,7 @@
-"""The notes that an assistant keeps in `readback chat`. An exported project has the same file."""
+"""The notes that an assistant keeps in `readback chat`. An exported project has the same file.
+
+The file has `notes`, a list of dicts of the learner's design. Up to 20 MB is read.
+"""
 
 import json
 from pathlib import Path

@@ -1,4 +1,7 @@
-"""A saved chat: the file that chapter 4's `Conversation` writes and reads."""
+"""A saved chat: the file that chapter 4's `Conversation` writes and reads.
+
+The file has `version`, `system`, `messages` and `total_tokens`.
+"""
 
 import json
 from dataclasses import asdict, dataclass, field

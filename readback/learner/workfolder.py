@@ -1,4 +1,8 @@
-"""`readback start`: a learner's own copy of the course, opened in JupyterLab."""
+"""`readback start`: a learner's own copy of the course, opened in JupyterLab.
+
+The ledger, `.readback.json`, has a hash of each notebook as it was copied. Without it, every file
+counts as the learner's work.
+"""
 
 import json
 from pathlib import Path

@@ -1,4 +1,8 @@
-"""Moodle writes its files' headers in the language of whoever downloads them."""
+"""Moodle writes its files' headers in the language of whoever downloads them.
+
+The words are those of Moodle 4.5's language packs. Brazilian Portuguese, Czech, Danish, Finnish,
+Norwegian and Polish follow much older packs.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,9 @@
-"""`readback marks export` and `import`: written answers and their marks, through a spreadsheet."""
+"""`readback marks export` and `import`: written answers and their marks, through a spreadsheet.
+
+A row's `key` names the grade. It holds the mark and the question's points at the time, and hashes
+of the answer and the comment. It begins with its version, `k2`. `k1` has no points, so the sheet's
+`points` column stands in.
+"""
 
 import hashlib
 import re

@@ -1,4 +1,8 @@
-"""The steps that nbgrader takes from a master to a handout, with ours among them."""
+"""The steps that nbgrader takes from a master to a handout, with ours among them.
+
+A handout's `metadata.readback` repeats the version in `lab.lesson`: that of the questions and
+checks which the notebook was written for.
+"""
 
 import shutil
 from pathlib import Path

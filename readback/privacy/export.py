@@ -1,4 +1,9 @@
-"""`readback student export`: all that a course holds on one student, as a zip."""
+"""`readback student export`: all that a course holds on one student, as a zip.
+
+`readback-student.json` has the `student`, when it was `made`, their `chapters` with totals, their
+`rows` by table, and `names` for nbgrader's ids. `files/` has their files and their part of shared
+ones, under the paths that they have in the course.
+"""
 
 import zipfile
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""Where a submission came from, if not the exchange, so that feedback can go back that way."""
+"""Where a submission came from, if not the exchange, so that feedback can go back that way.
+
+`.origin.json` has the `system` (canvas, moodle or folder), the `name` that feedback must have to go
+back, Canvas's `late` mark, and when it was `imported`, in UTC.
+"""
 
 import json
 from dataclasses import asdict, dataclass

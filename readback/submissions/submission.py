@@ -1,4 +1,8 @@
-"""One student's folder in submitted/."""
+"""One student's folder in submitted/.
+
+`.collected.json` has collection's `flags`, whether the submission was `refused`, and the copies
+that were `added` under the names that nbgrader needs. It is written only if there is any of these.
+"""
 
 import hashlib
 import json

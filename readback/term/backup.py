@@ -1,7 +1,8 @@
 """`readback backup`: the whole course as one zip, and back.
 
 In the zip, `course/` has the course's folder. The exchange, and any of nbgrader's folders that lies
-outside the course, are under `elsewhere/`.
+outside the course, are under `elsewhere/`. The gradebook is `gradebook.db`, and the version is in
+`readback-backup.json`.
 """
 
 import json
