@@ -52,7 +52,7 @@ def with_only(work: Work, chosen: str, handout: Handout) -> tuple[Work, list[str
     """
     if len(names := _notebooks(work, first=chosen)) < 2 and chosen in handout.notebooks:
         return work, []
-    origins = {name: _origin(name, work[name], handout) for name in names}
+    origins = {name: origin_of(name, work[name], handout) for name in names}
     if not (origin := origins.get(chosen)):
         return work, []
     copies = [name for name, each in origins.items() if each == origin]
@@ -65,7 +65,7 @@ def _notebooks(work: Work, first: str = "") -> list[str]:
     return names[:MOST_NOTEBOOKS]
 
 
-def _origin(name: str, content: bytes, handout: Handout) -> str:
+def origin_of(name: str, content: bytes, handout: Handout) -> str:
     """The handout that it is a copy of: it has that name, or most of its cells."""
     if name in handout.notebooks:
         return name

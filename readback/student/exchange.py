@@ -18,6 +18,7 @@ from readback.errors import Problem, Unconfirmed
 from readback.files import is_clutter, replace_file, sha256, zipped
 from readback.limits import MB
 from readback.student import client, services
+from readback.student.copies import copies_in
 
 Info = dict[str, Any]
 
@@ -83,12 +84,13 @@ class SendHandIn(default.ExchangeSubmit, Step):
         with tempfile.TemporaryDirectory() as folder, self._failing():
             listing = client.call(course, "chapters")
             self.release_path = str(Path(folder, "names"))
-            for name in (n for e in listing["chapters"] if e["id"] == chapter for n in e["files"]):
+            names = [n for e in listing["chapters"] if e["id"] == chapter for n in e["files"]]
+            for name in names:
                 replace_file(Path(self.release_path, name), b"")
-            if not self.notebook:
+            if self.key is None:
                 self.check_filename_diff()  # type: ignore[no-untyped-call]
             work = self._work(Path(folder, "work"))
-            chosen = self._add_notebook(work)
+            chosen = self._add_notebook(work, [n for n in names if n.endswith(".ipynb")])
             if (size := sum(map(len, work.values())) / MB) > listing["limit_mb"]:
                 raise Problem(
                     f"{self.src_path} holds {size:.1f} MB, and the limit is {listing['limit_mb']} "
@@ -98,9 +100,17 @@ class SendHandIn(default.ExchangeSubmit, Step):
         said = (course, chapter, self.receipt["timestamp"], self.receipt["id"])
         self.log.info("Submitted as: %s %s %s, with the receipt %s", *said)
 
-    def _add_notebook(self, work: dict[str, bytes]) -> str:
-        """Its name in the work. It may have been saved outside the chapter's folder."""
-        if not (path := self.notebook):
+    def _add_notebook(self, work: dict[str, bytes], released: list[str]) -> str:
+        """Its name in the work. It may have been saved outside the chapter's folder.
+
+        Where none is named, or one of notes is, it is the copy that was saved last.
+        """
+        path, folder = self.notebook, Path(self.src_path)
+        if not path or (path.parent == folder and path.name not in released):
+            about = self.coursedir.course_id, self.coursedir.assignment_id
+            if path not in (copies := copies_in(folder, *about, released) if released else {}):
+                path = next(iter(copies), None)
+        if not path:
             return ""
         if path.is_relative_to(self.src_path):
             name = path.relative_to(self.src_path).as_posix()

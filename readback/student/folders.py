@@ -2,6 +2,7 @@
 
 import logging
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +11,8 @@ from nbgrader.exchange import ExchangeError
 
 from readback.course.config import machine_config
 from readback.errors import Problem
+from readback.student.client import ServiceDown
+from readback.student.copies import copies_in
 from readback.student.exchange import FetchAssignment, List, SendHandIn, Step
 
 Kind = TypeVar("Kind", bound=Step)
@@ -54,13 +57,17 @@ class Home:
         return page
 
     def open(self, course: str, chapter: str, notebooks: list[str]) -> str:
-        """The notebook to open, fetched if they have none. No file of theirs is written over."""
+        """The copy that they saved last. What they lack is fetched, and nothing is written over."""
         step = self.step(FetchAssignment, course, chapter, replace_missing_files=True)
         folder = step.place(course, chapter)
-        if not any(folder.glob("*.ipynb")):
-            self.run(step)
-        usual = (folder / name for name in notebooks if (folder / name).is_file())
-        if not (found := next(usual, None) or _newest(folder)):
+        usual, theirs = [folder / name for name in notebooks], dict[Path, str]()
+        with suppress(*[ServiceDown] if any(map(Path.is_file, usual)) else []):
+            theirs = copies_in(folder, course, chapter, notebooks)
+            if not theirs or {*notebooks} - {*theirs.values()}:
+                self.run(step)
+                for name in {*theirs.values()} - {each.name for each in theirs}:
+                    (folder / name).unlink(missing_ok=True)  # Just fetched, but they renamed it.
+        if not (found := next(filter(Path.is_file, [*theirs, *usual]), None)):
             raise Problem(f"{chapter} has no notebook. Its files are in {self.relative(folder)}.")
         return self.relative(found)
 
@@ -68,13 +75,9 @@ class Home:
         """The chapter's folder, with `notebook` or else the one last saved as the one to grade."""
         step = self.step(SendHandIn, course, chapter)
         folder = step.place(course, chapter)
-        step.notebook, step.key = self.root / notebook if notebook else _newest(folder), key
+        step.notebook, step.key = self.root / notebook if notebook else None, key
         if step.notebook is None and not folder.is_dir():
             raise Problem("You have no copy of this chapter yet. Open it first.")
         folder.mkdir(parents=True, exist_ok=True)
         self.run(step)
         return step.receipt
-
-
-def _newest(folder: Path) -> Path | None:
-    return max(folder.glob("*.ipynb"), key=lambda each: each.stat().st_mtime, default=None)
