@@ -112,9 +112,19 @@ def create(hub: Hub, account: str, *options: str) -> None:
 def create_member(hub: Hub, account: str) -> None:
     """It has no password yet."""
     create(hub, account, "-G", hub.group)
-    for name, page in shipped.reference_pages().items():
-        if not (copy := hub.homes / account / name).exists():
-            run("tee", copy, account=account, typed=page.decode())
+    give_pages(hub, account)
+
+
+def pages_lacked(hub: Hub, account: str) -> list[str]:
+    """Of the notebooks that every learner gets."""
+    return [e for e in shipped.REFERENCE_PAGES if not os.path.lexists(hub.homes / account / e)]
+
+
+def give_pages(hub: Hub, account: str) -> None:
+    """As their owner, who can plant links in their home."""
+    for name in pages_lacked(hub, account):
+        page = shipped.reference_pages()[name].decode()
+        run("tee", hub.homes / account / name, account=account, typed=page)
 
 
 def give_password(hub: Hub, account: str) -> str:

@@ -173,6 +173,9 @@ def _people(hub: Hub) -> Iterator[SetupStep]:
                 yield SetupStep(words, partial(_add, hub, account, password=password))
         elif accounts.is_ours(hub, account):
             yield from _folder(hub.homes / account, 0o700, account, deep=True)
+            if person.role != REMOVED and (lacked := accounts.pages_lacked(hub, account)):
+                words = f"Give {who} {', '.join(lacked)}"
+                yield SetupStep(words, partial(accounts.give_pages, hub, account))
             if password and account in unset:
                 yield SetupStep(
                     f"Give {who} a password", partial(accounts.give_password, hub, account)
