@@ -1,5 +1,6 @@
 """The widget for one quiz question. It has only what a student may see, and so judges nothing."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -11,11 +12,13 @@ from lab._ui.boxes import VerticalBox
 from lab._ui.view import View, view
 from lab.quiz import html_of
 
+TYPING_SECONDS = 0.8
+
 
 class QuestionBox:
     """Display its `widget`. `answered` gets an option's index, or a number.
 
-    It gets each answer as it is given: at a click, or when the number box is left. With `commit`,
+    It gets each answer as it is given: at a click, or at a pause in typing. With `commit`,
     it gets one only when the learner commits it. `answer` is one that was given earlier.
     """
 
@@ -30,31 +33,31 @@ class QuestionBox:
     ) -> None:
         self._answered, self._commit, self._locked = answered, commit, False
         self._options, self._picked = shown["options"], answer
-        self._remark, self._saved = widgets.HTML(), ""
+        self._remark, self._saved = widgets.HTML(), widgets.HTML()
+        self._pause: asyncio.TimerHandle | None = None
         self._number = None if self._options else NumberBox(f"Your answer, in {shown['unit']}:")
         self._inputs = self._number.controls if self._number else self._option_buttons()
         self.show_answer(answer)
         if self._number and commit:
             self._number.on_enter(self._report)
         elif self._number:
-            self._inputs[0].observe(lambda _: self._report(), "value")
+            self._inputs[0].continuous_update = True  # Time may end before the box is left.
+            self._inputs[0].observe(self._report_at_a_pause, "value")
         name = "Commit" if commit else "Save" if self._number else ""
         self._buttons = [action_button(name, "rb-commit", self._report)] if name else []
         heading = Markup('<p class="rb-title">{}</p>').format(title) if title else Markup()
         prompt = widgets.HTML(View(heading + html_of(shown), "", ("widgets",)).html)
-        last_row = widgets.HBox([*self._buttons, self._remark])
+        last_row = widgets.HBox([*self._buttons, VerticalBox([self._remark, self._saved])])
         self.widget = VerticalBox([prompt, *self._inputs, last_row])
         self.widget.add_class("rb-question").add_class("rb-quiz")
 
     def remark(self, text: str) -> None:
-        """A line under the answer, such as “Saved.”"""
+        """A line under the answer, such as why it is no number."""
         self._remark.value = view("remark.html", text).body
 
     def saved(self, text: str) -> None:
-        """A remark, unless it was also the last of its kind, and so would hide a newer one."""
-        if text != self._saved:
-            self._saved = text
-            self.remark(text)
+        """Which answer is saved. It stays in view beside a remark on a newer one."""
+        self._saved.value = view("remark.html", text).body
 
     def show_answer(self, answer: float | None) -> None:
         """Show this as the answer, without reporting it."""
@@ -88,6 +91,12 @@ class QuestionBox:
             self.show_answer(index)
             if not self._commit:
                 self._report()
+
+    def _report_at_a_pause(self, _: Any) -> None:
+        if self._pause:
+            self._pause.cancel()
+        if not self._locked:
+            self._pause = asyncio.get_running_loop().call_later(TYPING_SECONDS, self._report)
 
     def _report(self) -> None:
         if self._locked:

@@ -41,12 +41,13 @@ MOST_WRONG_CODES = 10
 
 @dataclass
 class Sitting:
-    """`saves` counts the answers that were given, and `answers` has the last to each question."""
+    """`saves` counts the answers that were given, and `answered` is when the last was."""
 
     started: datetime
     questions: Paper
     answers: dict[str, float] = field(default_factory=dict)
     saves: int = 0
+    answered: datetime = datetime.min
     finished: datetime | None = None
 
     @property
@@ -84,7 +85,7 @@ def _parsed(path: Path, *_looks: int) -> Sitting | None:
                 sitting = sitting or Sitting(at, papers.paper_from(event["questions"]))
             elif sitting and "cell" in event:
                 sitting.answers[event["cell"]] = event["answer"]
-                sitting.saves += 1
+                sitting.saves, sitting.answered = sitting.saves + 1, at
             elif sitting:
                 sitting.finished = at
     return sitting
@@ -175,13 +176,17 @@ class Sittings:
                 looks = path, path.stat().st_size
                 if looks in self._handed_in or self.seconds_left(policy, quiz, student):
                     continue
-                if (sitting := _read(path)) and not self._is_returned(quiz, student):
+                if sitting := _read(path):
                     self._hand_in(policy.course, quiz, student, sitting)
                 self._handed_in.add(looks)
 
     def _hand_in(self, course: Course, quiz: str, student: str, sitting: Sitting) -> None:
+        """A return ends a sitting that was reopened, and what was saved since must still count."""
+        earlier = self._inbox.receipts(student, quiz)[-1:]
+        if self._is_returned(quiz, student) and sitting.answered < earlier[0].time:
+            return
         work = {f"{quiz}.ipynb": papers.as_notebook(course, quiz, sitting.paper)}
-        if [work] != [*map(self._inbox.work, self._inbox.receipts(student, quiz)[-1:])]:
+        if [work] != [*map(self._inbox.work, earlier)]:
             receipt = Receipt(now(), student, quiz, secrets.token_hex(4))
             self._inbox.store(receipt, work | {SECRET: secrets.token_hex(32).encode()}, queue=True)
 

@@ -21,6 +21,12 @@ from readback.errors import Problem
 from readback.student import client
 
 SYNC_SECONDS = 20
+BEAT_SECONDS = 4
+SILENCE = (
+    '<p class="rb-silence" hidden data-beat="{:.0f}">⚠ This page has lost touch with your server. '
+    "It saves no answer now, and you have less time than it says. If this stays, reload it.</p>"
+)
+"""A kernel that is dead or cut off cannot say so. The page shows this unless it is renewed."""
 STATES = {
     "waiting": "This quiz is not open yet. This page will say when it is.",
     "closed": "This quiz has closed, and you did not start it.",
@@ -47,8 +53,8 @@ class QuizPage:
         self._known: dict[str, Any] = {"state": "", "answers": {}}
         self._known_at, self._trouble, self._refusal = 0.0, "", ""
         self._boxes: dict[str, tuple[QuestionBox, dict[str, Any]]] = {}
-        self._clock, self._alert = widgets.HTML(), widgets.HTML()
-        self._top = VerticalBox([self._clock, self._alert]).add_class("rb-clock")
+        self._clock, self._alert, self._beat = widgets.HTML(), widgets.HTML(), widgets.HTML()
+        self._top = VerticalBox([self._clock, self._alert, self._beat]).add_class("rb-clock")
         self._code = widgets.Text(description="Room code", continuous_update=False)
         self._starting = _row(self._code, action_button("Start the quiz", "rb-commit", self._start))
         self._finishing = _row(action_button("Finish early…", "rb-skip", self._ask_to_finish))
@@ -131,6 +137,8 @@ class QuizPage:
         warning = self._trouble and f"{self._trouble} This page keeps trying. Leave it open."
         warning = warning or self._refusal
         self._alert.value = view("notice.html", warning, warning=True).html if warning else ""
+        beat = SILENCE.format(time.monotonic() // BEAT_SECONDS)
+        self._beat.value = beat if state == "running" else ""
         self._code.layout.display = None if known.get("has_code") else "none"
         parts = [self._starting] if state == "open" else []
         if state == "running":

@@ -1,5 +1,6 @@
 """The review page, and the widget for one question."""
 
+import asyncio
 import json
 import re
 from random import Random
@@ -94,15 +95,25 @@ def test_a_box_reports_each_answer_until_it_is_locked():
     assert given == [1, 0] and options[0].description[0] == "●"
 
 
-def test_a_box_reports_only_what_is_a_number_and_shows_one_back_as_it_reads_it():
+def test_a_box_reports_only_what_is_a_number_and_shows_one_back_as_it_reads_it(monkeypatch):
+    monkeypatch.setattr("lab._ui.quizzing.TYPING_SECONDS", 0)
     given = []
     box = QuestionBox(NUMBER.shown(), given.append, answer=1.234)
     _, field, row = box.widget.children
+
+    async def typed(*texts):
+        for text in texts:
+            field.value = text
+        await asyncio.sleep(0.01)
+
     row.children[0].click()
-    field.value = "2,700"
+    asyncio.run(typed("2", "2,7", "2,700"))
     box.show_answer(5)
-    field.value = "many"
-    assert given == [1.234, 2700] and "Type a number" in row.children[-1].value
+    box.saved("Saved: 5")
+    asyncio.run(typed("many"))
+    remark, saved = (each.value for each in row.children[-1].children)
+    assert field.continuous_update and given == [1.234, 2700]
+    assert "Type a number" in remark and "Saved: 5" in saved
 
 
 @pytest.mark.slow

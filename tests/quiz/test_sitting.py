@@ -205,6 +205,26 @@ def test_saved_answers_outlast_a_crash_and_more_time_reopens_a_sitting(served, o
     assert scores(opened) == {"ada": 3} and start(served, "ada")["state"] == "over"
 
 
+def test_a_return_loses_no_answer_of_a_sitting_that_was_reopened(served, opened, later):
+    start(served, "ada")
+    answer(served, "ada", "q1")
+    later(minutes=31)
+    served.grade()
+    later(minutes=32)
+    api.give_extra_time(opened, "ada", 100)
+    answer(served, "ada", "q2")
+    api.return_feedback(opened, QUIZ)
+    for _ in range(2):  # Her first paper's keys are out, so the sitting must stay over.
+        with pytest.raises(api.Problem, match="is over"):
+            answer(served, "ada", "q3")
+        served.grade()
+    assert scores(opened) == {"ada": 2}
+    api.return_feedback(opened, QUIZ)
+    (opened.root / SECRET).unlink()
+    Served(opened.root).grade()
+    assert len(served.service.inbox.receipts("ada", QUIZ)) == 2
+
+
 def test_a_question_is_taken_out_for_everyone_and_a_forged_paper_earns_nothing(served, opened):
     sit(served, "ada", [True, True, False, False])
     sit(served, "bo", [False, True, True, True])

@@ -19,6 +19,9 @@ export function showPaper(panel: NotebookPanel): void {
   if (opener()) {
     panel.content.addClass("rb-sitting");
     panel.toolbar.hide(); // It could only cut the paper out, or stop it.
+    // The service has the answers. Saving would only bring questions, and a clash between tabs.
+    const { model } = panel.context;
+    model.stateChanged.connect(() => queueMicrotask(() => (model.dirty = false)));
     session.statusChanged.connect((_, status) => {
       if (status === "idle" && isRestarting) {
         isRestarting = false;

@@ -1,4 +1,4 @@
-"use strict";(self.rspackChunkreadback_unroll=self.rspackChunkreadback_unroll||[]).push([[405],{25(r,e,o){var t=o(26),n=o.n(t),a=o(27),i=(o.n(a))()(n());i.push([r.id,`/* A windowing mode sets \`display\` on a cell itself. */
+"use strict";(self.rspackChunkreadback_unroll=self.rspackChunkreadback_unroll||[]).push([[405],{25(r,e,o){var t=o(26),n=o.n(t),i=o(27),a=(o.n(i))()(n());a.push([r.id,`/* A windowing mode sets \`display\` on a cell itself. */
 .jp-Notebook .jp-Cell.rb-hidden,
 .rb-rolled .jp-Notebook-footer {
   display: none !important;
@@ -96,6 +96,7 @@
 /* The clock stays in view, which needs boxes around it that do not scroll. */
 .rb-sitting .jp-CodeCell,
 .rb-sitting .jp-CodeCell :has(.rb-clock) {
+  min-width: 0;
   overflow: visible !important;
 }
 
@@ -109,6 +110,26 @@
 
 .rb-sitting .rb-clock p:not(.rb-card) {
   font-weight: 600;
+}
+
+/* The kernel renews this every few seconds, so it shows only once the kernel is silent. */
+.rb-sitting .rb-clock p.rb-silence {
+  display: block !important;
+  visibility: hidden;
+  height: 0;
+  margin: 0;
+  overflow: hidden;
+  line-height: 1.4;
+  animation: rb-silence 0s 10s forwards;
+}
+
+@keyframes rb-silence {
+  to {
+    visibility: visible;
+    height: auto;
+    padding: 0.5em 1em;
+    border: 2px solid var(--jp-warn-color0);
+  }
 }
 
 .rb-costs {
@@ -345,4 +366,4 @@
   flex-wrap: wrap;
   gap: 8px;
 }
-`,""]),o.d(e,{},{A:i})},27(r){r.exports=function(r){var e=[];return e.toString=function(){return this.map(function(e){var o="",t=void 0!==e[5];return e[4]&&(o+="@supports (".concat(e[4],") {")),e[2]&&(o+="@media ".concat(e[2]," {")),t&&(o+="@layer".concat(e[5].length>0?" ".concat(e[5]):""," {")),o+=r(e),t&&(o+="}"),e[2]&&(o+="}"),e[4]&&(o+="}"),o}).join("")},e.i=function(r,o,t,n,a){"string"==typeof r&&(r=[[null,r,void 0]]);var i={};if(t)for(var s=0;s<this.length;s++){var l=this[s][0];null!=l&&(i[l]=!0)}for(var c=0;c<r.length;c++){var p=[].concat(r[c]);t&&i[p[0]]||(void 0!==a&&(void 0===p[5]||(p[1]="@layer".concat(p[5].length>0?" ".concat(p[5]):""," {").concat(p[1],"}")),p[5]=a),o&&(p[2]&&(p[1]="@media ".concat(p[2]," {").concat(p[1],"}")),p[2]=o),n&&(p[4]?(p[1]="@supports (".concat(p[4],") {").concat(p[1],"}"),p[4]=n):p[4]="".concat(n)),e.push(p))}},e}},26(r){r.exports=function(r){return r[1]}},18(r,e,o){o.r(e);var t=o(19),n=o.n(t),a=o(20),i=o.n(a),s=o(21),l=o.n(s),c=o(22),p=o.n(c),d=o(23),u=o.n(d),b=o(24),m=o.n(b),f=o(25),h={};h.styleTagTransform=m(),h.setAttributes=p(),h.insert=l().bind(null,"head"),h.domAPI=i(),h.insertStyleElement=u(),n()(f.A,h);let g=f.A&&f.A.locals?f.A.locals:void 0;o.d(e,{},{default:g})},19(r){var e=[];function o(r){for(var o=-1,t=0;t<e.length;t++)if(e[t].identifier===r){o=t;break}return o}function t(r,t){for(var n={},a=[],i=0;i<r.length;i++){var s=r[i],l=t.base?s[0]+t.base:s[0],c=n[l]||0,p="".concat(l," ").concat(c);n[l]=c+1;var d=o(p),u={css:s[1],media:s[2],sourceMap:s[3],supports:s[4],layer:s[5]};if(-1!==d)e[d].references++,e[d].updater(u);else{var b=function(r,e){var o=e.domAPI(e);return o.update(r),function(e){e?(e.css!==r.css||e.media!==r.media||e.sourceMap!==r.sourceMap||e.supports!==r.supports||e.layer!==r.layer)&&o.update(r=e):o.remove()}}(u,t);t.byIndex=i,e.splice(i,0,{identifier:p,updater:b,references:1})}a.push(p)}return a}r.exports=function(r,n){var a=t(r=r||[],n=n||{});return function(r){r=r||[];for(var i=0;i<a.length;i++){var s=o(a[i]);e[s].references--}for(var l=t(r,n),c=0;c<a.length;c++){var p=o(a[c]);0===e[p].references&&(e[p].updater(),e.splice(p,1))}a=l}}},21(r){var e={};r.exports=function(r,o){var t=function(r){if(void 0===e[r]){var o=document.querySelector(r);if(window.HTMLIFrameElement&&o instanceof window.HTMLIFrameElement)try{o=o.contentDocument.head}catch(r){o=null}e[r]=o}return e[r]}(r);if(!t)throw Error("Couldn't find a style target. This probably means that the value for the 'insert' parameter is invalid.");t.appendChild(o)}},23(r){r.exports=function(r){var e=document.createElement("style");return r.setAttributes(e,r.attributes),r.insert(e,r.options),e}},22(r,e,o){r.exports=function(r){var e=o.nc;e&&r.setAttribute("nonce",e)}},20(r){r.exports=function(r){if("u"<typeof document)return{update:function(){},remove:function(){}};var e=r.insertStyleElement(r);return{update:function(o){var t,n,a;t="",o.supports&&(t+="@supports (".concat(o.supports,") {")),o.media&&(t+="@media ".concat(o.media," {")),(n=void 0!==o.layer)&&(t+="@layer".concat(o.layer.length>0?" ".concat(o.layer):""," {")),t+=o.css,n&&(t+="}"),o.media&&(t+="}"),o.supports&&(t+="}"),(a=o.sourceMap)&&"u">typeof btoa&&(t+="\n/*# sourceMappingURL=data:application/json;base64,".concat(btoa(unescape(encodeURIComponent(JSON.stringify(a))))," */")),r.styleTagTransform(t,e,r.options)},remove:function(){var r;null===(r=e).parentNode||r.parentNode.removeChild(r)}}}},24(r){r.exports=function(r,e){if(e.styleSheet)e.styleSheet.cssText=r;else{for(;e.firstChild;)e.removeChild(e.firstChild);e.appendChild(document.createTextNode(r))}}}}]);
+`,""]),o.d(e,{},{A:a})},27(r){r.exports=function(r){var e=[];return e.toString=function(){return this.map(function(e){var o="",t=void 0!==e[5];return e[4]&&(o+="@supports (".concat(e[4],") {")),e[2]&&(o+="@media ".concat(e[2]," {")),t&&(o+="@layer".concat(e[5].length>0?" ".concat(e[5]):""," {")),o+=r(e),t&&(o+="}"),e[2]&&(o+="}"),e[4]&&(o+="}"),o}).join("")},e.i=function(r,o,t,n,i){"string"==typeof r&&(r=[[null,r,void 0]]);var a={};if(t)for(var s=0;s<this.length;s++){var l=this[s][0];null!=l&&(a[l]=!0)}for(var c=0;c<r.length;c++){var p=[].concat(r[c]);t&&a[p[0]]||(void 0!==i&&(void 0===p[5]||(p[1]="@layer".concat(p[5].length>0?" ".concat(p[5]):""," {").concat(p[1],"}")),p[5]=i),o&&(p[2]&&(p[1]="@media ".concat(p[2]," {").concat(p[1],"}")),p[2]=o),n&&(p[4]?(p[1]="@supports (".concat(p[4],") {").concat(p[1],"}"),p[4]=n):p[4]="".concat(n)),e.push(p))}},e}},26(r){r.exports=function(r){return r[1]}},18(r,e,o){o.r(e);var t=o(19),n=o.n(t),i=o(20),a=o.n(i),s=o(21),l=o.n(s),c=o(22),p=o.n(c),d=o(23),u=o.n(d),b=o(24),m=o.n(b),f=o(25),h={};h.styleTagTransform=m(),h.setAttributes=p(),h.insert=l().bind(null,"head"),h.domAPI=a(),h.insertStyleElement=u(),n()(f.A,h);let g=f.A&&f.A.locals?f.A.locals:void 0;o.d(e,{},{default:g})},19(r){var e=[];function o(r){for(var o=-1,t=0;t<e.length;t++)if(e[t].identifier===r){o=t;break}return o}function t(r,t){for(var n={},i=[],a=0;a<r.length;a++){var s=r[a],l=t.base?s[0]+t.base:s[0],c=n[l]||0,p="".concat(l," ").concat(c);n[l]=c+1;var d=o(p),u={css:s[1],media:s[2],sourceMap:s[3],supports:s[4],layer:s[5]};if(-1!==d)e[d].references++,e[d].updater(u);else{var b=function(r,e){var o=e.domAPI(e);return o.update(r),function(e){e?(e.css!==r.css||e.media!==r.media||e.sourceMap!==r.sourceMap||e.supports!==r.supports||e.layer!==r.layer)&&o.update(r=e):o.remove()}}(u,t);t.byIndex=a,e.splice(a,0,{identifier:p,updater:b,references:1})}i.push(p)}return i}r.exports=function(r,n){var i=t(r=r||[],n=n||{});return function(r){r=r||[];for(var a=0;a<i.length;a++){var s=o(i[a]);e[s].references--}for(var l=t(r,n),c=0;c<i.length;c++){var p=o(i[c]);0===e[p].references&&(e[p].updater(),e.splice(p,1))}i=l}}},21(r){var e={};r.exports=function(r,o){var t=function(r){if(void 0===e[r]){var o=document.querySelector(r);if(window.HTMLIFrameElement&&o instanceof window.HTMLIFrameElement)try{o=o.contentDocument.head}catch(r){o=null}e[r]=o}return e[r]}(r);if(!t)throw Error("Couldn't find a style target. This probably means that the value for the 'insert' parameter is invalid.");t.appendChild(o)}},23(r){r.exports=function(r){var e=document.createElement("style");return r.setAttributes(e,r.attributes),r.insert(e,r.options),e}},22(r,e,o){r.exports=function(r){var e=o.nc;e&&r.setAttribute("nonce",e)}},20(r){r.exports=function(r){if("u"<typeof document)return{update:function(){},remove:function(){}};var e=r.insertStyleElement(r);return{update:function(o){var t,n,i;t="",o.supports&&(t+="@supports (".concat(o.supports,") {")),o.media&&(t+="@media ".concat(o.media," {")),(n=void 0!==o.layer)&&(t+="@layer".concat(o.layer.length>0?" ".concat(o.layer):""," {")),t+=o.css,n&&(t+="}"),o.media&&(t+="}"),o.supports&&(t+="}"),(i=o.sourceMap)&&"u">typeof btoa&&(t+="\n/*# sourceMappingURL=data:application/json;base64,".concat(btoa(unescape(encodeURIComponent(JSON.stringify(i))))," */")),r.styleTagTransform(t,e,r.options)},remove:function(){var r;null===(r=e).parentNode||r.parentNode.removeChild(r)}}}},24(r){r.exports=function(r,e){if(e.styleSheet)e.styleSheet.cssText=r;else{for(;e.firstChild;)e.removeChild(e.firstChild);e.appendChild(document.createTextNode(r))}}}}]);
