@@ -162,8 +162,8 @@ def carried_over(done: NewTerm) -> list[str]:
         where = done.zone or "this machine's time zone"
         lines.append(f"Deadlines have moved by {done.shift_days} days, in {where}:")
         lines += [f"  {name}: {in_words(due, done.zone)}" for name, due in done.deadlines.items()]
-    numbers = [*map(str, done.config_lines)]
-    lines += listing("Lines of the config left out, as they are about this term", numbers)
+    numbers = [f"line {each}" for each in done.config_lines]
+    lines += listing("Left out of the config, as it is about this term", numbers)
     lines += [f"Left behind, as it names a student: {each}" for each in done.naming]
     lines += [f"A name was taken out of a rubric, in {each}" for each in done.rubric_items]
     lines += listing("Also left behind. Copy any that holds nothing of a student's", done.unknown)

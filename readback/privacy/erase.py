@@ -4,7 +4,7 @@ import os
 import shutil
 import stat
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from readback.course.folder import Course
 from readback.errors import Problem, in_words
@@ -26,6 +26,7 @@ def erase_student(course: Course, student: str, *, monitor: Monitor = UNWATCHED)
         held = summary(subject, found := [*search(subject)])
         for is_own in (False, True):
             _remove([each for each in found if each.is_own == is_own], monitor)
+        _remove_emptied(subject, found)
         if (file := course.database_file) is None or file.exists():
             if file:
                 vacuum(file)  # So that the copy which follows the next write has no old pages.
@@ -54,6 +55,15 @@ def _remove(found: list[Found], monitor: Monitor) -> None:
     if failures:
         advice = "The erase is not finished. Mend or remove these, and run it again:"
         raise Problem("\n".join([advice, *failures]))
+
+
+def _remove_emptied(subject: Subject, found: list[Found]) -> None:
+    """In a download that was unzipped, a folder's name is all that is left of them."""
+    for each in (each for each in found if each.trace.what and not each.is_own):
+        for path, place in zip(PurePosixPath(each.path).parents, each.place.parents, strict=False):
+            if subject.named_part(f"{path}/"):
+                with suppress(OSError):
+                    place.rmdir()
 
 
 def _delete(place: Path) -> None:

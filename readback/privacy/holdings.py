@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from readback.course import exchange
@@ -14,7 +15,7 @@ from readback.handins.inbox import ABANDONED_SECONDS
 from readback.privacy.layout import HALF_TAKEN, plain
 from readback.privacy.rows import has_remains, others_words
 from readback.privacy.subject import Subject
-from readback.privacy.traces import UNSORTED, Trace, trace
+from readback.privacy.traces import UNSORTED, Trace, in_downloads, surest, trace
 from readback.text import printable
 
 
@@ -57,7 +58,9 @@ def search(subject: Subject) -> Iterator[Found]:
     """All but the gradebook that is in use."""
     file = subject.course.database_file
     in_use = {Path(f"{file.resolve()}{end}") for end in ("", "-journal", "-wal", "-shm") if file}
-    for path, place, owner in subject.layout.walk():
+    walked = [*subject.layout.walk()]
+    named = in_downloads(subject, {path: partial(_content, place) for path, place, _ in walked})
+    for path, place, owner in walked:
         with suppress(FileNotFoundError):
             if owner and subject.is_called(owner):
                 yield Found(path, place, _own(place), is_own=True)
@@ -65,7 +68,14 @@ def search(subject: Subject) -> Iterator[Found]:
                 why = "may be a hand-in that is just arriving. Erase again in ten minutes"
                 yield Found(path, place, Trace(left={"": why}))
             elif owner in (None, *UNSORTED) and place not in in_use:
-                yield Found(path, place, _trace_on_disk(subject, path, place))
+                found = surest(_trace_on_disk(subject, path, place), named.get(path))
+                yield Found(path, place, found)
+
+
+def _content(place: Path) -> bytes:
+    with suppress(OSError):  # Its trace says why it cannot be read.
+        return place.read_bytes()
+    return b""
 
 
 def _may_be_arriving(place: Path) -> bool:

@@ -1,7 +1,8 @@
 """Every name under which a course knows one student."""
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain
@@ -15,10 +16,11 @@ from readback.errors import Problem
 from readback.files import files_below, sha256
 from readback.gradebook.database import reading
 from readback.gradebook.enrolling import enrolled
-from readback.gradebook.people import id_problem
+from readback.gradebook.identities import letters, spellings
+from readback.gradebook.people import Person, id_problem
 from readback.handins.live import alias
 from readback.handins.policy import HandInPolicy
-from readback.lms import canvas, moodle
+from readback.lms import canvas, folder, moodle
 from readback.privacy.layout import Layout
 from readback.privacy.rows import Rows, rows_in_copy, rows_of
 from readback.submissions.origin import ORIGIN, read_origin
@@ -44,6 +46,8 @@ class Subject:
         self.name = f"{details.get('first_name', '')} {details.get('last_name', '')}".strip()
         email = details.get("email", "").casefold()
         self.email = "" if any(each.email.casefold() == email for each in people) else email
+        whole = Person(student, details.get("first_name", ""), details.get("last_name", ""))
+        self._spellings, self._people = spellings(whole), people
         self._lms_id = details.get("lms_user_id", "")
         self.keys = {row["id"] for row in known.get("grade", ())}
         """These stand for their answers in a mark sheet."""
@@ -100,11 +104,55 @@ class Subject:
                 found.update(_in_download([origin.name + suffix]))
         return found
 
+    @cached_property
+    def _handed_in(self) -> set[str]:
+        """Hashes of their own work, which neither a handout nor an empty file is."""
+        top = self.course.path("submitted", ".").resolve()
+        theirs = (each for each in self._files if each.is_relative_to(top) and each.is_file())
+        given = files_below(self.course.path("release", "."), ())
+        return _hashes(theirs) - _hashes(given) - {sha256(b"")}
+
+    def handed_in(self, content: bytes) -> bool:
+        return sha256(content) in self._handed_in
+
+    @cached_property
+    def _others_names(self) -> set[str]:
+        return {n.casefold() for p in self._people for n in (p.id, p.email, *spellings(p)) if n}
+
+    @cached_property
+    def _chapters(self) -> list[str]:
+        return ["", *self.course.assignments()]
+
+    def named_part(self, path: str) -> str:
+        """The path as far as its last file or folder that is named after a student, if that is them.
+
+        It reads names as `grade --from` does. `7.pdf` need not be student 7's, so this is no proof.
+        """
+        parts = unicodedata.normalize("NFC", path).split("/")
+        for at in reversed(range(len(parts))):
+            names = self._names_in(parts[at], is_file=at == len(parts) - 1)
+            if any(self.is_called(n) or letters(n) in self._spellings for n in names):
+                return "/".join(path.split("/")[: at + 1])
+            if any({n.casefold(), letters(n)} & self._others_names for n in names):
+                break
+        return ""
+
+    def _names_in(self, part: str, *, is_file: bool) -> set[str]:
+        found = [moodle.placed([part])]
+        if is_file:
+            found.append(canvas.placed([part]))
+            found += [folder.placed([part], name) for name in self._chapters if name in part]
+        return {part, *(each[0].who for each in found if each)}
+
     def has_download(self, path: str) -> bool | None:
         """Whether a file that Canvas or Moodle named is theirs. None if neither named it."""
         parts = PurePosixPath(path).parts
         found = {key for at in range(len(parts)) for key in _in_download([*parts[at:]])}
         return bool(found & self._in_lms) if found else None
+
+
+def _hashes(files: Iterable[Path]) -> set[str]:
+    return {sha256(each.read_bytes()) for each in files}
 
 
 def _in_download(parts: list[str]) -> Iterator[str]:

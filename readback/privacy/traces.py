@@ -4,7 +4,7 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePosixPath
@@ -23,6 +23,7 @@ UNSORTED = (".canvas", ".settled")
 """Folders of downloads that can be fetched again, and of notes that are no longer used."""
 Read = Callable[[], bytes]
 Parts = Callable[[], Iterator[tuple[str, bytes]]]
+_OURS = re.compile(r"exchange/|\.earlier/|\.gradebook-copies/")
 _PAGE = re.compile(rb"Feedback for ([^<\s]+)(?:</p>|\s*\n)")
 
 
@@ -72,6 +73,30 @@ def trace(subject: Subject, path: str, size: int, read: Read, depth: int = 0) ->
             return Trace("a damaged copy")
         return Trace(left={"": "is damaged or locked, and could not be searched"})
     return Trace() if is_download is False and not found.what else found
+
+
+def in_downloads(subject: Subject, files: Mapping[str, Read]) -> dict[str, Trace]:
+    """What is named after them outside the course's own folders, as in a download. By path.
+
+    A file or folder is theirs if it has something that they handed in. Any other is left, and named.
+    """
+    layout, named = subject.layout, dict[str, str]()
+    for path in files:
+        inside = plain(path)
+        is_ours = layout.owner(inside) or layout.is_teaching(inside) or _OURS.match(inside)
+        if not is_ours and (part := subject.named_part(inside)):
+            named[path] = part
+    theirs = {part for path, part in named.items() if subject.handed_in(files[path]())}
+    return {
+        path: Trace("their work", parts=_one(files[path]))
+        if part in theirs
+        else Trace(left={"": "has a name like theirs, and is nothing that they handed in"})
+        for path, part in named.items()
+    }
+
+
+def surest(by_content: Trace, by_name: Trace | None) -> Trace:
+    return by_name if by_name and (by_name.what or not by_content.what) else by_content
 
 
 def _by_content(subject: Subject, path: str, read: Read, depth: int) -> Trace:
@@ -154,17 +179,16 @@ def _in_zip(subject: Subject, read: Read, depth: int) -> Trace:
         if EXPORT in members:
             is_theirs = json.loads(archive.read(EXPORT))["student"] == subject.id
             return Trace("an export of theirs" if is_theirs else "")
+        top = "^(course|elsewhere)/" if BACK_UP in members else "^"
+        paths = {name: re.sub(top, "", name) for name in members}
+        reads = {name: partial(opened.member, name) for name in members}
+        named = in_downloads(subject, {paths[name]: reads[name] for name in members})
         inside: dict[str, Trace] = {}
-        for name, member in members.items():
-            content, top = partial(opened.member, name), name.partition("/")[0]
-            path = re.sub("^(course|elsewhere)/", "", name) if BACK_UP in members else name
-            named = {top, top.rpartition(".")[0]} - {""} if BACK_UP not in members else set()
-            if any(map(subject.is_called, named)) and top not in subject.others:
-                inside[name] = Trace("their work", parts=_one(content))
-            elif subject.others.isdisjoint(named):
-                inside[name] = trace(
-                    subject, path.rstrip("/"), member.file_size, content, depth + 1
-                )
+        for name, path in paths.items():
+            first, size, found = name.partition("/")[0], members[name].file_size, Trace()
+            if BACK_UP in members or subject.others.isdisjoint({first, first.rpartition(".")[0]}):
+                found = trace(subject, path.rstrip("/"), size, reads[name], depth + 1)
+            inside[name] = surest(found, named.get(path))
     return _of_members(opened, inside, {name for name in members if not name.endswith("/")})
 
 
