@@ -18,6 +18,7 @@ from readback.service import LOG_FORMAT, grading, log
 from readback.service.call import Call
 from readback.service.callers import Callers, Denied
 from readback.service.moving import adopt
+from readback.service.reader import ReaderProcess
 from readback.service.routes import ROUTES
 from readback.service.state import Service
 
@@ -104,7 +105,7 @@ def serve(
     """Runs until it is killed. Groups that are not given are named after the course."""
     logging.basicConfig(format=LOG_FORMAT)
     log.setLevel(logging.INFO)
-    service = Service(root)
+    service = Service(root, ReaderProcess(root))
     name = service.now.course.directory.course_id
     callers = Callers(students or [f"{name}-students"], staff or [f"{name}-staff"])
     service.inbox.tidy()

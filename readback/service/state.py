@@ -23,6 +23,7 @@ from readback.quiz.timing import schedule_in
 from readback.service import log
 from readback.service.board import Board
 from readback.service.pace import Pace
+from readback.service.reader import Read, Reader
 
 FRESH_SECONDS = 2.0
 PATIENCE_SECONDS = 0.4
@@ -35,7 +36,7 @@ def _policy(course: Course) -> HandInPolicy:
 
 
 class Service:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, read: Read | None = None) -> None:
         self.root = root
         course = Course(root)
         collect = exchange.step(course, "collect", "*")
@@ -46,7 +47,11 @@ class Service:
             )
         self.inbox = Inbox(course)
         self.ballot = Ballot(course, self.inbox)
-        self.board, self.pace, self.sittings = Board(self.inbox), Pace(), Sittings(self.inbox)
+        self.board, self.pace, self.sittings = (
+            Board(self.inbox, read or Reader(root)),
+            Pace(),
+            Sittings(self.inbox),
+        )
         self._drawers: dict[str, Callable[[str], Paper]] = {}
         self._now, self._read_at = _policy(course), time.monotonic()
         self._reader, self._lock = ThreadPoolExecutor(1), Lock()
