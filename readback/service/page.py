@@ -13,6 +13,7 @@ from readback.handins.results import HandInResult, result
 from readback.handins.work import Handout
 from readback.service import log, sitting
 from readback.service.call import Call, Json, iso
+from readback.service.pace import Need
 
 
 def page(call: Call) -> Json:
@@ -29,6 +30,9 @@ def page(call: Call) -> Json:
             cards.append(_card(call, name, handouts.get(name), found))
     total = add_up(scores, policy.arranged.drop_rules)
     is_known = student and all(each["state"] != "reading" for each in cards)
+    need: Need = "nothing" if is_settled else "an update"
+    if any(each["state"] in ("reading", "grading") for each in cards):
+        need = "a mark"
     bank = policy.arranged.late_days(student) if student else 0
     return {
         "student": student,
@@ -37,7 +41,7 @@ def page(call: Call) -> Json:
         "late_days": {"all": bank, "left": late_days_left(policy.arranged, student)}
         if bank
         else None,
-        "again": service.pace.again(call.caller.login, soon=not is_settled),
+        "again": service.pace.again(call.caller.login, need),
     }
 
 

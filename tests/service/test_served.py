@@ -86,6 +86,7 @@ def through_nbgrader(home, one, two, token):
     said = nbgrader("submit", ONE, "--course=cs1", "--student=bo")
     status = one.result(token)
     assert status["receipt"]["id"] in said and "7 of 12 points" in status["pages"][0]
+    wait_for(lambda: (one.call(token, "page").json()["total"] or {}).get("points") == 7)
     assert totals(one.root) == {"ada": 7} and two.call(token, "status").json()["used"] == 0
     api.return_feedback(api.Course(one.root), 1)
     assert "feedback ready to be fetched" in nbgrader("list", "--cached")
