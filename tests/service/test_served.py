@@ -146,7 +146,7 @@ def nothing_stops_a_hand_in(service, token):
         service.kill()
     assert [each.id for each in Inbox(api.Course(service.root)).waiting()] == [receipt["id"]]
     service.start()
-    assert service.call(token, "handin", work()).json() == receipt
+    assert service.call(token, "handin", work()).json() == receipt | {"is_new": False}
     status = service.result(token)
     assert (status["used"], status["state"], totals(service.root)["di"]) == (1, "graded", 7)
     service.process.children()[0].kill()
