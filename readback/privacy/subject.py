@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 
 from nbgrader.utils import notebook_hash
 
-from readback.course.folder import Course
+from readback.course.folder import STEPS, Course
 from readback.course.secret import SECRET as COURSES_SECRET
 from readback.errors import Problem
 from readback.files import files_below, sha256
@@ -106,10 +106,10 @@ class Subject:
 
     @cached_property
     def _handed_in(self) -> set[str]:
-        """Hashes of their own work, which neither a handout nor an empty file is."""
+        """Hashes of their own work, which no master, handout or empty file is."""
         top = self.course.path("submitted", ".").resolve()
         theirs = (each for each in self._files if each.is_relative_to(top) and each.is_file())
-        given = files_below(self.course.path("release", "."), ())
+        given = (f for step in STEPS[:2] for f in files_below(self.course.path(step, "."), ()))
         return _hashes(theirs) - _hashes(given) - {sha256(b"")}
 
     def handed_in(self, content: bytes) -> bool:
@@ -124,18 +124,23 @@ class Subject:
         return ["", *self.course.assignments()]
 
     def named_part(self, path: str) -> str:
-        """The path as far as its last file or folder that is named after a student, if that is them.
+        """The path up to the last file or folder in it with a student's name, if that is theirs.
 
-        It reads names as `grade --from` does. `7.pdf` need not be student 7's, so this is no proof.
+        It reads names as `grade --from` does. `7.pdf` need not be student 7's, so it is no proof.
         """
-        parts = unicodedata.normalize("NFC", path).split("/")
+        return next((part for part, is_theirs in islice(self._named(path), 1) if is_theirs), "")
+
+    def is_named_for_another(self, path: str) -> bool:
+        return any(not is_theirs for _, is_theirs in islice(self._named(path), 1))
+
+    def _named(self, path: str) -> Iterator[tuple[str, bool]]:
+        parts = path.split("/")
         for at in reversed(range(len(parts))):
-            names = self._names_in(parts[at], is_file=at == len(parts) - 1)
-            if any(self.is_called(n) or letters(n) in self._spellings for n in names):
-                return "/".join(path.split("/")[: at + 1])
-            if any({n.casefold(), letters(n)} & self._others_names for n in names):
-                break
-        return ""
+            part = unicodedata.normalize("NFC", parts[at])
+            names = self._names_in(part, is_file=at == len(parts) - 1)
+            is_theirs = any(self.is_called(n) or letters(n) in self._spellings for n in names)
+            if is_theirs or any({n.casefold(), letters(n)} & self._others_names for n in names):
+                yield "/".join(parts[: at + 1]), is_theirs
 
     def _names_in(self, part: str, *, is_file: bool) -> set[str]:
         found = [moodle.placed([part])]

@@ -78,7 +78,7 @@ def trace(subject: Subject, path: str, size: int, read: Read, depth: int = 0) ->
 def in_downloads(subject: Subject, files: Mapping[str, Read]) -> dict[str, Trace]:
     """What is named after them outside the course's own folders, as in a download. By path.
 
-    A file or folder is theirs if it has something that they handed in. Any other is left, and named.
+    A file or folder is theirs if it has something that they handed in. Any other is only listed.
     """
     layout, named = subject.layout, dict[str, str]()
     for path in files:
@@ -122,7 +122,7 @@ def _by_content(subject: Subject, path: str, read: Read, depth: int) -> Trace:
         return Trace("their feedback", parts=_one(read))
     if page and is_page and page[1].decode("utf-8", "replace") == subject.id:
         return Trace("their feedback", parts=_one(read))
-    if released or is_page:
+    if released or is_page or (suffix == ".ipynb" and subject.is_named_for_another(path)):
         return Trace()
     if suffix in (".csv", ".tsv", ".txt", ".xlsx") and len(content) <= MAX_SHEET_MB * MB:
         return _in_sheet(subject, content, is_workbook=suffix == ".xlsx")
@@ -179,8 +179,7 @@ def _in_zip(subject: Subject, read: Read, depth: int) -> Trace:
         if EXPORT in members:
             is_theirs = json.loads(archive.read(EXPORT))["student"] == subject.id
             return Trace("an export of theirs" if is_theirs else "")
-        top = "^(course|elsewhere)/" if BACK_UP in members else "^"
-        paths = {name: re.sub(top, "", name) for name in members}
+        paths = {name: _as_in_a_course(subject, name, BACK_UP in members) for name in members}
         reads = {name: partial(opened.member, name) for name in members}
         named = in_downloads(subject, {paths[name]: reads[name] for name in members})
         inside: dict[str, Trace] = {}
@@ -190,6 +189,13 @@ def _in_zip(subject: Subject, read: Read, depth: int) -> Trace:
                 found = trace(subject, path.rstrip("/"), size, reads[name], depth + 1)
             inside[name] = surest(found, named.get(path))
     return _of_members(opened, inside, {name for name in members if not name.endswith("/")})
+
+
+def _as_in_a_course(subject: Subject, member: str, is_back_up: bool) -> str:
+    """A download's folder for a student called `source` is not the course's own."""
+    if is_back_up:
+        return re.sub("^(course|elsewhere)/", "", member)
+    return f"./{member}" if subject.is_called(member.partition("/")[0]) else member
 
 
 def _of_members(opened: "_Zip", inside: dict[str, Trace], files: set[str]) -> Trace:

@@ -277,24 +277,28 @@ def test_of_two_namesakes_in_moodles_zips_only_one_goes(tmp_path):
     assert {n for n in kept if "gradebook" not in n} <= {*found_in(root, b"nougat")}
 
 
-def test_downloads_go_however_they_are_laid_out_and_a_name_alone_deletes_nothing(tmp_path):
+@pytest.mark.parametrize("who", ["7", "source"])
+def test_downloads_go_however_they_are_laid_out_and_a_name_alone_deletes_nothing(tmp_path, who):
     course = api.Course(root := new_course(tmp_path / "course"))
-    people = {"7": ("Zoë Quokka", work("marzipan")), "17": ("Wilma Wombat", work("nougat"))}
+    people = {who: ("Zoë Quokka", work("marzipan")), "17": ("Wilma Wombat", work("nougat"))}
     rows = "".join(f"{id},{name.replace(' ', ',')}\n" for id, (name, _) in people.items())
     (root / "roster.csv").write_text(f"id,first_name,last_name\n{rows}", encoding="utf-8")
     api.roster(course, root / "roster.csv")
     layouts = ("{id}/w.ipynb", "week/{id}/w.ipynb", f"{{id}}_{ONE}.ipynb", "{name}/w.ipynb")
-    for n, layout in enumerate((*layouts, "{name}_9{id}_assignsubmission_file/w.ipynb")):
-        files = {layout.format(id=id, name=name): nb for id, (name, nb) in people.items()}
+    for n, layout in enumerate((*layouts, "{name}_9{n}_assignsubmission_file/w.ipynb")):
+        files = {
+            layout.format(id=id, name=name, n=len(name)): nb for id, (name, nb) in people.items()
+        }
         (root / f"{n}.zip").write_bytes(zipped(files))
         shutil.unpack_archive(root / f"{n}.zip", root / "downloads" / f"as-{n}")
     api.grade(course, 1, download=root / "0.zip")
-    (root / "slides.zip").write_bytes(slides := zipped({"7.pdf": b"Week seven"}))
-    (root / "7.md").write_text("Week seven")
+    (root / "slides.zip").write_bytes(slides := zipped({f"{who}.pdf": b"Week seven"}))
+    (root / f"{who}.md").write_text("Week seven")
     api.back_up(course, root / "back-up.zip")
     kept = {name for name in found_in(root, b"nougat") if "gradebook" not in name}
 
-    left = "".join(erase_student(course, "7").out_of_reach)
+    left = "".join(erase_student(course, who).out_of_reach)
     assert found_in(root, b"marzipan|Quokka") == [] and kept <= {*found_in(root, b"nougat")}
-    assert (root / "slides.zip").read_bytes() == slides and (root / "7.md").exists()
-    assert "slides.zip/7.pdf has a name like theirs" in left and "7.md has a name" in left
+    assert (root / "slides.zip").read_bytes() == slides and (root / f"{who}.md").exists()
+    assert f"slides.zip/{who}.pdf has a name like theirs" in left and f"{who}.md has a name" in left
+    assert "w.ipynb" not in left
