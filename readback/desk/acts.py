@@ -1,6 +1,6 @@
 """What the term's forms do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import date
 from pathlib import Path
 
@@ -158,7 +158,16 @@ def droplowest(visit: Visit) -> Reply:
     return SAVED
 
 
+def _check_seen(visit: Visit, kinds: Iterable[str], student: str | None = None) -> None:
+    chapter = visit.chapter if visit["chapter"] else None
+    if visit["seen"] != visit.arranged().version(kinds, chapter, student):
+        raise api.Problem(
+            "Not saved, since this was changed after you opened the page. Reload it to see how."
+        )
+
+
 def latepolicy(visit: Visit) -> Reply:
+    _check_seen(visit, MOST)
     wanted: dict[str, float | None] = {
         name: number(visit[name].strip().removesuffix("%")) for name in MOST
     }
@@ -172,6 +181,7 @@ def latedays(visit: Visit) -> Reply:
 
 
 def missing(visit: Visit) -> Reply:
+    _check_seen(visit, ["missing"], visit["student"])
     points, reason = number(visit["points"]), visit["reason"]
     api.mark_missing(visit.course, visit["student"], visit.chapter, points, reason, visit.who)
     return SAVED

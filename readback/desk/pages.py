@@ -22,6 +22,7 @@ def home(visit: Visit) -> str:
     return visit.render(
         "home",
         stages=api.overview(course),
+        quizzes=quizzes_in(course),
         people=[each for each in api.students(course) if not each.dropped],
         arranged=visit.arranged(),
         requests=sum(each.reply is None for each in in_the_class(course)),

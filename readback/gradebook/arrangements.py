@@ -8,6 +8,7 @@ from typing import Any, Literal
 from sqlalchemy import Connection, exists, or_, select
 
 from readback.course.folder import Course
+from readback.files import sha256
 from readback.gradebook.drop_rules import as_typed, parse_drop_rules
 from readback.gradebook.lateness import (
     Due,
@@ -76,6 +77,11 @@ class Arrangements:
         )
         self.late_hand_ins = maybe_late(db, only) if self.has_bank else {}
         """They decide where late days are spent, so with no bank none are read."""
+
+    def version(self, kinds: Iterable[str], assignment: str | None, student: str | None) -> str:
+        """It tells whether these are still as a form showed them."""
+        rows = (self.rows.get((kind, assignment, student)) for kind in sorted(kinds))
+        return sha256(repr([row and (row.amount, row.text) for row in rows]).encode())[:16]
 
     def get(
         self, kind: Kind, assignment: str | None = None, student: str | None = None

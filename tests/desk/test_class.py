@@ -3,6 +3,7 @@
 import shutil
 import time
 from datetime import UTC, datetime, timedelta
+from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
@@ -94,6 +95,11 @@ def test_the_grid_and_the_policies_in_a_browser(root, course):
             with page.expect_navigation():
                 page.get_by_role("button", name=button).click()
 
+        def is_refused(button):
+            page.get_by_role("button", name=button).click()
+            expect(page.get_by_text("changed after you opened the page")).to_be_visible()
+            page.reload()
+
         page.goto(f"{address}/readback/?token={TOKEN}")
         send("Set the late policy", {"Percent off a day": "20%", "Late days for each student": "0"})
         page.get_by_role("link", name="The class at a glance").click()
@@ -124,8 +130,15 @@ def test_the_grid_and_the_policies_in_a_browser(root, course):
             "Mark out of 12 for the missing work": "9",
             "Reason, shown to the student": "Oral.",
         }
+        api.mark_missing(course, "gus", TWO, 3, "Given meanwhile.")
+        page.get_by_label("Mark out of 12").fill("0")
+        is_refused("Set the mark for the missing work")
+        expect(page.get_by_label("Mark out of 12")).to_have_value("3")
         send("Set the mark for the missing work", given)
         page.goto(f"{address}/readback/chapter?chapter=1")
+        api.set_late_policy(course, 1, late_percent_most=90)
+        is_refused("Set the late policy")
+        expect(page.get_by_label("Percent off at most")).to_have_value("90")
         send("Set the late policy", {"Minutes of grace": "30"})
         expect(page.get_by_label("Percent off a day")).to_have_attribute("placeholder", "20")
         page.goto(f"{address}/readback/")
@@ -134,3 +147,12 @@ def test_the_grid_and_the_policies_in_a_browser(root, course):
         expect(page.locator("tbody tr").first).to_contain_text("<b>C</b>")
         expect(page.get_by_role("row", name="eve").locator("s")).to_have_text("missing")
         assert is_accessible(page)
+
+
+def test_the_first_page_asks_for_no_handout_or_download_of_a_quiz(root, course):
+    for quiz in ("a-quiz", "b-quiz"):
+        api.new_quiz(course, quiz, "1", 2)
+    api.schedule_quiz(course, "b-quiz", opens="now", closes="2199-01-01", minutes=5)
+    with open_desk(root) as address, urlopen(f"{address}/readback/?token={TOKEN}") as page:
+        todo = page.read().decode().partition('class="todo"')[2].partition("</ul>")[0]
+    assert "Mark " in todo and "-quiz" not in todo
