@@ -198,8 +198,8 @@ WORDS = {
         "that the gradebook lacks. Keep one of the two, and move the other out of the course."
     ),
     "marks-removed": (
-        "Some hand marks are no longer in the gradebook, as after a removal through nbgrader. "
-        "{copy} has them. If the removal was meant, delete that file."
+        "Some hand marks are no longer in the gradebook, as after a restore or a removal through "
+        "nbgrader. {copy} has them. If that was meant, delete that file."
     ),
     "ungraded": ("{chapter}: work from {students} is waiting to be graded, and has no mark here."),
     "earlier-answer": (

@@ -1,6 +1,7 @@
 """One request, as a page or an act sees it."""
 
 import math
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -111,6 +112,11 @@ class Visit:
 
 def number(typed: str) -> float | None:
     """None for an empty field."""
+    if re.fullmatch(r"\s*[-+−]?[1-9]\d{0,2},\d{3}\s*", typed):
+        whole, part = typed.strip().split(",")
+        raise api.Problem(
+            f"{whole},{part} can be read two ways. Write {whole}{part} or {whole}.{part}"
+        )
     try:
         value = float(typed.replace(",", ".").replace("−", "-")) if typed.strip() else None
     except ValueError:

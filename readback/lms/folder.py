@@ -8,7 +8,7 @@ from readback.lms.grades import Grades
 from readback.lms.handins import DATE, HandIn, OwnedFile
 from readback.lms.spreadsheets import Cell, Rows
 
-HOW_TO_RETURN = "They cannot fetch from the exchange, so send each their own page."
+HOW_TO_RETURN = "Send each their own page from it."
 WORDS = {"ungraded": "not graded yet", "to mark": "not marked yet", "excused": "excused"}
 EXTRAS = ("out_of", "section", "to_mark", "dropped", "late_days", "missing_work")
 

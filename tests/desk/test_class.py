@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from readback import api
+from readback.desk.visit import number
 from readback.gradebook import briefs
 from tests.desk.test_in_browser import is_accessible, needs_axe
 from tests.support import routes
@@ -149,10 +150,20 @@ def test_the_grid_and_the_policies_in_a_browser(root, course):
         assert is_accessible(page)
 
 
-def test_the_first_page_asks_for_no_handout_or_download_of_a_quiz(root, course):
+def test_the_first_page_names_no_command_and_asks_for_no_handout_of_a_quiz(root, course):
+    tick(course, "ada", 1)
+    with open_gradebook(root) as gradebook:
+        gradebook.remove_student("ada")
     for quiz in ("a-quiz", "b-quiz"):
         api.new_quiz(course, quiz, "1", 2)
     api.schedule_quiz(course, "b-quiz", opens="now", closes="2199-01-01", minutes=5)
     with open_desk(root) as address, urlopen(f"{address}/readback/?token={TOKEN}") as page:
-        todo = page.read().decode().partition('class="todo"')[2].partition("</ul>")[0]
+        todo = page.read().decode().partition("</ul>")[0]
     assert "Mark " in todo and "-quiz" not in todo
+    assert "no longer in the gradebook" in todo and "readback backup" not in todo
+
+
+def test_a_typed_comma_is_a_decimal_point_unless_it_may_mark_thousands():
+    assert [*map(number, ("1,5", "0,125", "1.125", " "))] == [1.5, 0.125, 1.125, None]
+    with pytest.raises(api.Problem, match=r"1440 or 1\.440"):
+        number("1,440")
