@@ -65,7 +65,8 @@ def test_a_get_changes_nothing(served):
     fields = {"chapter": 1, "student": "di", "question": "explain", "key": key, "weight": 2}
     query = urlencode(fields | {"notebook": ONE, "file": f"{ONE}.ipynb"})
     found = {name: ask("GET", f"{name}?{query}", **LOGGED_IN) for name in PAGES | ACTS}
-    refused = dict.fromkeys(ACTS, 405) | dict.fromkeys(("job", "made", "handout"), 400)
+    unfit = ("job", "made", "handout", "quiz", "paper")
+    refused = dict.fromkeys(ACTS, 405) | dict.fromkeys(unfit, 400)
     assert {name: reply[0] for name, reply in found.items() if reply[0] != 200} == refused
     assert files(root) == before
     for name in PAGES.keys() - {"handin"}:
