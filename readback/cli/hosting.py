@@ -240,8 +240,13 @@ def password(login: str, root: Path) -> None:
 @click.option("--course", metavar="ID", multiple=True, help="Add a course.  [default: readback]")
 @click.option("--remove", metavar="ID", multiple=True, help="Take a course off the Hub.")
 @click.option("--registry", metavar="HOST/PATH", help="Where you will push the two images.")
+@click.option("--url", metavar="https://HOST", help="The Hub's address.")
 def kubernetes(
-    folder: Path, course: tuple[str, ...], remove: tuple[str, ...], registry: str | None
+    folder: Path,
+    course: tuple[str, ...],
+    remove: tuple[str, ...],
+    registry: str | None,
+    url: str | None,
 ) -> None:
     """Write the files for a Zero to JupyterHub cluster: values, manifests and Dockerfiles.
 
@@ -252,9 +257,9 @@ def kubernetes(
     Example:
       readback hub kubernetes cluster --course cs101 --registry registry.example.edu/teaching
     """
-    from readback.hub.kubernetes import EXAMPLE_REGISTRY, write
+    from readback.hub.kubernetes import EXAMPLE_REGISTRY, EXAMPLE_URL, write
 
-    done = write(folder.expanduser(), add=course, remove=remove, registry=registry)
+    done = write(folder.expanduser(), add=course, remove=remove, registry=registry, url=url)
     tell(f"Wrote {name}" for name in done.wrote)
     tell(f"Removed {name}" for name in done.removed)
     for name in done.to_merge:
@@ -262,6 +267,10 @@ def kubernetes(
     tell(f"You edited {name}, so it is left. It is no longer needed." for name in done.left_over)
     if done.cluster.registry == EXAMPLE_REGISTRY:
         click.echo("Warning: the images' registry is only an example. Give yours with --registry.")
+    if done.cluster.url == EXAMPLE_URL:
+        click.echo("Warning: the Hub's address is only an example. Give yours with --url.")
+    for each in done.cluster.courses:
+        click.echo(f"Staff will go to {done.cluster.desk_of(each)}/services/staff-{each}/readback/")
     click.echo(f"Next, in {folder}, with your authenticator in lti.yaml or a file in its place:")
     tell(f"  {command}" for command in done.commands)
 

@@ -1,7 +1,7 @@
 """`readback hub kubernetes`: the files that a Zero to JupyterHub cluster needs.
 
-`.readback-cluster.json` has the `courses`, the `registry`, and a hash of each file as it was
-`written`.
+`.readback-cluster.json` has the `courses`, the `registry`, a hash of each file as it was `written`
+and, from version 2, the Hub's `url`.
 """
 
 import json
@@ -15,13 +15,14 @@ from lab._lesson.formats import Format
 from readback import shipped, slim
 from readback.errors import Problem, refusing_newer
 from readback.files import FileUpdate, replace_file, sha256
-from readback.hub.layout import COURSE_NAME
+from readback.hub.layout import COURSE_NAME, origin_in
 from readback.hub.templates import render
 
 CHART, JUPYTERHUB = "4.4.0", "5.5.0"  # The images need the JupyterHub that the chart runs.
 EXAMPLE_REGISTRY = "registry.example.edu/teaching"
+EXAMPLE_URL = "https://hub.example.edu"
 RECORD = ".readback-cluster.json"
-FORMAT = Format("record of a cluster's files")
+FORMAT = Format("record of a cluster's files", (lambda old: {**old, "url": ""},))
 _WORD = r"[a-z0-9]+(?:[._-][a-z0-9]+|--[a-z0-9]+)*"
 REGISTRY = rf"{_WORD}(?::[0-9]{{1,5}})?(?:/{_WORD})*"
 
@@ -33,6 +34,16 @@ class Cluster:
     courses: list[str] = field(default_factory=list)
     registry: str = EXAMPLE_REGISTRY
     written: dict[str, str] = field(default_factory=dict)
+    url: str = EXAMPLE_URL
+
+    def desk_of(self, course: str) -> str:
+        """The origin that JupyterHub gives its staff's server, which no student's page shares."""
+        label = f"staff-{course}--service"
+        if "--" in course:  # Only JupyterHub knows the hash that it puts in such a name.
+            from jupyterhub.utils import subdomain_hook_idna
+
+            label = subdomain_hook_idna(f"staff-{course}", "", "service").rstrip(".")
+        return self.url.replace("://", f"://{label}.")
 
 
 @dataclass
@@ -53,17 +64,26 @@ def write(
     add: Sequence[str] = (),
     remove: Sequence[str] = (),
     registry: str | None = None,
+    url: str | None = None,
 ) -> ClusterFiles:
     """Bring `folder` up to date. What is not given stays as it was on the last run."""
     before = _read(folder / RECORD)
     done = ClusterFiles(_with_options(before, add, remove, registry))
+    if not (url or before.url):
+        raise Problem(
+            "Each desk and each student's server now gets a host name of its own. Give the Hub's "
+            f"address, as in --url {EXAMPLE_URL}. Its DNS and its certificate must also cover "
+            "every name under it. Nothing was changed."
+        )
+    done.cluster.url = origin_in(url) if url else before.url
     (folder / "images" / "staff").mkdir(0o700, parents=True, exist_ok=True)  # It has the solutions.
     images = {}
     for who, files in _image_folders():
         _bring_up(folder, files, before, done, under=f"images/{who}/")
         name = f"{done.cluster.registry}/readback-{who}"
         images[who] = {"name": name, "tag": _tag(folder, files)}
-    facts = {"courses": done.cluster.courses, "images": images, "chart": CHART}
+    facts: dict[str, object] = {"courses": done.cluster.courses, "images": images, "chart": CHART}
+    facts |= {"url": done.cluster.url, "desk_of": done.cluster.desk_of}
     for name in ("values.yaml", "lti.yaml"):
         _bring_up(folder, {name: render(f"{name}.txt", **facts)}, before, done, under=name)
     pods = {
@@ -80,7 +100,8 @@ def _read(record: Path) -> Cluster:
     try:
         with refusing_newer(record):
             data = FORMAT.read(json.loads(record.read_bytes()))
-        return Cluster([*map(str, data["courses"])], str(data["registry"]), {**data["written"]})
+        courses, written = [*map(str, data["courses"])], {**data["written"]}
+        return Cluster(courses, str(data["registry"]), written, str(data["url"]))
     except FileNotFoundError:
         return Cluster()
     except (ValueError, KeyError, TypeError):

@@ -114,7 +114,7 @@ def with_options(
     except ValueError:
         raise Problem(f"--ip {ip!r} is not an address. 0.0.0.0 means every network.") from None
     hub.port = port or hub.port
-    hub.url = hub.url if url is None else url and _origin_in(url)
+    hub.url = hub.url if url is None else url and origin_in(url)
     if not hub.url and hub.ip not in LOOPBACK:
         raise Problem(
             f"A Hub that listens on {hub.ip} needs a host name, so that the desk and each "
@@ -124,7 +124,7 @@ def with_options(
     return hub
 
 
-def _origin_in(url: str) -> str:
+def origin_in(url: str) -> str:
     """As a browser spells it, since a login's address must match to the letter."""
     found = re.fullmatch(r"(https?)://((?:[a-z0-9-]+\.)+[a-z][a-z0-9-]*)(:\d{1,5})?/?", url.lower())
     if not found:

@@ -40,7 +40,8 @@ def site():
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="rb", dir="/tmp")))
         folder.chmod(0o755)
-        readback(folder, "hub", "kubernetes", ".", "--course", "cs101", "--course", "cs102")
+        url = f"http://hub.localhost:{(port := free_port())}"
+        readback(folder, "hub", "kubernetes", ".", "--course=cs101", "--course=cs102", "--url", url)
         lms, lti = free_port(), folder / "lti.yaml"
         filled = lti.read_text()
         for path in ("authorize", "keys"):
@@ -57,7 +58,7 @@ def site():
         # The chart's hooks wait for nodes to pull images, so they are only checked, below.
         helm(cluster, "install", "--no-hooks")
         cluster.run("kubectl", "apply", "--warnings-as-errors", "--filename", "courses")
-        yield SimpleNamespace(folder=folder, cluster=cluster, lms=lms)
+        yield SimpleNamespace(folder=folder, cluster=cluster, lms=lms, url=url, port=port)
 
 
 def helm(cluster, act, *more, **options):
@@ -117,7 +118,7 @@ class Node:
 
     def local(self, text):
         text = re.sub(r"readback-cs102:\d+", f"127.0.0.1:{self.absent}", text)
-        text = re.sub(r"(hub|readback-cs101|localhost)(?=:\d)|0\.0\.0\.0", "127.0.0.1", text)
+        text = re.sub(r"(?<!\.)(hub|readback-cs101|localhost)(?=:\d)|0\.0\.0\.0", "127.0.0.1", text)
         return re.sub(r"\b(8081|888[89])\b", lambda port: str(self.ports[port[0]]), text)
 
     def options(self, image, container):
@@ -169,7 +170,9 @@ def test_a_student_and_a_teacher_come_from_the_lms_and_go_through_a_chapter(site
     cluster, node, student, staff = site.cluster, Node(site.cluster), *images.values()
     python = hub_python(site.folder / "hub-image")
     start_lms(cluster, python, site.lms)
-    hub = start_hub(cluster, python, node.local, student_port=free_port())
+    start_hub(cluster, python, node.local, site.port, student_port=free_port())
+    hub, staffs = site.url, site.url.replace("//", "//staff-cs101--service.")
+    assert "--host-routing" in json.dumps(cluster.get("deployment", "proxy"))
     template = cluster.get("deployment", "readback-cs101")["spec"]["template"]
     (init,), (desk, service) = template["spec"]["initContainers"], template["spec"]["containers"]
     for _ in range(2):
@@ -177,15 +180,17 @@ def test_a_student_and_a_teacher_come_from_the_lms_and_go_through_a_chapter(site
     node.start(staff, desk)
     node.start(staff, service)
     wait_until_up(node.local("http://0.0.0.0:8889") + service["livenessProbe"]["httpGet"]["path"])
-    wait_until_up(f"{hub}/services/staff-cs101/api")
+    wait_until_up(node.local("http://0.0.0.0:8888/services/staff-cs101/api"))
     course = Path(staff.inside(desk["workingDir"]))
     (course / "class.csv").write_text("id,first_name,email\n007,Ada,Ada@example.edu\n")
     node.shell(staff, desk, "readback roster class.csv && readback release 1 && readback doctor")
 
     with chromium() as blank:
         kim, ada = blank.context, blank.context.browser.new_context()
-        at_desk = "/services/staff-cs101/readback/"
-        teacher = launch(kim, hub, "kim@example.edu", "cs101", MEMBER + "Instructor", to=at_desk)
+        at_desk = f"{staffs}/services/staff-cs101/readback/"
+        teacher = launch(kim, hub, "kim@example.edu", "cs101", MEMBER + "Instructor")
+        teacher.wait_for_url("**/hub/home")
+        teacher.goto(at_desk)
         expect(teacher.locator("main")).to_contain_text(ONE)
         stranger = launch(ada, hub, "ada@example.edu", "other", MEMBER + "Instructor")
         expect(stranger.get_by_text("no course for the LMS context lms-other")).to_be_visible()
@@ -198,14 +203,18 @@ def test_a_student_and_a_teacher_come_from_the_lms_and_go_through_a_chapter(site
         # Teaching the second course leaves her a student in the first.
         second = launch(ada, hub, "ada@example.edu", "cs102", MEMBER + "Instructor")
         second.wait_for_url("**/hub/home")
-        second.goto(hub + at_desk)
+        second.goto(at_desk)
         expect(second.get_by_role("heading")).to_contain_text("403")
         second.close()
 
         hand_in(page, Path(student.inside("/home/jovyan")))
         wait_for((course / "autograded" / "007" / ONE / f"{ONE}.ipynb").exists)
-        teacher.goto(f"{hub}{at_desk}chapter?chapter=1")
-        expect(teacher.locator("main")).to_contain_text("1 graded, 0 new")
+        teacher.goto(f"{at_desk}chapter?chapter=1")
+        expect(teacher.locator("main")).to_contain_text("1 graded, 0 to grade")
+
+        assert can_read(teacher, at_desk)
+        teacher.goto(page.url.partition("/lab")[0] + "/api")  # Kim follows a link of Ada's.
+        assert not teacher.url.startswith((hub, staffs)) and not can_read(teacher, at_desk)
     node.shell(staff, desk, "readback export")
     (row,) = csv.DictReader((course / "grades.csv").read_text("utf-8-sig").splitlines())
     assert row["id"] == "007" and float(row[ONE]) > 0
@@ -217,6 +226,14 @@ def test_a_student_and_a_teacher_come_from_the_lms_and_go_through_a_chapter(site
     for part in ("hub", "proxy"):
         labels = cluster.get("deployment", part)["spec"]["template"]["metadata"]["labels"]
         assert ports_open(cluster, labels, ours) == ({8888}, {8888})
+
+
+def can_read(page, address):
+    """Whether a script of this page can read another that it opens."""
+    with page.expect_popup() as opened:
+        page.evaluate("address => { window.opened = open(address) }", address)
+    expect(opened.value.locator("main")).to_be_visible()
+    return page.evaluate("(() => { try { return !!opened.document.title } catch {} })()")
 
 
 def hand_in(page, home):

@@ -1,6 +1,7 @@
 """What `readback hub kubernetes` writes. test_cluster.py puts it to a real API server."""
 
 import asyncio
+import json
 import os
 import re
 import shutil
@@ -12,6 +13,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 from click.testing import CliRunner
+from jupyterhub.utils import subdomain_hook_idna
 from tornado.web import HTTPError
 from traitlets.config import Config
 
@@ -187,7 +189,7 @@ def test_staff_who_no_longer_come_from_the_lms_lapse(first):
 
 def test_a_second_run_changes_nothing(folder):
     before = contents(folder)
-    assert kubernetes(folder).output.startswith("Next, ")
+    assert not re.search("Wrote|Removed|edited", kubernetes(folder).output)
     assert contents(folder) == before
 
 
@@ -247,3 +249,17 @@ def test_a_bad_option_is_refused_and_nothing_is_written(tmp_path, options, words
 def test_a_damaged_record_is_named(tmp_path):
     (tmp_path / RECORD).write_text('{"format": 1}')
     assert f"{RECORD} is damaged" in kubernetes(tmp_path).output
+
+
+def test_files_from_before_the_desk_had_its_own_host_wait_for_an_address(first, tmp_path):
+    shutil.copytree(first[0], folder := tmp_path / "cluster")
+    record = json.loads((folder / RECORD).read_text())
+    del record["url"]
+    (folder / RECORD).write_text(json.dumps(record | {"format": 1}))
+    assert "Give the Hub's address" in kubernetes(folder).output
+    said = kubernetes(folder, "--url", "https://Hub.example.org/", "--course", "a--b").output
+    hub = yaml.safe_load((folder / "values.yaml").read_text())["hub"]["config"]["JupyterHub"]
+    assert hub["subdomain_host"] == "https://hub.example.org" and hub["cookie_host_prefix_enabled"]
+    for course in ("cs-101", "no", "a--b"):
+        host = subdomain_hook_idna(f"staff-{course}", "hub.example.org", "service")
+        assert host in said and host in (folder / "courses" / f"{course}.yaml").read_text()

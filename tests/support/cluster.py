@@ -94,12 +94,12 @@ def hub_python(folder):
     return folder / "bin" / "python"
 
 
-def start_hub(cluster, python, local, student_port):
+def start_hub(cluster, python, local, port, student_port):
     """From the installed chart's ConfigMap and Secret, with its service account's rights.
 
-    `local` moves the cluster's addresses to loopback. Returns the Hub's address.
+    `local` moves the cluster's addresses to loopback.
     """
-    mounted, port = cluster.folder / "hub", free_port()
+    mounted = cluster.folder / "hub"
     held = {"config": cluster.get("configmap", "hub")["data"], "secret": cluster.secret("hub")}
     for kind, files in held.items():
         (mounted / kind).mkdir(parents=True)
@@ -127,8 +127,7 @@ def start_hub(cluster, python, local, student_port):
         "PROXY_API_SERVICE_PORT": "",
     }
     cluster.start("hub", [python, "-m", "jupyterhub", "--config", config], env=env, cwd=mounted)
-    wait_until_up(f"http://127.0.0.1:{port}/hub/health")
-    return f"http://127.0.0.1:{port}"
+    wait_until_up(f"{inner}/hub/health")
 
 
 def start_lms(cluster, python, port):
