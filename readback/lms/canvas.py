@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import nbformat
 
@@ -75,11 +74,11 @@ def return_name(hand_in: HandIn) -> str:
     return min(hand_in.file_names, key=lambda name: [not name.lower().endswith(k) for k in kinds])
 
 
-def feedback_files(name: str, pages: dict[str, Path]) -> dict[str, bytes]:
+def feedback_files(name: str, pages: dict[str, bytes]) -> dict[str, bytes]:
     """Canvas attaches the file under the name of the student's own, so it must be of that kind."""
     if name.lower().endswith(".zip"):
         return {name: zipped(folder.feedback_files("feedback", pages))}
-    texts = [path.read_text(encoding="utf-8") for path in pages.values()]
+    texts = [page.decode() for page in pages.values()]
     texts = [*map(_as_text, texts)] if name.lower().endswith(_TEXT) else texts
     text = _as_notebook(texts) if name.lower().endswith(".ipynb") else "".join(texts)
     return {name: text.encode()}

@@ -1,7 +1,6 @@
 """No LMS: a folder or a file for each student, and plain CSV."""
 
 import re
-from pathlib import Path
 
 from readback.gradebook.people import as_id
 from readback.lms.grades import Grades
@@ -34,8 +33,8 @@ def return_name(hand_in: HandIn) -> str:
     return f"{hand_in.who}_{hand_in.key}"
 
 
-def feedback_files(name: str, pages: dict[str, Path]) -> dict[str, bytes]:
-    return {f"{name}/{each}-feedback.html": path.read_bytes() for each, path in pages.items()}
+def feedback_files(name: str, pages: dict[str, bytes]) -> dict[str, bytes]:
+    return {f"{name}/{each}-feedback.html": page for each, page in pages.items()}
 
 
 def grade_rows(grades: Grades) -> Rows:

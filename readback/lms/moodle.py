@@ -1,7 +1,6 @@
 """Moodle's files: its zip of submissions, and what it takes back."""
 
 import re
-from pathlib import Path
 
 from readback.flags import flag
 from readback.gradebook.people import Person, as_id
@@ -31,7 +30,7 @@ def new_id(hand_in: HandIn) -> str:
 return_name = folder.return_name
 
 
-def feedback_files(name: str, pages: dict[str, Path]) -> dict[str, bytes]:
+def feedback_files(name: str, pages: dict[str, bytes]) -> dict[str, bytes]:
     return folder.feedback_files(f"{name}_assignsubmission_file_", pages)
 
 

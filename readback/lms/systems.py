@@ -1,6 +1,5 @@
 """What every system's module offers, and the modules by name."""
 
-from pathlib import Path
 from typing import Protocol
 
 from readback.lms import canvas, folder, moodle
@@ -16,7 +15,7 @@ class System(Protocol):
     def return_name(self, hand_in: HandIn) -> str:
         """What to remember of a hand-in, so that feedback can go back to it."""
 
-    def feedback_files(self, name: str, pages: dict[str, Path]) -> dict[str, bytes]:
+    def feedback_files(self, name: str, pages: dict[str, bytes]) -> dict[str, bytes]:
         """One student's part of the zip of feedback."""
 
 

@@ -18,6 +18,7 @@ from readback.remedies import advice
 from readback.submissions.origin import read_origin
 from readback.submissions.submission import own_notebooks
 from readback.term.pages import write_pages
+from readback.term.so_far import terms_so_far
 
 
 @dataclass(frozen=True)
@@ -111,11 +112,17 @@ def _pages(course: Course, everyone: ClassStatus, status: Status) -> dict[str, P
 
 def _bundles(course: Course, everyone: ClassStatus, statuses: list[Status]) -> list[Bundle]:
     assignment, by_system = everyone.record.assignment, dict[str, dict[str, dict[str, bytes]]]()
+    terms = terms_so_far(everyone.record.arranged, assignment, [each.student for each in statuses])
     for status in statuses:
+        ending = f"{terms.get(status.student, '')}</main>".encode("utf-8", "replace")
+        pages = {
+            name: ending.join(page.read_bytes().rsplit(b"</main>", 1))
+            for name, page in _pages(course, everyone, status).items()
+        }
         origin = read_origin(course.path("submitted", assignment, status.student))
         system = origin.system if origin else "folder"
         name = PurePosixPath(origin.name if origin and system != "folder" else status.student).name
-        files = SYSTEMS[system].feedback_files(name, _pages(course, everyone, status))
+        files = SYSTEMS[system].feedback_files(name, pages)
         by_system.setdefault(system, {})[status.student] = files
     bundles = []
     for system, theirs in sorted(by_system.items()):

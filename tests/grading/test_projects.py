@@ -143,7 +143,9 @@ def test_a_helper_that_lost_its_folder_goes_back_with_the_starter_file(root):
 
 def test_canvas_gets_feedback_on_a_python_file_as_plain_text(tmp_path):
     (page := tmp_path / "hw.html").write_text("<head><style>a {}</style></head><p>1 &lt; 2</p>")
-    assert canvas.feedback_files("a_1_2_app.py", {"hw": page}) == {"a_1_2_app.py": b"1 < 2\n"}
+    assert canvas.feedback_files("a_1_2_app.py", {"hw": page.read_bytes()}) == {
+        "a_1_2_app.py": b"1 < 2\n"
+    }
 
 
 @pytest.mark.slow

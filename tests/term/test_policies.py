@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+import zipfile
 from datetime import datetime, timedelta
 from itertools import combinations
 
@@ -221,3 +222,19 @@ def test_a_mark_for_missing_work_counts_until_work_comes(term):
     summary = hand_in(term.root, "bo", ONE, DUE, right=False)
     assert (summary.totals["bo"], kinds(summary.flags["bo"])) == (0, ["no-longer-missing"])
     assert "work-came" in kinds(api.export(term).flags)
+
+
+def test_feedback_in_a_zip_says_what_is_dropped_and_no_mark_that_is_not_returned(term):
+    def ending(student):
+        (bundle,) = api.return_feedback(term, TWO).bundles
+        page = zipfile.ZipFile(bundle.path).read(f"{student}/{TWO}-feedback.html").decode()
+        return " ".join(page.partition("Your term so far")[2].split())
+
+    api.set_drop_lowest(term, 1)
+    api.mark_missing(term, "bo", ONE, 2, "Shown in <class>.")
+    told = "2 of 12. Nothing was handed in. Shown in &lt;class&gt;. <strong>It is among your lowest"
+    assert told in ending("bo") and ">7 of 12<" in ending("bo")
+    assert ONE not in ending("ada") and "0 of 3 late days left" in ending("ada")
+    api.return_feedback(term, ONE)
+    total = api.export(term).totals["ada"]
+    assert f">{total.points:g} of {total.out_of:g}<" in ending("ada") and ONE in ending("ada")
