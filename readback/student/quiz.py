@@ -159,7 +159,7 @@ class QuizPage:
                 60 * known["minutes"], known["closes_in"] - (time.monotonic() - self._known_at)
             )
             return f"You have {_in_words(left)} from when you start, and you can start only once."
-        return STATES.get(state, "Asking your course…").format(
+        return STATES.get(state, "" if self._refusal else "Asking your course…").format(
             count=f"{count} answer{'' if count == 1 else 's'}"
         )
 

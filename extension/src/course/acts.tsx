@@ -64,6 +64,9 @@ export class Acts {
         this.inView(card)?.context.path ??
         (await ask<{ path: string }>("open", feed.about(card), { notebooks })).path;
       await this.app.commands.execute("docmanager:open", { path });
+      if (notebooks.length > 1) {
+        await this.app.commands.execute("filebrowser:go-to-path", { path: card.folder });
+      }
       if (feed.notes.get(card.id)?.kind === "failed") {
         feed.notes.delete(card.id);
       }
@@ -82,7 +85,7 @@ export class Acts {
       await this.save(card, panel);
       const taken = await this.send(feed, card, panel?.context.path ?? "");
       const sent = taken?.is_new
-        ? `${taken.notebook || "Your work"} is handed in.`
+        ? `${(card.notebooks.length === 1 && taken.notebook) || "Your work"} is handed in.`
         : "Nothing has changed since your last hand-in, so that stands, and no attempt is used.";
       await feed.refresh();
       feed.note(card, taken ? "done" : "failed", taken ? sent : "Nothing was handed in.");

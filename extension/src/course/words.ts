@@ -43,7 +43,8 @@ export function deadlineOf({ quiz, due, is_past }: Card): string {
   }
   const end = `${is_past ? "Closed" : "Closes"} ${when(due)}`;
   const start = quiz.state === "waiting" ? `Opens ${when(quiz.opens)}. ` : "";
-  return `${start}${end}. You have ${some(quiz.minutes, "minute")}`;
+  const isToCome = !["closed", "over"].includes(quiz.state);
+  return `${start}${end}${isToCome ? `. You have ${some(quiz.minutes, "minute")}` : ""}`;
 }
 
 export function stateOf(card: Card): string {
@@ -68,6 +69,7 @@ export function markOf({ score, state, is_past, reason }: Card): string {
 export function remarksOn(card: Card, isDropped: boolean): string[] {
   const open = card.asked - card.answered;
   return [
+    card.notebooks.length > 1 && `Its notebooks are ${card.notebooks.join(", ")}.`,
     card.unmarked && `${some(card.unmarked, "point")} still to be marked by hand.`,
     card.state === "changed" && "The new mark is not returned yet, so this is the earlier one.",
     card.state === "none" && card.score && !markOf(card) && "It counts as 0 until you hand in.",
