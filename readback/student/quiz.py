@@ -36,13 +36,13 @@ STATES = {
 
 def sit() -> None:
     """Show the quiz whose folder this notebook is in."""
-    display(_page(Path.cwd()).widget)
+    display(_page().widget)
 
 
 @cache
-def _page(folder: Path) -> "QuizPage":
+def _page() -> "QuizPage":
     """One for a kernel, so that an answer which waits to be sent outlasts a reload."""
-    return QuizPage(folder)
+    return QuizPage(Path.cwd())
 
 
 class QuizPage:

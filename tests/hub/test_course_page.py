@@ -279,6 +279,10 @@ def test_two_students_sit_a_quiz(people):
     assert ada.questions.all_inner_texts() != bo.questions.all_inner_texts()
     assert ada.call("paper", student=bo.account).json() != bo.call("paper").json()
     bo.student.assert_accessible("quiz-dark", ".rb-paper")
+    bo.student.page.locator(".lm-TabBar-tab.jp-mod-current .lm-TabBar-tabCloseIcon").click()
+    people.room.shell(bo.account, "rm -r midterm")
+    bo.student.row("midterm").get_by_role("button", name="Open").click()
+    expect(bo.clock).to_contain_text("Saved: 1 of 3")
 
     (service,) = process_of(people.room.grader, "serve")
     service.send_signal(signal.SIGSTOP)

@@ -21,7 +21,9 @@ export function showPaper(panel: NotebookPanel): void {
     panel.toolbar.hide(); // It could only cut the paper out, or stop it.
     // The service has the answers. Saving would only bring questions, and a clash between tabs.
     const { model } = panel.context;
-    model.stateChanged.connect(() => queueMicrotask(() => (model.dirty = false)));
+    const forget = () => queueMicrotask(() => (model.dirty = false));
+    model.stateChanged.connect(forget);
+    forget();
     session.statusChanged.connect((_, status) => {
       if (status === "idle" && isRestarting) {
         isRestarting = false;
