@@ -114,9 +114,8 @@ def _step(*marks: float | None) -> str:
 
 
 def returned(done: Returned) -> list[str]:
-    lines = (
-        [f"{len(done.fetching)} students can now fetch their feedback."] if done.fetching else []
-    )
+    who = f"{len(done.fetching)} students" if done.fetching[1:] else "1 student"
+    lines = [f"{who} can now fetch their feedback."] if done.fetching else []
     for each in done.bundles:
         how = SYSTEMS[each.system].HOW_TO_RETURN
         count = f"{len(each.students)} students" if each.students[1:] else "1 student"

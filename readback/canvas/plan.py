@@ -94,6 +94,7 @@ def plan(
     everyone = class_status(course, chapter)
     if not any(each.marks or each.missing_mark for each in everyone.students.values()):
         raise Problem(advice("Nothing is graded yet.", "grade", chapter=chapter))
+    everyone.refuse_open_quiz()
     if not everyone.points:
         raise Problem(f"{chapter} is worth no points, so it has no mark to send.")
     if not (students := students_by_user(course)):

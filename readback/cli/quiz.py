@@ -82,6 +82,7 @@ def schedule(
             monitor=monitor,
         )
     click.echo(messages.scheduled(times, course.settings.timezone))
+    click.echo("Students sit it on a Hub. If you have none, use `readback quiz export`.")
 
 
 @quiz.command("extra-time")

@@ -29,6 +29,7 @@ from readback.gradebook.tables import (
     DeliveryRow,
 )
 from readback.masters.master import Master, recent_masters
+from readback.naming import some_of
 from readback.submissions.spelling import misspelt
 
 BATCH = 200
@@ -59,6 +60,20 @@ class ClassStatus:
             arranged.pop((kind, self.record.assignment, student), None)
         arranged |= {(row.kind, row.assignment, row.student): row for row in rows}
         return _statuses(self.record, self.uncollected)
+
+    def refuse_open_quiz(self) -> None:
+        """Before its feedback goes out. Somebody who may sit it on a later day holds up nobody."""
+        arranged, quiz = self.record.arranged, self.record.assignment
+        sitting = [
+            student
+            for student in (self.having("missing") if arranged.get("quiz", quiz) else ())
+            if not (self.students[student].score or arranged.extension(quiz, student))
+        ]
+        if sitting:
+            raise Problem(
+                f"{quiz} is still open for {some_of(sitting)}, and its feedback has the answers. "
+                "Wait until it closes, or move its closing time to now."
+            )
 
     def having(self, *states: str) -> list[str]:
         return [student for student, each in self.students.items() if each.state in states]
@@ -213,4 +228,4 @@ def note_delivered(course: Course, channel: str, statuses: Iterable[Status]) -> 
     """These students have been given feedback that says what these statuses do."""
     with writing(course) as db:
         fresh = (s for s in statuses if not (s.holds_the_same(channel) and s.holds_the_same()))
-        insert(db, [delivery(each, channel) for each in fresh])
+        insert(db, [delivery(each, channel, sent={"out_of": each.out_of}) for each in fresh])

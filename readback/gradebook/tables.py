@@ -157,7 +157,8 @@ class DeliveryRow(Numbered, kw_only=True):
 
     `digest` is that of their status then. Of a delivery from before the record, only the `total`
     is known. For Canvas, `sent` has the assignment's number there, the mark and the names of the
-    feedback files, and a row that is not `done` says what was about to be sent.
+    feedback files, and a row that is not `done` says what was about to be sent. For the others,
+    it has what the total was `out_of`.
     """
 
     __tablename__ = "readback_delivery"

@@ -98,7 +98,8 @@ def _delivered(now: Status, channel: str | None) -> HandInResult:
     if now.holds_the_same(channel):
         return _told("returned", now)
     total = None if now.excused else given[-1].total
-    score = None if total is None else Score(total, now.out_of, now.weight)
+    out_of = given[-1].sent.get("out_of", now.out_of)
+    score = None if total is None else Score(total, out_of, now.weight)
     return HandInResult("changed", score, version=str(given[-1].id))
 
 

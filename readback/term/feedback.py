@@ -83,6 +83,7 @@ def fresh_pages(
     course: Course, everyone: ClassStatus, monitor: Monitor = UNWATCHED
 ) -> list[Status]:
     """Write the pages in feedback/ again. Returns the statuses of those who have one."""
+    everyone.refuse_open_quiz()
     graded = [each for each in everyone.students.values() if each.marks and not each.left_out]
     for status in monitor.each(graded, "returning", everyone.record.assignment):
         write_pages(course, everyone.masters, status)

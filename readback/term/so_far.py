@@ -1,7 +1,6 @@
 """A student's term so far, for the end of feedback in a zip. On a Hub, their course page has it."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from datetime import date
 
 from readback.gradebook.arrangements import Arrangements
@@ -36,5 +35,7 @@ def _known(status: Status, is_being_returned: bool) -> Score | None:
     """The mark as they have been told it."""
     if is_being_returned or not status.attempt or not status.score:
         return status.score
-    given = [each.total for each in status.deliveries if each.done and each.total is not None]
-    return replace(status.score, points=given[-1]) if given else None
+    for given in reversed(status.deliveries):
+        if given.done and given.total is not None:
+            return Score(given.total, given.sent.get("out_of", status.out_of), status.weight)
+    return None

@@ -213,6 +213,8 @@ def test_a_return_loses_no_answer_of_a_sitting_that_was_reopened(served, opened,
     later(minutes=32)
     api.give_extra_time(opened, "ada", 100)
     answer(served, "ada", "q2")
+    for who in CLASS[1:]:
+        api.excuse(opened, who, QUIZ, "Away")
     api.return_feedback(opened, QUIZ)
     for _ in range(2):  # Her first paper's keys are out, so the sitting must stay over.
         with pytest.raises(api.Problem, match="is over"):
@@ -229,10 +231,15 @@ def test_a_question_is_taken_out_for_everyone_and_a_forged_paper_earns_nothing(s
     sit(served, "ada", [True, True, False, False])
     sit(served, "bo", [False, True, True, True])
     served.grade()
+    with pytest.raises(api.Problem, match="still open for cy, di, eve, flo"):
+        api.return_feedback(opened, QUIZ)
+    for who in CLASS[2:]:
+        api.extend(opened, who, QUIZ, "2 days")
     api.return_feedback(opened, QUIZ)
     assert "nobody" in readback(opened.root, "quiz", "take-out", QUIZ, 1).stdout
     assert scores(opened) == {"ada": 1, "bo": 3} and api.export(opened).points[QUIZ] == 3
     assert api.overview(opened, QUIZ)[0].to_return == 2
+    assert served.card("bo", QUIZ)["score"] == {"points": 3, "out_of": 4, "weight": 1}
     assert [each["cell"] for each in start(served, "cy")["questions"]] == ["q2", "q3", "q4"]
     served("cy", "finish", {}, QUIZ)
     served.grade()
