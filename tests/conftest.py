@@ -44,6 +44,7 @@ settings.load_profile("seeded")
 LONGEST = (
     "hub/test_classroom",
     "hub/test_institution",
+    "hub/test_course_page",
     "test_no_hand_in_reaches_out",
     "test_a_real_model",
     "term/test_any_order",

@@ -88,6 +88,7 @@ class Student(Lab):
         self.run_all()
         self.run("def chat(", solution())
         expect(self.run('check("memory"')).to_contain_text("Passed")
+        self.write("A first draft.")
         self.save()
 
     def validate_and_submit(self):
@@ -97,7 +98,7 @@ class Student(Lab):
         expect(failed).to_have_count(1)  # She has committed one prediction of eight.
         expect(self.page.locator(".jp-Dialog")).to_contain_text("glued_chat")  # Still open.
         self.page.locator(".jp-Dialog .jp-mod-accept").click()
-        self.write("The app resends the whole list.")
+        self.write("The app resends the whole list.", in_place_of="A first draft.")
         self.assignments()
         self.page.get_by_role("button", name="Submit", exact=True).click()
         expect(self.result_page).to_contain_text("The app resends the whole list.")
