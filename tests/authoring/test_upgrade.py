@@ -87,7 +87,8 @@ def test_a_course_of_the_first_release_takes_every_change_and_keeps_its_edits(ol
     }
     (backup,) = (old / upgrading.BACKUPS).iterdir()
     new = after.keys() - before.keys()
-    assert sorted(name[:2] for name in new) == ["12", "13", "14"]
+    assert sorted(name[:2] for name in new - {"review.ipynb"}) == ["12", "13", "14"]
+    assert "review.ipynb" in new
     assert {name: after[name] for name in before} | contents(backup / "source") == before
     assert upgrade(old).output == "The masters are up to date.\n" and hand_ins(old) == marks
     assert masters_of(Course(old), ONE)[0].points["memory"] == 5

@@ -66,7 +66,8 @@ def assert_it_is_the_same_term(course):
     assert [each.id for each in people if each.dropped] == TERM["dropped"]
     sections = TERM["arrangements"]["sections"]
     assert {each.id: each.section for each in people} == {s: n["name"] for s, n in sections.items()}
-    assert {name: vars(api.terms(course, name)) for name in CHAPTERS} == TERM["terms"]
+    for name, terms in TERM["terms"].items():
+        assert api.terms(course, name) == api.Terms(**terms)
     for key, given in TERM["arrangements"]["extensions"].items():
         chapter, student = key.split()
         assert api.student_work(course, student, 1).extensions == {chapter: given["typed"]}
