@@ -46,8 +46,10 @@ class Class:
         return self.room.shell(self.room.grader, command).stdout
 
     def exported(self, who):
-        rows = csv.DictReader(io.StringIO(self.staff("readback export >&2; cat grades.csv")))
-        return next(row for row in rows if self.names[who] in row.values())
+        """Empty while nothing is graded."""
+        text = self.staff("readback export >&2 && cat grades.csv || true")
+        rows = csv.DictReader(io.StringIO(text))
+        return next((row for row in rows if self.names[who] in row.values()), {})
 
     def restart_the_service(self):
         (service,) = process_of(self.room.grader, "serve")
