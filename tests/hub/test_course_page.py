@@ -81,7 +81,9 @@ def test_from_login_to_the_answer_to_a_regrade(people):
     ada.course.get_by_role("button", name="Start").click()
     ada.wait()
     ada.predict()
-    ada.reveal()
+    for place in (ada.notebook, ada.dialog):
+        place.get_by_role("button", name="Show everything").click()
+    expect(ada.notebook.locator(".rb-hidden")).to_have_count(0)
     ada.cell("def chat(").locator(".cm-content").fill(solution())
     ada.write("It all goes again.")
     ada.hand_in()
