@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from lab.quiz import Belief, Generator, GeneratorFault
-from readback.quiz.bank import FOLDER
+from readback.course.folder import GENERATORS
 
 IMPORTED = re.compile(rb"(?m)^from lab\.quiz import (?:\([^)]*|.*)\bgenerator\b")
 MARKED = re.compile(rb"(?m)^@(?:\w+\.)*generator\(")
@@ -22,7 +22,7 @@ def unmarked(folder: Path, found: Iterable[Path]) -> Iterator[str]:
 def misplaced(handed_out: Mapping[str, bytes]) -> Iterator[str]:
     for name, content in handed_out.items():
         if name.endswith(".py") and MARKED.search(content):
-            yield f"{name} is handed out, and holds a quiz generator. Move that to {FOLDER}/."
+            yield f"{name} is handed out, and holds a quiz generator. Move that to {GENERATORS}/."
 
 
 def confused_beliefs(generator: Generator, others: Iterable[Generator]) -> Iterator[str]:

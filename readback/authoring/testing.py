@@ -16,7 +16,7 @@ from readback.authoring import known
 from readback.authoring.generators import confused_beliefs, misplaced, unmarked
 from readback.authoring.rerunning import unsteady
 from readback.authoring.shape import misfits, unmarkable
-from readback.course.folder import Course
+from readback.course.folder import GENERATORS, Course
 from readback.errors import Problem
 from readback.grading.grader import Grader
 from readback.grading.outcome import Outcome
@@ -68,13 +68,13 @@ def generators_tested(course: Course, chapter: str | None = None) -> Iterator[Ch
     try:
         every, found = bank.generators(course), bank.own_generators(course)
     except Problem as problem:
-        yield ChapterStep(bank.FOLDER, "They load.", [str(problem)])
+        yield ChapterStep(GENERATORS, "They load.", [str(problem)])
         return
-    if empty := [*unmarked(course.root / bank.FOLDER, dict(found))]:
-        yield ChapterStep(bank.FOLDER, "They load.", empty)
+    if empty := [*unmarked(course.root / GENERATORS, dict(found))]:
+        yield ChapterStep(GENERATORS, "They load.", empty)
     for each in dict.fromkeys(each for _, each in found if chapter in (None, each.chapter)):
         mend = [*faults_of(each), *confused_beliefs(each, every.values())]
-        yield ChapterStep(bank.FOLDER, f"{each.id} makes fair questions.", mend)
+        yield ChapterStep(GENERATORS, f"{each.id} makes fair questions.", mend)
 
 
 def _steps(

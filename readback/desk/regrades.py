@@ -3,6 +3,7 @@
 from typing import Any
 
 from readback import api
+from readback.desk.marking import question_of, seen_in
 from readback.desk.visit import Reply, Visit, number, whole_number
 from readback.gradebook.chapters import class_status
 from readback.gradebook.tables import RequestRow
@@ -52,9 +53,7 @@ def _about(visit: Visit, request: RequestRow) -> dict[str, Any]:
 def reply(visit: Visit) -> Reply:
     change = None
     if visit["seen"]:
-        key, _, version = visit["seen"].partition(":")
-        seen = api.Seen(api.question(visit.course, visit.chapter, visit["question"]), key, version)
-        change = seen, number(visit["score"])
+        change = seen_in(visit, question_of(visit))[0], number(visit["score"])
     request = whole_number(visit["request"]) or 0
     if api.answer_regrade(visit.course, request, visit["reply"], change, visit.who):
         return {"reload": "The student now has your reply, and their feedback as it stands."}

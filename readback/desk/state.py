@@ -12,11 +12,10 @@ from threading import Event, Lock, Thread
 
 from readback import api
 from readback.course.config import CONFIG
-from readback.desk.uploads import Uploads
+from readback.desk.uploads import JOBS_KEPT, Uploads
 from readback.errors import in_words
 from readback.gradebook.database import keep_copy
 
-JOBS_KEPT = 20
 CLAIM_SECONDS = 600
 COPY_SECONDS = 60
 

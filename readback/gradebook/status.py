@@ -136,6 +136,11 @@ class Status:
             facts += [f"{given.points:.4f}", given.reason]
         return digest_of(facts)[:32]
 
+    def score_as_given(self, given: DeliveryRow) -> Score | None:
+        """What an earlier delivery said, at today's weight."""
+        out_of = given.sent.get("out_of", self.out_of)
+        return None if given.total is None else Score(given.total, out_of, self.weight)
+
     def holds_the_same(self, channel: str | None = None) -> bool | None:
         """Whether the last delivery, or that of one channel, says this. None if there is none."""
         given = [e for e in self.deliveries if e.done and channel in (None, e.channel)]

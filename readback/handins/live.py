@@ -34,7 +34,12 @@ def _file(inbox: Inbox, assignment: str) -> Path:
 
 
 def alias(course: Course, assignment: str, student: str) -> str:
-    return _hidden(course, sha256(f"{assignment} {student}".encode())[:16])
+    return _hidden(course, plain_alias(assignment, student))
+
+
+def plain_alias(assignment: str, student: str) -> str:
+    """As version 1 has it."""
+    return sha256(f"{assignment} {student}".encode())[:16]
 
 
 def _hidden(course: Course, plain_hash: str) -> str:

@@ -76,20 +76,18 @@ def chance(course: Course, student: str, assignment: str) -> Chance:
         closed = f"You have made {MOST_REQUESTS} requests about this, which is the limit."
     else:
         waiting = {Place(each.notebook, each.cell) for each in asked if each.reply is None}
-        parts = [each for each in _parts(theirs, alone.masters) if each.place not in waiting]
+        parts = [each for each in _parts(theirs, titles) if each.place not in waiting]
         closed = "" if parts else "No other part has a mark to ask about."
     return Chance(parts, until, left, closed, titles)
 
 
-def _parts(theirs: Status, masters: list[Master]) -> list[Part]:
+def _parts(theirs: Status, titles: dict[Place, str]) -> list[Part]:
     return [
-        Part(
-            Place(master.name, name), title_of(master, name), marks.scores[name], marks.worth[name]
-        )
-        for master in masters
-        if (marks := theirs.marks.get(master.name))
-        for name in master.points
-        if marks.worth.get(name) and name not in marks.unmarked
+        Part(at, title, marks.scores[at.cell], marks.worth[at.cell])
+        for at, title in titles.items()
+        if (marks := theirs.marks.get(at.notebook))
+        and marks.worth.get(at.cell)
+        and at.cell not in marks.unmarked
     ]
 
 

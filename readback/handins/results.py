@@ -97,9 +97,7 @@ def _delivered(now: Status, channel: str | None) -> HandInResult:
         return HandInResult("returned" if channel else "ungraded")
     if now.holds_the_same(channel):
         return _told("returned", now)
-    total = None if now.excused else given[-1].total
-    out_of = given[-1].sent.get("out_of", now.out_of)
-    score = None if total is None else Score(total, out_of, now.weight)
+    score = None if now.excused else now.score_as_given(given[-1])
     return HandInResult("changed", score, version=str(given[-1].id))
 
 

@@ -18,7 +18,7 @@ from readback.gradebook.database import reading
 from readback.gradebook.enrolling import enrolled
 from readback.gradebook.identities import letters, spellings
 from readback.gradebook.people import Person, id_problem
-from readback.handins.live import alias
+from readback.handins.live import alias, plain_alias
 from readback.handins.policy import HandInPolicy
 from readback.lms import canvas, folder, moodle
 from readback.privacy.layout import Layout
@@ -77,7 +77,7 @@ class Subject:
 
     def aliases(self, assignment: str) -> set[str]:
         """In live predictions: with the course's secret, and from before there was one."""
-        plain = {sha256(f"{assignment} {each}".encode())[:16] for each in self.logins}
+        plain = {plain_alias(assignment, each) for each in self.logins}
         if not (self.course.root / COURSES_SECRET).exists():
             return plain
         return plain | {alias(self.course, assignment, each) for each in self.logins}

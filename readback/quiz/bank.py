@@ -8,10 +8,8 @@ from pathlib import Path
 from lab import chapters, quiz
 from lab._lesson import own
 from lab.quiz import Generator
-from readback.course.folder import Course
+from readback.course.folder import GENERATORS, Course
 from readback.errors import Problem
-
-FOLDER = "generators"
 
 
 def generators(course: Course) -> dict[str, Generator]:
@@ -25,7 +23,7 @@ def generators(course: Course) -> dict[str, Generator]:
 
 def own_generators(course: Course) -> list[tuple[Path, Generator]]:
     """Those that the instructor wrote, each with its file."""
-    folder = course.root / FOLDER
+    folder = course.root / GENERATORS
     paths = sorted(folder.glob("[!.]*.py"))
     known = sorted({*chapters.ids(), *course.assignments()}) if paths else []
     found = []

@@ -35,7 +35,5 @@ def _known(status: Status, is_being_returned: bool) -> Score | None:
     """The mark as they have been told it."""
     if is_being_returned or not status.attempt or not status.score:
         return status.score
-    for given in reversed(status.deliveries):
-        if given.done and given.total is not None:
-            return Score(given.total, given.sent.get("out_of", status.out_of), status.weight)
-    return None
+    scores = (status.score_as_given(each) for each in reversed(status.deliveries) if each.done)
+    return next(filter(None, scores), None)

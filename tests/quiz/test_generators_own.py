@@ -5,7 +5,7 @@ import pytest
 from readback import api
 from readback.authoring.new import new_chapter
 from readback.authoring.testing import generators_tested, leaks
-from readback.course.folder import Course
+from readback.course.folder import GENERATORS, Course
 from readback.errors import Problem
 from readback.masters.master import masters_of
 from readback.quiz import bank
@@ -18,8 +18,8 @@ FOR_ONE = DOCUMENTED.replace("20-cut-off", ONE)
 
 
 def write(course, source, name="cut_off.py"):
-    (course / bank.FOLDER).mkdir(exist_ok=True)
-    (course / bank.FOLDER / name).write_text(source, encoding="utf-8")
+    (course / GENERATORS).mkdir(exist_ok=True)
+    (course / GENERATORS / name).write_text(source, encoding="utf-8")
     return Course(course)
 
 
