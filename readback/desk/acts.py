@@ -1,6 +1,6 @@
 """What the term's forms do."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
@@ -11,7 +11,6 @@ from readback.desk.pages import job_of
 from readback.desk.state import Output
 from readback.desk.visit import SAVED, Reply, Visit, number, start
 from readback.gradebook import database
-from readback.gradebook.lateness import MOST
 from readback.report.page import usual_place
 from readback.term.export import usual_name
 from readback.term.next_term import A_YEAR
@@ -147,65 +146,6 @@ def progress(visit: Visit) -> Reply:
     return {"html": visit.render("progress", job=job)} if job.running else {"reload": ""}
 
 
-def weigh(visit: Visit) -> Reply:
-    weight = number(visit["weight"])
-    api.weigh(visit.course, visit.chapter, 1 if weight is None else weight, visit.who)
-    return SAVED
-
-
-def droplowest(visit: Visit) -> Reply:
-    api.set_drop_lowest(visit.course, visit["rule"], visit.who)
-    return SAVED
-
-
-def _check_seen(visit: Visit, kinds: Iterable[str], student: str | None = None) -> None:
-    chapter = visit.chapter if visit["chapter"] else None
-    if visit["seen"] != visit.arranged().version(kinds, chapter, student):
-        raise api.Problem(
-            "Not saved, since this was changed after you opened the page. Reload it to see how."
-        )
-
-
-def latepolicy(visit: Visit) -> Reply:
-    _check_seen(visit, MOST)
-    wanted: dict[str, float | None] = {
-        name: number(visit[name].strip().removesuffix("%")) for name in MOST
-    }
-    api.set_late_policy(visit.course, visit["chapter"] or None, by=visit.who, **wanted)
-    return SAVED
-
-
-def latedays(visit: Visit) -> Reply:
-    api.set_late_days(visit.course, visit["student"], number(visit["days"]), visit.who)
-    return SAVED
-
-
-def missing(visit: Visit) -> Reply:
-    _check_seen(visit, ["missing"], visit["student"])
-    points, reason = number(visit["points"]), visit["reason"]
-    api.mark_missing(visit.course, visit["student"], visit.chapter, points, reason, visit.who)
-    return SAVED
-
-
-def extend(visit: Visit) -> Reply:
-    if not (chapter := visit["chapter"]):
-        raise api.Problem("Choose the chapter that this extension is for.")
-    api.extend(visit.course, visit["student"], chapter, visit["until"], visit.who)
-    which = "every chapter" if chapter == "*" else visit.chapter
-    how = "is saved" if visit["until"].strip() else "is taken back"
-    return {"reload": f"The extension for {which} {how}."}
-
-
-def excuse(visit: Visit) -> Reply:
-    api.excuse(visit.course, visit["student"], visit.chapter, visit["reason"], visit.who)
-    return SAVED
-
-
-def section(visit: Visit) -> Reply:
-    api.set_section(visit.course, visit["student"], visit["section"], visit.who)
-    return SAVED
-
-
 def override(visit: Visit) -> Reply:
     for seen in seen_in(visit, question_of(visit)):
         api.override(visit.course, seen, number(visit["score"]), visit["reason"], visit.who)
@@ -216,7 +156,6 @@ ACTS: dict[str, Callable[[Visit], Reply]] = {
     act.__name__: act
     for act in (
         *(release, grade, giveback, report, export, sheetout, sheetin, progress),
-        *(weigh, extend, excuse, section, override, backup, bringback),
-        *(droplowest, latepolicy, latedays, missing, newterm, lookforwork),
+        *(override, backup, bringback, newterm, lookforwork),
     )
 }

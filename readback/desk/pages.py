@@ -11,6 +11,7 @@ from readback.desk.visit import File, Visit
 from readback.files import zipped
 from readback.gradebook import copies
 from readback.gradebook.database import marks_elsewhere
+from readback.handins.policy import terms_in
 from readback.marking.student import student_named
 from readback.quiz.drawing import quizzes_in
 from readback.submissions.origin import ORIGIN
@@ -37,12 +38,12 @@ def chapter(visit: Visit) -> str:
     questions = api.questions(course, name)
     markers = {q.id: sorted({*visit.desk.claimed((name, q.id)).values()}) for q in questions}
     stage = api.overview(course, name)[0]
-    is_quiz = name in quizzes_in(course)
+    is_quiz, arranged = name in quizzes_in(course), visit.arranged()
     return visit.render(
         "chapter",
-        terms=api.terms(course, name) if visit.is_on_a_hub and not is_quiz else None,
+        terms=terms_in(arranged, name) if visit.is_on_a_hub and not is_quiz else None,
         is_quiz=is_quiz,
-        arranged=visit.arranged(),
+        arranged=arranged,
         shown=messages.SHOWN,
         stage=stage,
         questions=questions,

@@ -60,6 +60,7 @@ class Claim:
 class Desk:
     def __init__(self, root: Path) -> None:
         self.root, self.uploads, self.lock = root, Uploads(), Lock()
+        self.arranging = Lock()
         self.jobs: dict[str, Job] = {}
         self._claims: dict[str, Claim] = {}
         self._course: tuple[object, api.Course] | None = None

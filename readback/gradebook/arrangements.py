@@ -81,7 +81,8 @@ class Arrangements:
     def version(self, kinds: Iterable[str], assignment: str | None, student: str | None) -> str:
         """It tells whether these are still as a form showed them."""
         rows = (self.rows.get((kind, assignment, student)) for kind in sorted(kinds))
-        return sha256(repr([row and (row.amount, row.text) for row in rows]).encode())[:16]
+        shown = [row and (row.amount, row.text, row.until) for row in rows]
+        return sha256(repr(shown).encode())[:16]
 
     def get(
         self, kind: Kind, assignment: str | None = None, student: str | None = None

@@ -8,9 +8,12 @@ import time
 from urllib.parse import urlencode
 
 import pytest
+from bs4 import BeautifulSoup
 
 from readback import api
 from readback.desk.routes import ACTS, PAGES
+from readback.gradebook.arrangements import Arrangements
+from readback.gradebook.database import reading
 from tests.support import routes
 from tests.support.browser import TOKEN
 from tests.support.desk import answers, open_desk
@@ -106,6 +109,49 @@ def test_a_gradebook_that_is_restored_under_the_server_is_the_one_in_use(served)
     (root / "back-up").replace(root / "gradebook.db")
     assert ask("POST", "weigh", "chapter=1&weight=2", **LOGGED_IN)[0] == 200
     assert api.overview(api.Course(root))[0].weight == 2
+
+
+@pytest.mark.parametrize(
+    ("address", "act", "first", "second"),
+    [
+        ("", "droplowest", "rule=1", "rule=2"),
+        ("", "latepolicy", "late_percent_most=50", "late_grace_minutes=5"),
+        ("chapter?chapter=1", "weigh", "weight=4", "weight=5"),
+        ("student?student=bo", "section", "section=Monday", "section=Friday"),
+        ("student?student=bo", "latedays", "days=1", "days=2"),
+        ("student?student=bo", "extend", "until=1 day", "until="),
+        ("student?student=cy&chapter=1", "extend", "until=1 day", "until=3 days"),
+        ("student?student=cy&chapter=1", "excuse", "reason=Ill.", "reason="),
+    ],
+)
+def test_a_page_left_open_does_not_overwrite_an_arrangement(served, address, act, first, second):
+    root, ask = served
+    stale = hidden_fields(ask, address, act)
+    assert ask("POST", act, f"{stale}&{first}", **LOGGED_IN)[0] == 200
+    before = arrangements(root)
+    status, _, said = ask("POST", act, f"{stale}&{second}", **LOGGED_IN)
+    assert status == 409 and "after you opened" in said and arrangements(root) == before
+    assert ask("POST", act, f"{hidden_fields(ask, address, act)}&{second}", **LOGGED_IN)[0] == 200
+    assert arrangements(root) != before
+
+
+def test_an_extension_for_a_chosen_chapter_replaces_none_that_came_meanwhile(served):
+    root, ask = served
+    stale = hidden_fields(ask, "student?student=di", "extend", -1)
+    assert ask("POST", "extend", f"{stale}&chapter=1&until=4 days", **LOGGED_IN)[0] == 200
+    assert ask("POST", "extend", f"{stale}&chapter=1&until=1 day", **LOGGED_IN)[0] == 409
+    assert arrangements(root)["extension", ONE, "di"].text == "4 days"
+
+
+def hidden_fields(ask, address, act, which=0):
+    page = BeautifulSoup(ask("GET", address, **LOGGED_IN)[2], "html.parser")
+    fields = page.select(f"form[action='./{act}']")[which].select("[type=hidden]")
+    return urlencode([(each["name"], each["value"]) for each in fields])
+
+
+def arrangements(root):
+    with reading(course := api.Course(root)) as db:
+        return Arrangements(db, course).rows
 
 
 def job_page(ask, act, form):
