@@ -21,6 +21,10 @@ class Problem(Exception):
         return self.args[0] if self.args and isinstance(self.args[0], Advice) else str(self)
 
 
+def no_student(student: str) -> Problem:
+    return Problem(f"There is no student {student!r}. Give the id that exports show.")
+
+
 class Cancelled(Problem):
     """An act was asked to stop. What it finished is kept, and running it again does the rest."""
 

@@ -11,7 +11,7 @@ from readback.canvas.link import students_by_user
 from readback.canvas.pull import unpulled
 from readback.canvas.records import EXCUSED, Assignment, CanvasMark, Work
 from readback.course.folder import Course
-from readback.errors import Problem
+from readback.errors import Problem, no_student
 from readback.flags import Flag, flag
 from readback.gradebook.chapters import ClassStatus, class_status
 from readback.gradebook.status import Status
@@ -100,7 +100,7 @@ def plan(
     if not (students := students_by_user(course)):
         raise Problem(advice("No student has a Canvas id yet.", "canvas-roster"))
     if unknown := set(overwrite) - {*students.values()}:
-        raise Problem(f"There is no student {min(unknown)!r}. Give the id that exports show.")
+        raise no_student(min(unknown))
     policy, by_user = canvas.late_deduction(), canvas.works(target)
     works = {students[user]: work for user, work in by_user.items() if user in students}
     taken = deductions(chapter, works, policy)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from readback.course.folder import Course
-from readback.errors import Problem
+from readback.errors import no_student
 from readback.gradebook.chapters import class_status
 from readback.gradebook.enrolling import Student, students
 from readback.gradebook.lateness import EVERY_CHAPTER
@@ -29,7 +29,7 @@ class StudentWork:
 
 def student_named(course: Course, student: str) -> Student:
     if not (person := next((each for each in students(course) if each.id == student), None)):
-        raise Problem(f"There is no student {student!r}. Give the id that exports show.")
+        raise no_student(student)
     return person
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 from readback.course.deadlines import EXAMPLE
 from readback.course.folder import Course
-from readback.errors import Problem
+from readback.errors import Problem, no_student
 from readback.gradebook.arrangements import Arrangements, arrange
 from readback.gradebook.chapters import class_status, show_penalties
 from readback.gradebook.database import writing
@@ -116,7 +116,7 @@ def one_line(text: str, most: int) -> str:
 def arranging(course: Course, assignment: str | None, student: str | None) -> Iterator[Connection]:
     with writing(course) as db:
         if student is not None and not db.scalar(select(STUDENT.c.id).filter_by(id=student)):
-            raise Problem(f"There is no student {student!r}. Give the id that exports show.")
+            raise no_student(student)
         if assignment:
             add_assignment(db, course, assignment)
         yield db
