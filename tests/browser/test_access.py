@@ -9,31 +9,16 @@ from lab import chapters
 from lab._lesson.questions import Choice
 from tests.chapters.cases.ch01_no_memory import WRONG
 from tests.support import notebooks
+from tests.support.axe import needs_axe, serious_faults
 from tests.support.browser import configure_lab, needs_browser, started_course
-from tests.support.notebooks import ONE, ROOT
+from tests.support.notebooks import ONE
 
-AXE = ROOT / "extension" / "node_modules" / "axe-core" / "axe.min.js"
-pytestmark = [
-    pytest.mark.slow,
-    needs_browser,
-    pytest.mark.skipif(not AXE.exists(), reason="needs axe-core: run `npm ci` in extension/"),
-]
+pytestmark = [pytest.mark.slow, needs_browser, needs_axe]
 OURS = ".rb, .rb-question, .rb-controls, .rb-rest"
 # axe needs a background right behind what is scrolled away, and is slow on the editors.
 PLAIN = (
     ".jp-Cell { background: var(--jp-layout-color0) !important } .jp-InputArea { display: none }"
 )
-SERIOUS = """async ours => {
-    // JupyterLab's <body> has no height, so axe would take all text for clipped, and measure none.
-    for (let node = document.querySelector(".jp-Cell"); node; node = node.parentElement)
-        if (getComputedStyle(node).overflow === "hidden") node.style.overflow = "clip";
-    const { violations, passes, incomplete } = await axe.run(ours);
-    const texts = rules => rules.find(rule => rule.id === "color-contrast")?.nodes ?? [];
-    const measured = texts(passes).filter(node => node.any[0].data?.contrastRatio).length;
-    if (!measured) return [`no contrast was measured, and ${texts(incomplete).length} undecided`];
-    return violations.filter(rule => ["serious", "critical"].includes(rule.impact)).flatMap(rule =>
-        rule.nodes.map(node => `${rule.id}: ${node.html.slice(0, 150)} ${node.any[0]?.message}`));
-}"""
 CUT_OFF = """ours => [...document.querySelectorAll(`:is(${ours}), :is(${ours}) *`)].filter(node => {
     const edge = node.closest(".jp-Cell").getBoundingClientRect().right;
     const scrolls = node.parentElement.closest(".rb-scrolls");
@@ -53,7 +38,6 @@ def assert_accessible(chapter):
     """Light and wide, then dark and narrow, with every fold open."""
     page, found = chapter.page, []
     page.add_style_tag(content=PLAIN)
-    page.evaluate(AXE.read_text(encoding="utf-8"))
     page.evaluate("document.querySelectorAll('.rb details').forEach(fold => fold.open = true)")
     for theme, width in (("JupyterLab Light", 1280), ("JupyterLab Dark", 400)):
         page.set_viewport_size({"width": 1280, "height": 1000})
@@ -63,7 +47,7 @@ def assert_accessible(chapter):
         expect(page.locator("#jupyterlab-splash")).to_have_count(0)
         resize(chapter, width)
 
-        found += [f"{theme}: {each}" for each in page.evaluate(SERIOUS, OURS)]
+        found += [f"{theme}: {each}" for each in serious_faults(page, OURS)]
     found += [f"cut off: {each}" for each in page.evaluate(CUT_OFF, OURS)]
     assert not found, "\n".join(found)
 

@@ -8,18 +8,14 @@ from playwright.sync_api import expect
 from sqlalchemy import text
 
 from readback import api
-from tests.browser.test_access import AXE
 from tests.support import notebooks
+from tests.support.axe import AXE, needs_axe, serious_faults
 from tests.support.browser import TOKEN, chromium, free_port, needs_browser, wait_for
 from tests.support.courses import new_course, open_gradebook
 from tests.support.desk import ANSWERS, LONG, Marker, answers, hand_in, open_desk, scores
 from tests.support.notebooks import ONE
 
 pytestmark = [pytest.mark.slow, needs_browser]
-needs_axe = pytest.mark.skipif(not AXE.exists(), reason="needs axe-core: `npm ci` in extension/")
-SERIOUS = """async () => (await axe.run({ exclude: ["iframe"] })).violations
-    .filter(rule => ["serious", "critical"].includes(rule.impact))
-    .flatMap(rule => rule.nodes.map(node => `${rule.id}: ${node.html.slice(0, 150)}`))"""
 
 
 @pytest.fixture(scope="module")
@@ -29,10 +25,9 @@ def page():
 
 
 def is_accessible(page):
-    page.evaluate(AXE.read_text("utf-8"))
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
-        assert page.evaluate(SERIOUS) == []
+        assert serious_faults(page) == []
     size = page.viewport_size
     page.set_viewport_size({"width": 380, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 380

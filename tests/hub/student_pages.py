@@ -4,22 +4,13 @@ import os
 
 from playwright.sync_api import expect
 
-from tests.browser.test_access import AXE
 from tests.hub.in_browser import log_in
+from tests.support.axe import serious_faults
 from tests.support.browser import Lab
 from tests.support.notebooks import ONE, solution
 
-SERIOUS = """async ours => {
-    // JupyterLab's <body> has no height, so axe would take all text for clipped, and measure none.
-    const shown = [...document.querySelectorAll(ours)].filter(node => node.checkVisibility());
-    for (let node = shown[0]; node; node = node.parentElement)
-        if (getComputedStyle(node).overflow === "hidden") node.style.overflow = "clip";
-    const { violations, passes } = await axe.run(shown, { iframes: false });
-    const wide = shown.filter(node => node.scrollWidth > node.clientWidth + 1).map(() => "wide");
-    const measured = passes.some(rule => rule.id === "color-contrast") ? [] : ["no contrast"];
-    return violations.filter(rule => ["serious", "critical"].includes(rule.impact)).flatMap(rule =>
-        rule.nodes.map(node => `${rule.id}: ${node.html.slice(0, 150)}`)).concat(wide, measured);
-}"""
+TOO_WIDE = """ours => [...document.querySelectorAll(ours)]
+    .filter(node => node.checkVisibility() && node.scrollWidth > node.clientWidth + 1).length"""
 
 
 def shoot(page, name):
@@ -55,8 +46,8 @@ class Student(Lab):
 
     def assert_accessible(self, name, ours=".rb-course"):
         shoot(self.page, name)
-        self.page.evaluate(AXE.read_text(encoding="utf-8"))
-        assert self.page.evaluate(SERIOUS, ours) == []
+        assert serious_faults(self.page, ours) == []
+        assert self.page.evaluate(TOO_WIDE, ours) == 0
 
     def assignments(self):
         self.menu("Nbgrader", "Assignment List")
