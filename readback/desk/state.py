@@ -59,7 +59,7 @@ class Claim:
 
 class Desk:
     def __init__(self, root: Path) -> None:
-        self.root, self.uploads, self.lock = root, Uploads(), Lock()
+        self.root, self.uploads, self.lock = root, Uploads(root), Lock()
         self.arranging = Lock()
         self.jobs: dict[str, Job] = {}
         self._claims: dict[str, Claim] = {}

@@ -4,9 +4,9 @@ import re
 import secrets
 import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from readback.api import Problem
+from readback.course.scratch import new_scratch
 from readback.lms.tables import MAX_MB
 
 LIMITS_MB = {"roster": MAX_MB, "marks": MAX_MB, "worksheet": MAX_MB, "download": 1_000}
@@ -14,16 +14,15 @@ KEPT, JOBS_KEPT = 8, 20
 
 
 class Uploads:
-    def __init__(self) -> None:
-        self._folder = TemporaryDirectory(prefix="readback-uploads-")
+    def __init__(self, root: Path) -> None:
+        self._folder = new_scratch(root)
         self._files: dict[str, Path] = {}
         self._made: list[Path] = []
 
     def new(self, name: str) -> Path:
         while len(self._files) >= KEPT:
             shutil.rmtree(self._files.pop(next(iter(self._files))).parent, ignore_errors=True)
-        folder = Path(self._folder.name, secrets.token_hex(8))
-        folder.mkdir(parents=True)
+        folder = self._new_folder()
         self._files[folder.name] = folder / (
             re.sub(r"[^\w .()-]", "_", name)[-60:].strip(". ") or "file"
         )
@@ -33,12 +32,16 @@ class Uploads:
         """Copies of one job's files, which a later job that writes the same ones leaves alone."""
         while len(self._made) >= JOBS_KEPT:
             shutil.rmtree(self._made.pop(0), ignore_errors=True)
-        self._made.append(folder := Path(self._folder.name, secrets.token_hex(8)))
-        folder.mkdir(parents=True)
+        self._made.append(folder := self._new_folder())
         return [shutil.copyfile(each, folder / each.name) for each in files]
 
+    def _new_folder(self) -> Path:
+        """Private by itself, since the system may have cleared away the one around it."""
+        (folder := Path(self._folder.name, secrets.token_hex(8))).mkdir(0o700, parents=True)
+        return folder
+
     def find(self, token: str) -> Path:
-        if token not in self._files:
+        if token not in self._files or not self._files[token].exists():
             raise Problem("Choose a file first. One that was uploaded earlier is no longer kept.")
         return self._files[token]
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from readback.course import exchange
 from readback.course.folder import Course
+from readback.course.scratch import in_scratch
 from readback.files import files_below
 from readback.gradebook.database import reading
 from readback.handins.inbox import ABANDONED_SECONDS
@@ -70,6 +71,8 @@ def search(subject: Subject) -> Iterator[Found]:
             elif owner in (None, *UNSORTED) and place not in in_use:
                 found = surest(_trace_on_disk(subject, path, place), named.get(path))
                 yield Found(path, place, found)
+    for place in in_scratch(subject.course.root) if subject.rows else ():
+        yield Found("", place, Trace("a desk's temporary copy, which may be anybody's"))
 
 
 def _content(place: Path) -> bytes:
@@ -132,5 +135,5 @@ def _elsewhere(subject: Subject) -> Iterator[str]:
         yield "On a Hub: their account and home folder, and its roster, passwords and logs."
     yield f"Your LMS{', ' + site if (site := course.settings.canvas_course) else ''}."
     yield "Back-ups, downloads and exports outside this course's folder."
-    yield "Uploads that a running desk holds, until it is stopped."
+    yield "Uploads to a desk that another account runs, until it is stopped."
     yield "What other students wrote about them."

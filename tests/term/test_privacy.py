@@ -10,6 +10,7 @@ import pytest
 from openpyxl import Workbook
 
 from readback import api
+from readback.desk.uploads import Uploads
 from readback.files import notebook_bytes, sha256, zipped
 from readback.gradebook.database import marks_elsewhere, writing
 from readback.gradebook.rows import insert
@@ -199,6 +200,20 @@ def test_an_erase_that_is_killed_can_be_finished(root, monkeypatch, step, calls)
         erase_student(course, "Zelda.Q")
     erase_student(course, "Zelda.Q")
     assert found_in(root, SIGNS["Zelda.Q"]) == [] and len(answers(course)) == 3
+
+
+def test_what_a_desk_holds_or_left_behind_is_erased_and_no_other_courses(root, tmp_path):
+    ours, others = Uploads(root), Uploads(tmp_path)
+    files = [each.new("roster.csv") for each in (ours, others)]
+    for file in files:
+        file.write_text("id\nxavi")
+    for who, is_listed in (("xavi", True), ("a-slip", False)):
+        places = api.student_holdings(api.Course(root), who).places
+        assert (files[0].parent in [each.path for each in places]) == is_listed
+    api.erase_student(api.Course(root), "xavi")
+    assert [each.exists() for each in files] == [False, True]
+    with pytest.raises(api.Problem, match="no longer kept"):
+        ours.find(files[0].parent.name)
 
 
 def test_one_whom_nbgrader_removed_is_erased_from_files_and_free_pages(root):
