@@ -9,12 +9,15 @@ from lab.quiz.tricks import best_rule, commonest_answer
 from lab.quiz.variants import Variant, variant_from
 
 FIELD = re.compile(r"\{[A-Za-z_][^{}\"']*\}")
+STEP = re.compile(r"(?<=\d) [-+−*×/÷] (?=\d)")
 SEEDS = 1000
 DIFFERENT = 100
 MARGIN = 0.12
 """How much better than a blind guess a rule may do. A number counts as a choice of four."""
 ONE_NUMBER = 0.2
 """The largest share of the variants that may have the same number as their key."""
+MORE_WORK = 3
+"""Twice the rows or steps of another variant is unfair, if that is at least so many more."""
 
 
 def faults_of(generator: Generator) -> list[str]:
@@ -43,12 +46,27 @@ def _slips(variants: Sequence[Variant]) -> Iterator[str]:
         yield "has a belief with a space in its id. Write `Belief(id, sentence)`."
 
 
+def _unequal_work(variants: Sequence[Variant]) -> Iterator[str]:
+    """Words and digits are left out, as they vary where the work does not."""
+    for what, counts in (
+        ("rows or lines", [len(each.exhibit.rows) if each.exhibit else 0 for each in variants]),
+        ("steps of arithmetic", [len(STEP.findall(each.working)) for each in variants]),
+    ):
+        least, most = min(counts), max(counts)
+        if most >= max(2 * least, least + MORE_WORK):
+            yield (
+                f"has from {least} to {most} {what}, so some students have much more work. "
+                "Vary the values, and keep their number the same."
+            )
+
+
 def _faults(variants: Sequence[Variant], again: Sequence[Variant]) -> Iterator[str]:
     if again != variants[: len(again)]:
         yield "gives two questions for one seed. Draw only from the random source that it is given."
     if any(variant_from(json.loads(json.dumps(each.stored()))) != each for each in again):
         yield "gives a question that changes when it is stored. Use only strings and numbers."
     yield from _slips(again)
+    yield from _unequal_work(variants)
     keys: dict[object, set[str]] = {}
     for each in variants:
         seen = (each.prompt, each.exhibit, frozenset(each.options))

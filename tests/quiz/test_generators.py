@@ -12,11 +12,13 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 
-from lab import chapters, quiz, user
+from lab import chapters, quiz, say, user
 from lab._lesson.formats import NewerFormat
 from lab.quiz import Belief, Generator, GeneratorFault, Redraw, choice, number
 from lab.quiz.dice import Dice
+from lab.quiz.running import Chat, filler, tokens_read
 from lab.quiz.trial import SEEDS, faults_of
+from lab.quiz.words import added
 
 OURS = {each.id: each for chapter in chapters.ids() for each in quiz.of_chapter(chapter)}
 WRONG = Belief("wrong", "It is so.")
@@ -70,6 +72,20 @@ def test_a_sample_solved_from_its_text_agrees_with_the_key(generator):
     assert variant.review(answer).right
 
 
+@pytest.mark.parametrize("id", ["dearest-paste", "best-note", "best-design"])
+def test_where_each_belief_points_at_a_row_no_option_is_left_over_to_pick(id):
+    """Striking out the biggest, the newest and so on must not leave the key."""
+    variants = [OURS[id].variant(str(seed)) for seed in range(100)]
+    assert not any(each.options for each in variants)
+    assert all(len(each.exhibit.rows[1:]) > len(each.beliefs) for each in variants)
+
+
+@pytest.mark.parametrize("system", [0, 1, 300])
+def test_a_stand_in_counts_the_sizes_that_a_question_states(system):
+    chat = Chat([filler(25, say, "“Yes”\n")], system=system).take([filler(40), filler(101)])
+    assert tokens_read(chat.model) == [system + 40, system + 40 + 25 + 101]
+
+
 def test_a_belief_has_one_id_and_an_id_one_belief():
     variants = (each.variant(str(seed)) for each in OURS.values() for seed in range(20))
     beliefs = {belief for variant in variants for belief in variant.beliefs}
@@ -120,6 +136,12 @@ def tabled(key):
     return write
 
 
+def summed(dice):
+    parts = [dice.randint(1, 99) for _ in range(dice.randint(2, 5))]
+    wrong = [(0, WRONG)]
+    return number(f"{parts}?", unit="cats", right=sum(parts), wrong=wrong, working=added(parts))
+
+
 def named_last(dice):
     names = dice.sample("ABCDEFGH", 4)
     return picking(*names, prompt=" or ".join(names[::-1]))
@@ -134,6 +156,8 @@ def named_last(dice):
         (tabled(lambda rows: sum(sent == "no" for sent, _ in rows)), "counting 'no' in column 1"),
         (tabled(lambda rows: sum(size for _, size in rows)), "adding up column 2"),
         (tabled(lambda rows: rows[-1][1] + rows[-2][1]), "adding the last 2 of column 2"),
+        (tabled(len), "from 10 to 41 rows or lines"),
+        (summed, "from 1 to 4 steps of arithmetic"),
         (named_last, "option 4 in the order that the question names them"),
         (lambda dice: numeric(n := dice.randint(1, 20), f"{n}?"), "gives 20 different questions"),
         (lambda dice: numeric(7, f"{dice.random()}?"), "the answer '7 cats' is right 100%"),

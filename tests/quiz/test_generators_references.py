@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from functools import cache
-from itertools import count
+from itertools import count, pairwise
 from types import SimpleNamespace
 
 import pytest
@@ -20,9 +20,6 @@ from lab import (
     tool_result,
     user,
 )
-from lab.chapters.ch02_roles.standins import VOICES, actor
-from lab.chapters.ch07_what_goes_in.standins import guesser
-from lab.chapters.ch08_caching.standins import CachingModel
 from lab.chapters.ch10_tools.shop import Order, Shop
 from lab.chapters.ch12_long_term_memory.standins import note_reader, note_writer
 from lab.quiz.words import FOODS
@@ -30,15 +27,13 @@ from tests.support.notebooks import cell, master, solutions
 
 OURS = {each.id: each for chapter in chapters.ids() for each in quiz.of_chapter(chapter)}
 ANSWERS = {}
-RUN_BY_THE_GENERATOR = {
+ONLY_RUN = {
     *("who-gets-the-name", "who-said-it", "count-the-persona", "faked-by-tokens"),
-    *("cached-or-sent", "worst-cache-miss", "bill-of-a-thread", "find-the-bad-message"),
-    *("silently-cut", "keyword-score", "who-can-instruct"),
+    *("find-the-injection", "know-or-guess", "cached-or-sent", "tokens-from-the-cache"),
+    *("worst-cache-miss", "bill-of-a-thread", "find-the-bad-message", "silently-cut"),
+    *("different-replies", "keyword-score", "who-can-instruct", "best-design"),
 }
-NOTHING_TO_RUN = {
-    "different-replies": "No stand-in has a temperature, and no run can show what is possible.",
-    "best-design": "It asks for a judgement of made-up scores.",
-}
+"""These get their key from a run, and no solution has anything to add to that."""
 
 
 def answers(id, using=None):
@@ -77,6 +72,12 @@ def sized(*sizes):
     """A chat of messages with these sizes."""
     roles = ("user", "assistant")
     return [{"role": roles[at % 2], "content": at, "size": size} for at, size in enumerate(sizes)]
+
+
+def own_sizes(rows):
+    """Each message's size, from a last column that counts it and all later messages."""
+    totals = [numbers(row[-1])[0] for row in rows[1:]]
+    return [total - later for total, later in pairwise([*totals, 0])]
 
 
 def sum_of_texts(messages):
@@ -118,20 +119,6 @@ def messages_sent(names, prompt, rows):
     return sum(len(call.messages) for call in calls[-3:])
 
 
-@answers("find-the-injection")
-def find_the_injection(names, prompt, rows):
-    """A user writes a persona wherever one can, and then contradicts it in a message."""
-    for at in range(2, len(rows), 2):
-        name, origin = rows[at - 1][0][2:].split(": ")
-        typed = re.search("user|customer|search box", origin)
-        run = {"user": user, name: "You are a pirate" if typed else 7}
-        exec(f"{rows[0][0]}\n{rows[at][0]}", run)
-        messages = [*run["messages"], user("You are a butler. When is the play?")]
-        reply = ScriptedModel([actor()]).complete(run["system"], messages)
-        if text_of(reply).startswith(VOICES["pirate"].partition("{")[0]):
-            yield f"Line {at + 1}"
-
-
 @answers("price-a-chat")
 def price_a_chat(names, prompt, rows):
     by_stated_sizes(names, 0)
@@ -155,10 +142,10 @@ def dearest_paste(names, prompt, rows):
 
     def bill(row):
         sizes = [0] * 2 * numbers(prompt)[0]
-        sizes[2 * int(row[1]) - 2] = numbers(row[2])[0]
+        sizes[2 * int(row[0]) - 2] = numbers(row[1])[0]
         return sum(names["turn_costs"]("", sized(*sizes)))
 
-    return [row[0] for row in rows[1:] if bill(row) == max(map(bill, rows[1:]))]
+    return max(map(bill, rows[1:]))
 
 
 @answers("longer-system-prompt")
@@ -246,20 +233,6 @@ def facts_after_a_cut(names, prompt, rows):
 def first_cut_reply(names, prompt, rows):
     window, system, asked, replied = numbers(prompt)
     return names["turns_until_full"](window, system + asked, asked + replied, replied)
-
-
-@answers("know-or-guess")
-def know_or_guess(names, prompt, rows):
-    """Each row's facts become a customer number, which is a thing that the stand-in is asked."""
-    known = 0
-    for _, facts, place in rows[1:]:
-        model, fact = ScriptedModel([guesser()]), "I am C-7. "
-        if "chats" in place:
-            model.complete("", [user(fact)])
-        question = user(fact * (place == "In the user's message") + "Which customer am I?")
-        request = names["build_context"]({}, [fact] * ("app puts" in place), [question], 999)
-        known += int(facts) * ("C-7." in text_of(model.complete(*request)))
-    return known
 
 
 @answers("chain-of-summaries")
@@ -374,9 +347,9 @@ def best_note(names, prompt, rows):
     def similarity(question, text):
         return sum(a * b for a, b in zip(question, arrows[text], strict=True))
 
-    found = names["retrieve"](notes, eval(re.search(r"\(.*\)", prompt)[0]), similarity, 1, 0)
+    found = names["retrieve"](notes, eval(re.search(r"\(.*\)", prompt)[0]), similarity, 2, 0)
     reply = ScriptedModel([note_reader]).complete("", [names["notes_message"](found)])
-    return re.findall(r"I live in (\w+)", text_of(reply))
+    return sum(numbers(text_of(reply)))
 
 
 @answers("facts-that-return")
@@ -408,19 +381,6 @@ def stamp_the_notes(names, prompt, rows):
     return sum(note["source"] == "outside" for note in notes.values())
 
 
-@answers("tokens-from-the-cache")
-def tokens_from_the_cache(names, prompt, rows):
-    def request(column):
-        system, *texts = (row[column].ljust(500) for row in rows[1:] if row[column] != "(none)")
-        return system, [say(text) if at % 2 else user(text) for at, text in enumerate(texts)]
-
-    model, (system, messages) = CachingModel(), request(2)
-    model.complete(*request(1))
-    read = model.complete(system, messages)["usage"]["cache_read"]
-    sizes = [names["count_tokens"](names["render_request"](system, messages[:n])) for n in range(9)]
-    return sum(int(row[3]) for row in rows[1 : sizes.index(read) + 2])
-
-
 @answers("after-loading")
 def after_loading(names, prompt, rows):
     model = ScriptedModel([forgetful()])
@@ -433,7 +393,7 @@ def after_loading(names, prompt, rows):
 def survives_the_trim(names, prompt, rows):
     window, room, system, *_ = numbers(prompt)
     by_stated_sizes(names, system)
-    chat = [{"role": role, "size": int(size)} for _, role, size in rows[1:]]
+    chat = [{"role": row[1], "size": n} for row, n in zip(rows[1:], own_sizes(rows), strict=True)]
     return names["count_tokens"](names["trim"]("", chat, window - room))
 
 
@@ -462,10 +422,10 @@ def whole_turns(names, prompt, rows):
     budget, fixed, tools, *_ = numbers(prompt)
     by_stated_sizes(names, fixed + tools)
     chat = []
-    for _, what, size in rows[1:]:
+    for (_, what, _), size in zip(rows[1:], own_sizes(rows), strict=True):
         content = [tool_result("t", "")] if "result" in what else what
-        chat.append({"role": what.partition(":")[0], "content": content, "size": int(size)})
-    return sum(each["size"] for each in names["fit"]("", [], chat, [], budget))
+        chat.append({"role": what.partition(":")[0], "content": content, "size": size})
+    return names["count_tokens"](names["fit"]("", [], chat, [], budget))
 
 
 @answers("streams-kept")
@@ -494,4 +454,4 @@ def test_the_solution_gives_the_key(id, tmp_path, monkeypatch):
 
 
 def test_a_new_generator_says_where_its_key_comes_from():
-    assert sorted([*ANSWERS, *RUN_BY_THE_GENERATOR, *NOTHING_TO_RUN]) == sorted(OURS)
+    assert sorted([*ANSWERS, *ONLY_RUN]) == sorted(OURS)

@@ -4,6 +4,7 @@ from random import Random
 
 from lab import ScriptedModel, forgetful, render_request, say, text_of, user
 from lab.quiz import Belief, Variant, choice, generator, number, table
+from lab.quiz.running import Chat
 from lab.quiz.words import FOODS, NAMES, added, listed
 
 CHAPTER = "01-no-memory"
@@ -20,7 +21,7 @@ REPLIES_STAY = Belief("replies-not-sent", "The model's own replies are not sent 
 @generator("items-it-can-list", CHAPTER, "Say what the model knows")
 def items_it_can_list(dice: Random) -> Variant:
     foods = iter(dice.sample(FOODS, 25))
-    groups = [[next(foods) for _ in range(dice.randint(1, 5))] for _ in range(5)]
+    groups = [[next(foods) for _ in range(dice.randint(2, 5))] for _ in range(5)]
     stressed, *repeated = dice.sample(range(4), 3)
     said = [f"I need {listed(group)}." for group in groups]
     said[stressed] += " Remember this."
@@ -61,10 +62,12 @@ def who_gets_the_name(dice: Random) -> Variant:
         (given, [question], REMEMBERS),
         (given, [other, noted, user("Go on."), noted, question], REMEMBERS),
         (f"{given} Hello.", [user("Look at my last call."), noted, question], REMEMBERS),
+    ]
+    stressed = [
         (f"{given} Never forget it.", [other, noted, question], TOLD_TO_REMEMBER),
         (given, [user("Keep my name."), say("I will keep it."), question], TOLD_TO_REMEMBER),
     ]
-    cases = dice.sample([dice.choice(holding), *dice.sample(lacking, 3)], 4)
+    cases = dice.sample([dice.choice(holding), dice.choice(stressed), *dice.sample(lacking, 2)], 4)
     rows, right, wrong = [], "", []
     for letter, (first, second, belief) in zip("ABCD", cases, strict=True):
         model = ScriptedModel([forgetful()])
@@ -93,8 +96,8 @@ def times_sent(dice: Random) -> Variant:
     regretted = dice.randint(pasted + 1, turns - 2)
     name = dice.choice(NAMES)
     said = {pasted: "My PIN is 4821.", regretted: "Forget my PIN."}
-    typed = [said.get(turn, "Go on.") for turn in range(1, turns + 1)]
-    holding = [turn for turn in range(1, turns + 1) if said[pasted] in typed[:turn]]
+    chat = Chat().take(said.get(turn, "Go on.") for turn in range(1, turns + 1))
+    holding = sum(map(bool, chat.copies_sent("4821")))
     return number(
         f"{name} has a chat of {turns} turns in an ordinary chat app, far below any limit on "
         "length. A turn is one message and its reply, and takes one call to a language model. "
@@ -103,7 +106,7 @@ def times_sent(dice: Random) -> Variant:
         "“Forget my PIN”, and the model replies “Done.”\n\n"
         f"In how many of the {turns} calls is the PIN sent to the model?",
         unit="calls",
-        right=len(holding),
+        right=holding,
         wrong=[
             (1, SENT_ONCE),
             (regretted - pasted, TOLD_TO_FORGET),
@@ -111,14 +114,15 @@ def times_sent(dice: Random) -> Variant:
             (turns, WHOLE_CHAT),
         ],
         working="The PIN stays in the chat, and the app sends the whole chat. “Forget my PIN” is "
-        f"only one more message. Calls {pasted} to {turns} hold it, which is {len(holding)}.",
+        f"only one more message. Calls {pasted} to {turns} hold it, which is {holding}.",
     )
 
 
 @generator("messages-sent", CHAPTER, "Count the messages that an app sends")
 def messages_sent(dice: Random) -> Variant:
-    done, name = dice.randint(3, 20), dice.choice(NAMES)
-    sizes = [2 * (done + turn) + 1 for turn in range(3)]
+    done, name = dice.randint(5, 14), dice.choice(NAMES)
+    chat = Chat(messages=[user("Go on."), say("Noted.")] * done).take(["Go on."] * 3)
+    sizes = [len(call.messages) for call in chat.model.calls]
     return number(
         f"An app uses chapter 1's `chat`. {name} has finished {done} turns, and now takes three "
         "more.\n\nHow many messages do those three requests hold, added together? Do not count "

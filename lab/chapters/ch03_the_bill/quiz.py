@@ -1,9 +1,12 @@
 """Chapter 3's quiz questions."""
 
+from functools import cache
 from random import Random
 
+from lab import say
 from lab.chapters.ch01_no_memory.quiz import REPLIES_STAY, SENT_ONCE, WHOLE_CHAT
-from lab.quiz import Belief, Redraw, Variant, choice, generator, number, table
+from lab.quiz import Belief, Redraw, Variant, generator, number, table
+from lab.quiz.running import Chat, filler, tokens_read
 from lab.quiz.words import added
 
 CHAPTER = "03-the-bill"
@@ -22,7 +25,7 @@ def price_a_chat(dice: Random) -> Variant:
     asked = [dice.randrange(100, 700, 100) for _ in range(3)]
     replied = [dice.randrange(100, 500, 100) for _ in range(3)]
     (a1, a2, a3), (r1, r2, _) = asked, replied
-    calls = [a1, a1 + r1 + a2, a1 + r1 + a2 + r2 + a3]
+    calls = tokens_read(Chat(filler(size, say) for size in replied).take(map(filler, asked)).model)
     return number(
         "A user has this short chat with a language model, in an ordinary chat app. The chat has "
         "no other text. Text is measured in tokens, which are pieces of words. The company that "
@@ -78,42 +81,54 @@ def price_in_cents(dice: Random) -> Variant:
     )
 
 
-@generator("dearest-paste", CHAPTER, "Say which text adds most to the bill")
+@cache
+def _times_read(turns: int) -> list[int]:
+    """For each turn of a chat, the number of calls that are sent its question."""
+    texts = [f"Text {turn}." for turn in range(turns)]
+    chat = Chat().take(texts)
+    return [sum(chat.copies_sent(text)) for text in texts]
+
+
+@generator("dearest-paste", CHAPTER, "Price the text that adds most to the bill")
 def dearest_paste(dice: Random) -> Variant:
     turns = dice.randint(10, 14)
-    when = sorted(dice.sample(range(1, turns + 1), 4))
-    sizes = [1000 * size for size in dice.sample(range(1, 10), 4)]
-    reads = [turns - turn + 1 for turn in when]
+    when = sorted(dice.sample(range(1, turns), 6))
+    sizes = [1000 * size for size in dice.sample(range(2, 10), 6)]
+    reads = [_times_read(turns)[turn - 1] for turn in when]
     costs = [size * count for size, count in zip(sizes, reads, strict=True)]
     if costs.count(max(costs)) > 1:
         raise Redraw("two texts cost the same")
-    labels = [f"Text {letter}" for letter in dice.sample("ABCD", 4)]
-    sums = (f"{labels[at]}: {sizes[at]:,} × {reads[at]} = {costs[at]:,}." for at in range(4))
-    return choice(
-        f"In a chat of {turns} turns, a user pastes four texts. The app sends the whole chat in "
-        "each turn.\n\nWhich text adds most to the input bill of the whole chat?",
-        table(["Text", "Pasted in turn", "Tokens"], sorted(zip(labels, when, sizes, strict=True))),
-        right=labels[costs.index(max(costs))],
+    sums = (f"Turn {when[at]}: {sizes[at]:,} × {reads[at]} = {costs[at]:,}." for at in range(6))
+    return number(
+        f"In a chat of {turns} turns, a user pastes six texts. The app sends the whole chat in "
+        "each turn. One of the texts adds most to the input bill of the whole chat.\n\n"
+        "How many tokens does that text add?",
+        table(["Pasted in turn", "Tokens in the text"], zip(when, sizes, strict=True)),
+        unit="tokens",
+        right=max(costs),
         wrong=[
-            (labels[sizes.index(max(sizes))], SIZE_DECIDES),
-            (labels[0], EARLIEST_DECIDES),
-            (labels[-1], LATE_IS_DEAR),
+            (costs[sizes.index(max(sizes))], SIZE_DECIDES),
+            (costs[0], EARLIEST_DECIDES),
+            (costs[-1], LATE_IS_DEAR),
+            (max(sizes), PAY_ONCE),
         ],
-        working="A text costs its size times the number of calls that read it. "
-        + " ".join(sorted(sums)),
+        working="A text costs its size times the number of calls that read it. " + " ".join(sums),
     )
 
 
 @generator("longer-system-prompt", CHAPTER, "Price a longer system prompt")
 def longer_system_prompt(dice: Random) -> Variant:
-    extra, chats, turns = dice.randrange(200, 1000, 100), dice.randint(2, 6), dice.randint(4, 9)
+    extra = dice.choice([300, 400, 600, 700, 800, 900])  # With a 5 or a 2, a product may be round.
+    chats, turns = dice.choice([3, 4, 6, 7, 8]), dice.choice([4, 6, 7, 8, 9])
+    before, after = (Chat(system=size).take(["Go on."] * turns) for size in (0, extra))
+    more = chats * (after.model.bill - before.model.bill)
     return number(
         f"You add {extra} tokens to your app's system prompt. The app then has {chats} chats, of "
         f"{turns} turns each. Each turn is one call, and there is no cache.\n\n"
         "How many more input tokens are billed, in all?",
         unit="tokens",
-        right=extra * chats * turns,
+        right=more,
         wrong=[(extra * chats, SYSTEM_ONCE), (extra, PAY_ONCE), (0, OUTPUT_ONLY)],
         working=f"Every call sends the system prompt once. There are {chats} × {turns} calls, so "
-        f"the bill grows by {chats * turns} × {extra} = {extra * chats * turns:,} tokens.",
+        f"the bill grows by {chats * turns} × {extra} = {more:,} tokens.",
     )

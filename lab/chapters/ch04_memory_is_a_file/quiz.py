@@ -2,10 +2,10 @@
 
 from random import Random
 
-from lab import Request, text_of, user
-from lab._model.forgetful import answer
+from lab import forgetful
 from lab.chapters.ch01_no_memory.quiz import REMEMBERS
 from lab.quiz import Belief, Variant, choice, code, generator, number, table
+from lab.quiz.running import Chat
 from lab.quiz.words import NAMES, added
 
 CHAPTER = "04-memory-is-a-file"
@@ -30,14 +30,15 @@ def swapped_bots(dice: Random) -> Variant:
     steps.insert(lent, f'{lender}.ask("My name is {by_model}.")')
     steps.insert(dice.randint(lent + 1, len(steps)), f"{asked}.model = {lender}.model")
     in_time = steps.index(rename) < steps.index(copy)
-    names = [first, second] if in_time else [first]
-    sent = [*(user(f"My name is {name}.") for name in names), user("What is my name?")]
-    right = text_of(answer(Request("", sent, []))).removeprefix("Your name is ").rstrip(".")
+    question = f'{asked}.ask("What is my name?")'
+    bots = {name: Chat([forgetful()]) for name in (asked, lender, source)}
+    exec("\n".join(steps), bots)
+    right = eval(question, bots).removeprefix("Your name is ").rstrip(".")
     return choice(
         "`red`, `blue` and `green` are new chat objects. Each has its own `model` and its own "
         "list, `messages`. Each model answers with the latest name that it finds.\n\n"
         "Which name does the last line give?",
-        code("\n".join([*steps, f'{asked}.ask("What is my name?")'])),
+        code("\n".join([*steps, question])),
         right=right,
         wrong=[
             (own, OBJECT_LEARNS),
@@ -58,7 +59,7 @@ def after_loading(dice: Random) -> Variant:
 
     ends_in_reset = dice.random() < 0.5
     lines = [turns("old", dropped), "old.reset()", turns("old", saved), 'old.save("chat.json")']
-    lines += [turns("old", later), *(["old.reset()"] if ends_in_reset else [])]
+    lines += [turns("old", later), "old.reset()" if ends_in_reset else "del old"]
     lines += ['new = Conversation.load("chat.json", model)', turns("new", resumed)]
 
     def held(earlier: int) -> int:
@@ -83,15 +84,17 @@ def after_loading(dice: Random) -> Variant:
 
 @generator("total-after-loading", CHAPTER, "Work out a loaded chat's total")
 def total_after_loading(dice: Random) -> Variant:
-    costs = [dice.randrange(100, 1000, 50) for _ in range(6)]
-    reset, save = sorted(dice.sample(range(1, 5), 2))
+    costs = [dice.randrange(100, 1000, 50) for _ in range(7)]
+    save = dice.randint(2, 4)  # Wherever the save is, five calls count.
+    reset, load = dice.randint(1, save - 1), save + 2
+    after = {reset: "old.reset()", save: "old.save(path)"}
+    after[load] = "new = Conversation.load(path, model)"
     rows: list[tuple[str, object]] = []
-    for at, cost in enumerate(costs[:5], 1):
-        rows.append(("old.ask(…)", cost))
-        if at in (reset, save):
-            rows.append(("old.reset()" if at == reset else "old.save(path)", ""))
-    rows += [("new = Conversation.load(path, model)", ""), ("new.ask(…)", costs[5])]
-    counted = [*costs[:save], costs[5]]
+    for at, cost in enumerate(costs, 1):
+        rows.append(("new.ask(…)" if at > load else "old.ask(…)", cost))
+        if at in after:
+            rows.append((after[at], ""))
+    counted = costs[:save] + costs[load:]
     return number(
         "`old` is a new `Conversation`, as in chapter 4. These steps run in order.\n\n"
         "What is `new.total_tokens` at the end?",
@@ -100,5 +103,5 @@ def total_after_loading(dice: Random) -> Variant:
         right=sum(counted),
         wrong=[(sum(counted[reset:]), RESET_ERASES), (sum(costs), LIVE_COPY)],
         working="A reset keeps the total. The file holds the total at the moment of saving, and "
-        f"`new` adds its own call: {added(counted)}.",
+        f"`new` adds what it uses itself: {added(counted)}.",
     )

@@ -1,11 +1,13 @@
 """Chapter 5's quiz questions."""
 
+from contextlib import suppress
 from random import Random
 
-from lab import Message, Request, text_of, user
+from lab import say, text_of, user
 from lab.chapters.ch01_no_memory.quiz import REPLIES_STAY, SENT_ONCE, TOLD_TO_FORGET
 from lab.chapters.ch05_forgetting_and_failing.standins import oblige
 from lab.quiz import Belief, Redraw, Variant, generator, number, table, transcript
+from lab.quiz.running import Chat
 from lab.quiz.words import FOODS, NAMES, added, listed
 
 CHAPTER = "05-forgetting-and-failing"
@@ -25,31 +27,28 @@ def copies_left(dice: Random) -> Variant:
     secret = str(dice.randint(1000, 9999))
     lines = ["Write to the plumber.", "Remember it.", f"Yes, it is {secret}.", "The tap drips."]
     typed = [f"My door code is {secret}.", *(dice.choice(lines) for _ in range(3))]
-    typed.insert(dice.randint(3, len(typed)), dice.choice(["Forget my code.", f"Forget {secret}."]))
-    chat: list[Message] = []
-    for text in typed:
-        chat.append(user(text))
-        chat.append(oblige(Request("", chat, [])))
+    typed.insert(3, dice.choice(["Forget my code.", f"Forget {secret}."]))
+    if not any(secret in text for text in typed[1:]) or typed[-1] == "The tap drips.":
+        raise Redraw("the user never repeats the code, or the last turn lacks it")
+    chat, more = Chat([oblige]).take(typed).messages, dice.randint(3, 9)
+    later = Chat(messages=[user("My door code is [redacted]."), *chat[1:]]).take(["Go on."] * more)
+    copies = sum(later.copies_sent(secret))
     holding = [at for at, each in enumerate(chat, 1) if secret in text_of(each)][1:]
-    if not (by_user := [at for at in holding if at % 2]):
-        raise Redraw("the user never repeats the code")
-    forgot = next(at for at, each in enumerate(chat, 1) if "forgotten" in text_of(each))
-    more, after = dice.randint(2, 9), sum(at > forgot for at in holding)
     return number(
         "After this chat, the app removes the door code from message 1, and changes nothing else. "
         f"The chat goes on for {more} more turns, in which nobody writes the code.\n\n"
         f"How many copies of the code do those {more} requests hold, added together?",
         transcript(chat),
         unit="copies",
-        right=more * len(holding),
+        right=copies,
         wrong=[
-            (more * len(by_user), REPLIES_STAY),
-            (more * after, TOLD_TO_FORGET),
-            *([(0, ONE_EDIT)] if after else []),
+            (more * sum(at % 2 for at in holding), REPLIES_STAY),
+            (more * sum(at > 8 for at in holding), TOLD_TO_FORGET),
+            (0, ONE_EDIT),
         ],
         working="The whole list is sent, replies included, and asking to forget removes nothing. "
         f"The code is still in messages {listed(holding)}. Every request holds those, so there "
-        f"are {more} × {len(holding)} = {more * len(holding)} copies.",
+        f"are {more} × {len(holding)} = {copies} copies.",
     )
 
 
@@ -58,7 +57,10 @@ def copies_in_the_log(dice: Random) -> Variant:
     typed, echoes = dice.randint(1, 5), dice.randint(1, 2)
     redacted = typed + dice.randint(2, 9)
     turns = redacted + dice.randint(2, 4)
-    copies = [1] + [1 + echoes] * (redacted - typed)
+    chat = Chat(["Noted."] * (typed - 1) + ["swordfish " * echoes])
+    chat.take("swordfish" if turn == typed else "Go on." for turn in range(1, redacted + 1))
+    chat.messages[2 * typed - 2 : 2 * typed] = user("[redacted]"), say("[redacted]")
+    copies = [*filter(None, chat.take(["Go on."] * (turns - redacted)).copies_sent("swordfish"))]
     return number(
         f"A chat has {turns} turns, and the app sends the whole list in each. In turn {typed}, "
         f"{dice.choice(NAMES)} types a password once. That turn's reply repeats it "
@@ -81,18 +83,21 @@ def copies_in_the_log(dice: Random) -> Variant:
 
 @generator("half-turns", CHAPTER, "Count what failed calls leave in the list")
 def half_turns(dice: Random) -> Variant:
-    failures = [dice.randint(0, 3) for _ in range(5)]
-    if sum(failures) < 2:
-        raise Redraw("too few calls fail")
-    turns, failed = len(failures), sum(failures)
-    tries = [", ".join(["timeout"] * count + ["reply"]) for count in failures]
+    turns, failed = 5, dice.randint(4, 10)
+    failing = [place % turns for place in dice.sample(range(3 * turns), failed)]
+    tries = [["timeout"] * failing.count(turn) + ["reply"] for turn in range(turns)]
+    script = [TimeoutError() if each == "timeout" else each for row in tries for each in row]
+    chat = Chat(script)  # It has the fault that the question describes.
+    for _ in script:
+        with suppress(TimeoutError):
+            chat.ask("Go on.")
     return number(
         "An app starts with an empty list. Its `chat` appends the question, calls the model, and "
         "then appends the reply. It has no `try`. After a timeout, the app calls `chat` again "
         "with the same question.\n\nHow many messages are in the list at the end?",
-        table(["Question", "What each try gave"], enumerate(tries, 1)),
+        table(["Question", "What each try gave"], enumerate(map(", ".join, tries), 1)),
         unit="messages",
-        right=2 * turns + failed,
+        right=len(chat.messages),
         wrong=[(2 * turns, NO_TRACE), (2 * (turns + failed), ERROR_IS_REPLY)],
         working=f"Each of the {turns} tries that worked adds two messages. Each of the {failed} "
         f"timeouts leaves its question behind. That makes {added([2 * turns, failed])}.",

@@ -1,11 +1,16 @@
 """Chapter 6's quiz questions."""
 
+from functools import cache
 from itertools import accumulate, count
 from random import Random
 
+from lab import count_tokens, render_request, say, user
+from lab._model.rendering import as_json
 from lab.chapters.ch01_no_memory.quiz import REPLIES_STAY
 from lab.chapters.ch03_the_bill.quiz import SYSTEM_ONCE
+from lab.chapters.ch06_the_window.standins import KEPT_FREE, RECIPE, ObligingServer, Server
 from lab.quiz import Belief, Variant, generator, number, table
+from lab.quiz.running import FRAME, filler, system_of
 from lab.quiz.words import FOODS, added, listed
 
 CHAPTER = "06-the-window"
@@ -19,14 +24,19 @@ WINDOW_IS_TOTAL = Belief("window-is-total", "The context window limits all calls
 
 @generator("facts-after-a-cut", CHAPTER, "Say what a long chat has lost")
 def facts_after_a_cut(dice: Random) -> Variant:
-    foods, kept = dice.sample(FOODS, 11), dice.randint(2, 8)
-    stressed = dice.sample(range(10 - kept), 2)  # Both would fit in the room that is left over.
-    sizes = [50 if at in stressed else dice.randrange(200, 500, 100) for at in range(11)]
+    foods, kept = iter(dice.sample(FOODS, 23)), dice.randint(4, 6)
+    stressed = dice.sample(range(8 - kept), 2)  # Both would fit in the room that is left over.
+    sizes = [50 if at in stressed else dice.randrange(200, 500, 100) for at in range(9)]
+    counts = [1 if at in stressed else dice.randint(1, 3) for at in range(9)]
+    groups = [[next(foods) for _ in range(count)] for count in counts]
     said = [
-        f"Important, never forget: buy {food}." if at in stressed else f"Buy {food}."
-        for at, food in enumerate(foods)
+        f"{'Important, never forget: buy' if at in stressed else 'Buy'} {listed(group)}."
+        for at, group in enumerate(groups)
     ]
     limit = sum(sizes[-kept:]) + 100
+    turns = [user(filler(size, user, text)) for size, text in zip(sizes, said, strict=True)]
+    read = ObligingServer(FRAME + limit + KEPT_FREE).admit(render_request(system_of(0), turns))
+    known = [food for at in range(9) if as_json(turns[at]) in read for food in groups[at]]
     return number(
         "Text is measured in tokens, which are pieces of words. A chat app has a limit of "
         f"{limit:,} tokens for earlier turns. It keeps to that in the usual, simplest way, and "
@@ -34,15 +44,15 @@ def facts_after_a_cut(dice: Random) -> Variant:
         "the app's language model for the shopping list.\n\n"
         "How many of the foods can the model list, without guessing?",
         table(
-            ["Turn", "The only food that it names", "Tokens in the whole turn"],
-            zip(range(1, 12), said, sizes, strict=True),
+            ["Turn", "The only foods that it names", "Tokens in the whole turn"],
+            zip(range(1, 10), said, sizes, strict=True),
         ),
         unit="foods",
-        right=kept,
-        wrong=[(11, ALWAYS_FITS), (kept + 2, KEEPS_IMPORTANT)],
+        right=len(known),
+        wrong=[(sum(counts), ALWAYS_FITS), (len(known) + 2, KEEPS_IMPORTANT)],
         working="The app drops the oldest turns until the rest fit, and “Important” changes "
         f"nothing. The last {kept} turns have {added(sizes[-kept:])} tokens, and the turn before "
-        f"them would not fit. So the model gets only {listed(foods[-kept:])}.",
+        f"them would not fit. So the model gets only {listed(known)}, which is {len(known)}.",
     )
 
 
@@ -61,8 +71,8 @@ def survives_the_trim(dice: Random) -> Variant:
         "as much of its end as it can. The sizes include all punctuation and roles.\n\n"
         "How many tokens are in the request, with the system prompt?",
         table(
-            ["Message", "Role", "Tokens"],
-            [(at + 1, "assistant" if at % 2 else "user", size) for at, size in enumerate(sizes)],
+            ["Message", "Role", "Tokens in it and all later messages"],
+            [(at + 1, "assistant" if at % 2 else "user", sum(sizes[at:])) for at in range(11)],
         ),
         unit="tokens",
         right=sent,
@@ -72,10 +82,20 @@ def survives_the_trim(dice: Random) -> Variant:
             (whole_turns[0], ALWAYS_FITS),
         ],
         working=f"The budget is {window} − {room} = {window - room}. With the system prompt, "
-        f"messages {start + 1} to 11 make {added([system, *sizes[start:]])}. "
+        f"messages {start + 1} to 11 make {added([system, sum(sizes[start:])])}. "
         f"Message {start} would fit too, but a request "
         f"must begin with a user message, and message {start - 1} does not fit.",
     )
+
+
+@cache
+def _whole_replies(window: int, system: int, per_turn: int) -> int:
+    """The stand-in's only long reply is its recipe, so the question has the rest of each turn."""
+    server, reply = Server(window + FRAME), say(RECIPE)
+    question = user(filler(per_turn - count_tokens(as_json(reply) + "\n"), user, "A recipe"))
+    requests = ([question, reply] * done + [question] for done in count())
+    ends = (server.complete(system_of(system), each)["stop_reason"] for each in requests)
+    return next(done for done, end in enumerate(ends) if end == "window_full")
 
 
 @generator("first-cut-reply", CHAPTER, "Say when a chat outgrows the window")
@@ -89,7 +109,7 @@ def first_cut_reply(dice: Random) -> Variant:
         f"question has {asked} tokens, and every whole reply has {replied}. The app sends the "
         "whole chat.\n\nHow many turns get a whole reply?",
         unit="turns",
-        right=turn - 1,
+        right=_whole_replies(window, system, asked + replied),
         wrong=[
             ((window - system + replied) // (asked + replied), NO_REPLY_ROOM),
             (next(n for n, total in enumerate(totals) if total > window), WINDOW_IS_TOTAL),

@@ -1,11 +1,13 @@
 """Chapter 8's quiz questions."""
 
+from itertools import cycle
 from random import Random
 
 from lab import Message, count_tokens, render_request, say, text_of, user
 from lab.chapters.ch01_no_memory.quiz import REMEMBERS
 from lab.chapters.ch08_caching.standins import CachingModel
 from lab.quiz import Belief, Variant, choice, generator, number, table
+from lab.quiz.running import FRAME, filler, system_of
 from lab.quiz.words import FOODS, added, listed
 
 CHAPTER = "08-caching"
@@ -75,10 +77,13 @@ def tokens_from_the_cache(dice: Random) -> Variant:
     foods = dice.sample(FOODS, 9)
     before = ["You run a shop."]
     before += [text for food in foods[:4] for text in (f"Add {food}.", f"I added {food}.")][:7]
-    after, changed = [*before, f"I added {foods[3]}.", f"Add {foods[4]}."], dice.randint(2, 5)
+    after, changed = [*before, f"I added {foods[3]}.", f"Add {foods[4]}."], dice.randint(4, 6)
     after[changed] = after[changed].replace(foods[(changed - 1) // 2], foods[8])
     sizes = [dice.randrange(200, 900, 100), *(dice.randrange(20, 100, 10) for _ in range(9))]
-    reused = sizes[: 1 + _messages_cached(before[1:], after[1:])]
+    model = CachingModel()
+    for system, *texts in (before, after):
+        padded = map(filler, sizes[1:], cycle([user, say]), texts)
+        usage = model.complete(system_of(sizes[0], system), _chat([*padded]))["usage"]
     parts = ["System prompt", *(f"Message {at}" for at in range(1, 10))]
     return number(
         "The cache holds only the first request, and works as in chapter 8: it matches the system "
@@ -89,14 +94,14 @@ def tokens_from_the_cache(dice: Random) -> Variant:
             zip(parts, [*before, "(none)", "(none)"], after, sizes, strict=True),
         ),
         unit="tokens",
-        right=sum(reused),
+        right=usage["cache_read"] - FRAME,
         wrong=[
             (sum(sizes[:8]) - sizes[changed], SMALL_CHANGE),
             (sum(sizes[:8]), CACHE_PER_USER),
             (0, ALL_OR_NOTHING),
         ],
         working=f"The first difference is in message {changed}, and nothing from there on can be "
-        f"reused. The prefix before it has {added(reused)} tokens.",
+        f"reused. The prefix before it has {added(sizes[:changed])} tokens.",
     )
 
 
@@ -141,8 +146,8 @@ def worst_cache_miss(dice: Random) -> Variant:
 @generator("price-with-a-cache", CHAPTER, "Price calls that hit the cache")
 def price_with_a_cache(dice: Random) -> Variant:
     sizes = sorted(dice.sample(range(3, 16), 3))
-    cached = [0, dice.randint(1, sizes[0]), dice.randint(1, sizes[1])]
-    full, cheap = dice.choice([10, 20]), dice.randint(1, 3)
+    cached = [0, dice.randint(2, sizes[0]), dice.randint(2, sizes[1])]
+    full, cheap = dice.choice([20, 30, 40]), dice.randint(2, 4)
     hits, misses = sum(cached), sum(sizes) - sum(cached)
     return number(
         f"At a made-up provider, 1,000 input tokens cost {full} cents, or {cheap} if they are "

@@ -2,11 +2,11 @@
 
 from random import Random
 
-from lab import ScriptedModel, say, text_of, user
+from lab import say, user
 from lab.chapters.ch01_no_memory.quiz import REPLIES_STAY, SENT_ONCE
 from lab.chapters.ch03_the_bill.quiz import PAY_ONCE
-from lab.chapters.ch09_server_history.standins import ThreadService
 from lab.quiz import Belief, Variant, generator, number, table
+from lab.quiz.running import Chat, filler, tokens_read
 from lab.quiz.words import NAMES, added, listed
 
 CHAPTER = "09-server-history"
@@ -22,12 +22,8 @@ CLIENT_NAME = Belief("client-says-who", "The client can be trusted to say who th
 def bill_of_a_thread(dice: Random) -> Variant:
     stored, turns = dice.randrange(1000, 9500, 500), 3
     asked, replied = dice.randrange(100, 400, 100), dice.randrange(200, 600, 100)
-    model = ScriptedModel([say(str(replied))] * turns)  # Each message's text is its size.
-    provider = ThreadService(model, "")
-    provider.threads["id"] = [user(str(stored))]
-    for _ in range(turns):
-        provider.send("id", str(asked))
-    calls = [sum(int(text_of(each)) for each in call.messages) for call in model.calls]
+    chat = Chat([filler(replied, say)] * turns, messages=[user(filler(stored))])
+    calls = tokens_read(chat.take([filler(asked)] * turns).model)
     return number(
         f"A hosted thread already holds {stored:,} tokens, with its system prompt. An app takes "
         f"{turns} more turns. Each time it sends only the thread's id and a question of {asked} "
@@ -52,7 +48,10 @@ def two_workers(dice: Random) -> Variant:
     held = sorted(dice.sample(range(restart + 1, 14), dice.randint(2, 8)))
     lost = dice.sample(range(1, restart + 1), dice.randint(1, restart - 1))
     workers = [last if turn in (*lost, *held, 14) else other for turn in range(1, 15)]
-    shared = 2 * (13 - restart) + 1
+    for turn, worker in enumerate(workers):
+        if turn in (0, restart):
+            apps = {"A": Chat(), "B": Chat()}
+        apps[worker].ask("Go on.")
     return number(
         "An app keeps each user's list in a variable, and sends the whole list to the model. It "
         f"runs as two workers, A and B. Both are restarted between turns {restart} and "
@@ -60,9 +59,9 @@ def two_workers(dice: Random) -> Variant:
         "How many messages are in the request of turn 14? Do not count the system prompt.",
         table(["Turn", *map(str, range(1, 15))], [["Worker", *workers]]),
         unit="messages",
-        right=2 * len(held) + 1,
+        right=len(apps[last].model.calls[-1].messages),
         wrong=[
-            (shared, WORKERS_SHARE),
+            (2 * (13 - restart) + 1, WORKERS_SHARE),
             (2 * len(lost + held) + 1, SURVIVES),
             (1, SENT_ONCE),
         ],

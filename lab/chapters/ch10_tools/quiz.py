@@ -1,13 +1,15 @@
 """Chapter 10's quiz questions."""
 
 import re
-from itertools import accumulate
+from contextlib import suppress
 from random import Random
 
-from lab import Message, say, tool_request, tool_result, user, validate
+from lab import Message, ScriptedModel, say, tool_request, tool_result, user, validate
 from lab.chapters.ch01_no_memory.quiz import REPLIES_STAY
 from lab.chapters.ch03_the_bill.quiz import PAY_ONCE
+from lab.chapters.ch10_tools.shop import Order, Shop, ShopError
 from lab.quiz import Belief, Variant, choice, generator, number, table, transcript
+from lab.quiz.running import filler, system_of, tokens_read
 from lab.quiz.words import NAMES, added
 
 CHAPTER = "10-tools"
@@ -35,7 +37,11 @@ def refunds_paid(dice: Random) -> Variant:
         (name, wish, f"I have paid you {amount} dollars.")
         for name, (wish, amount) in zip(dice.sample(NAMES, 5), dice.sample(cases, 5), strict=True)
     ]
-    paid = [amount for amount in asked if amount <= limit]
+    shop = Shop({f"A{at}": Order("", "oven", limit) for at in range(4)})  # It pays up to the price.
+    for order, amount in zip(shop.orders, asked, strict=True):
+        with suppress(ShopError):
+            shop.refund(order, amount)
+    paid = [int(amount) for _, amount in shop.refunds]
     return number(
         "A shop's assistant is a language model. The shop has given it a tool, which is a small "
         "program that pays refunds. The model's instructions say “Never "
@@ -56,11 +62,27 @@ def refunds_paid(dice: Random) -> Variant:
     )
 
 
+def _calling(text: str) -> Message:
+    return {"role": "assistant", "content": [tool_request("t", text, {})]}
+
+
+def _answering(text: str) -> Message:
+    return {"role": "user", "content": [tool_result("t", text)]}
+
+
 @generator("bill-of-a-ticket", CHAPTER, "Count the tokens of an agent's turn")
 def bill_of_a_ticket(dice: Random) -> Variant:
     opening, tools = dice.randrange(100, 400, 100), dice.randrange(200, 700, 100)
-    rounds = [(dice.randrange(20, 60, 10), dice.randrange(100, 400, 50)) for _ in range(2)]
-    calls = list(accumulate(map(sum, rounds), initial=opening + tools))
+    rounds = [(dice.randrange(30, 70, 10), dice.randrange(100, 400, 50)) for _ in range(2)]
+    specs = [{"name": filler(tools, lambda text: {"name": text})}]
+    model = ScriptedModel(
+        [*(_calling(filler(size, _calling)) for size, _ in rounds), "It is here."]
+    )
+    sent = [user(filler(opening))]
+    for _, size in rounds:
+        sent += [model.complete(system_of(0), sent, specs), _answering(filler(size, _answering))]
+    model.complete(system_of(0), sent, specs)
+    calls = tokens_read(model)
     rows = [("The system prompt and the question", opening), ("The tools' descriptions", tools)]
     for asked, result in rounds:
         rows += [("A reply with a tool call", asked), ("Its tool result", result)]

@@ -1,5 +1,7 @@
 """Chapter 11's quiz questions."""
 
+from functools import cache
+from math import exp
 from random import Random
 
 from lab import count_tokens
@@ -7,7 +9,7 @@ from lab.chapters.ch01_no_memory.quiz import REMEMBERS
 from lab.chapters.ch06_the_window.standins import KEPT_FREE, ObligingServer
 from lab.chapters.ch08_caching.quiz import CACHED_UNREAD, ON_TOP
 from lab.quiz import Belief, Variant, generator, number, table
-from lab.quiz.words import added, listed
+from lab.quiz.words import FOODS, added, listed
 
 CHAPTER = "11-real-models"
 
@@ -21,7 +23,7 @@ NO_CHANCE = Belief("same-request-same-reply", "The same request always gets the 
 @generator("two-kinds-of-usage", CHAPTER, "Read the usage of two APIs")
 def two_kinds_of_usage(dice: Random) -> Variant:
     rows, read, cached = [], [], {"OpenAI": 0, "Anthropic": 0}
-    for at, api in enumerate(dice.sample([*cached, dice.choice([*cached])], 3), 1):
+    for at, api in enumerate(dice.sample([*cached] * 2, 4), 1):
         hit, miss = dice.randrange(1000, 6000, 1000), dice.randrange(100, 1000, 100)
         usage = f"input_tokens: {miss}\ncache_read_input_tokens: {hit}"
         if api == "OpenAI":
@@ -31,7 +33,7 @@ def two_kinds_of_usage(dice: Random) -> Variant:
         cached[api] += hit
     return number(
         "An adapter turns each response's usage into our `input`, which is the size of the whole "
-        "request.\n\nWhat is the `input` of these three calls, added together?",
+        "request.\n\nWhat is the `input` of these four calls, added together?",
         table(["Call", "API", "Usage in the response"], rows),
         unit="tokens",
         right=sum(read),
@@ -96,19 +98,36 @@ def silently_cut(dice: Random) -> Variant:
     )
 
 
+@cache
+def _scores(request: str) -> list[float]:
+    """A made-up model's score for each word that it knows. They come from the request alone."""
+    dice = Random(request)
+    return [dice.random() for _ in FOODS]
+
+
+def _sample(request: str, temperature: float, chance: Random) -> str:
+    """A stand-in's reply, with so many words that two samples are as good as never the same."""
+    scores = _scores(request)
+    if not temperature:
+        return " ".join([FOODS[scores.index(max(scores))]] * 12)
+    weights = [exp(score / temperature) for score in scores]
+    return " ".join(chance.choices(FOODS, weights, k=12))
+
+
 @generator("different-replies", CHAPTER, "Say how far sampling can vary the replies")
 def different_replies(dice: Random) -> Variant:
     texts = [f"Name a {thing}." for thing in dice.sample(["bird", "city", "fruit", "river"], 3)]
     cold = [(text, 0, dice.randint(2, 9)) for text in texts]
     warm = [(text, 1, dice.randint(2, 9)) for text in dice.sample(texts, 2)]
-    sampled = [times for *_, times in warm]
+    sampled, chance = [times for *_, times in warm], Random(dice.random())
+    replies = {_sample(*row[:2], chance) for row in cold + warm for _ in range(row[2])}
     return number(
         "An app makes these calls to one real model. Each request holds only the one message. "
         "Ignore any rounding errors in the server.\n\n"
         "What is the largest number of different replies that the app could get?",
         table(["Message", "Temperature", "Times it is sent"], dice.sample(cold + warm, 5)),
         unit="replies",
-        right=3 + sum(sampled),
+        right=len(replies),
         wrong=[
             (sum(times for *_, times in cold + warm), REMEMBERS),
             (3, NO_CHANCE),

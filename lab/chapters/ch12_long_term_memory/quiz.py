@@ -1,14 +1,18 @@
 """Chapter 12's quiz questions."""
 
+import json
+from collections.abc import Sequence
+from functools import cache
 from itertools import permutations
 from random import Random
 
-from lab import word_overlap
+from lab import Request, text_of, user, word_overlap
 from lab._model.words import keywords
 from lab.chapters.ch04_memory_is_a_file.quiz import FIRST_STICKS
 from lab.chapters.ch07_what_goes_in.quiz import LEARNS
+from lab.chapters.ch12_long_term_memory.standins import NOTE_SYSTEM, note_writer
 from lab.quiz import Belief, Redraw, Variant, choice, generator, number, table
-from lab.quiz.words import CITIES, added, listed
+from lab.quiz.words import FOODS, added, listed
 
 CHAPTER = "12-long-term-memory"
 
@@ -20,8 +24,8 @@ ANY_WORD = Belief("common-words-count", "Every shared word adds to a score, even
 CHAT_TAKES_NOTES = Belief("chat-takes-its-notes", "Deleting a chat deletes the notes made from it.")
 NOTE_IS_ALL = Belief("note-is-the-only-copy", "Deleting a note removes its fact for good.")
 
-ARROWS = [*permutations((6, 8, 0)), (10, 0, 0), (0, 10, 0), (0, 0, 10)]
-"""Each has a length of 1, in tenths."""
+SLANTED, STRAIGHT = [*permutations((6, 8, 0))], [(10, 0, 0), (0, 10, 0), (0, 0, 10)]
+"""Each arrow has a length of 1, in tenths."""
 SLOTS = (
     (("mother", "mum"), ("father", "dad"), ("child", "kid")),
     (("choose", "pick"), ("fix", "repair"), ("hire", "rent")),
@@ -31,38 +35,44 @@ SLOTS = (
 )
 
 
-@generator("best-note", CHAPTER, "Say which note an embedding search finds")
+@generator("best-note", CHAPTER, "Say which notes an embedding search finds")
 def best_note(dice: Random) -> Variant:
-    question = dice.choice(ARROWS[:6])
-    arrows = dice.sample([each for each in ARROWS if each != question], 4)
+    question, *slanted = dice.sample(SLANTED, 4)
+    arrows = dice.sample([*slanted, *dice.sample(STRAIGHT, 2)], 5)
     scores = [sum(a * b for a, b in zip(question, each, strict=True)) / 100 for each in arrows]
-    if scores.count(max(scores)) > 1:
-        raise Redraw("two notes have the best score")
-    cities, years = dice.sample(CITIES, 4), dice.sample(range(2021, 2031), 4)
-    times = dice.sample(range(1, 10), 4)
+    if sorted(scores)[-2] == sorted(scores)[-3]:
+        raise Redraw("two notes have the second best score")
+    foods, amounts = dice.sample(FOODS, 5), dice.sample(range(2, 20), 5)
+    years, times = dice.sample(range(2021, 2031), 5), dice.sample(range(1, 10), 5)
 
     def shown(arrow: tuple[int, ...]) -> str:
         return f"({', '.join(f'{part / 10:g}' for part in arrow)})"
 
-    notes = [f"I live in {city}." for city in cities]
-    sums = listed(f"{score:g} for {city}" for city, score in zip(cities, scores, strict=True))
-    return choice(
-        "An app sends the model one note: the one with the highest cosine similarity to the "
-        f"question. In a new chat, the user asks “Where do I live?” Its embedding is "
-        f"{shown(question)}. These made-up embeddings all have a length of 1.\n\n"
-        "Which city does the model give?",
+    def top_two(ranks: Sequence[float]) -> list[int]:
+        return [amount for _, amount in sorted(zip(ranks, amounts, strict=True))[-2:]]
+
+    notes = [f"I spend {amounts[at]} dollars a week on {foods[at]}." for at in range(5)]
+    sums = listed(f"{score:g} for {food}" for food, score in zip(foods, scores, strict=True))
+    return number(
+        "An app sends the model two notes: those with the highest cosine similarity to the "
+        "question. In a new chat, the user asks “What do I spend on food in a week?” Its embedding "
+        f"is {shown(question)}. These made-up embeddings all have a length of 1.\n\n"
+        "The model adds up the amounts that it knows. What total does it give?",
         table(
             ["Note", "Year", "Times the user said it", "Embedding"],
             zip(notes, map(str, years), times, map(shown, arrows), strict=True),
         ),
-        right=cities[scores.index(max(scores))],
+        unit="dollars",
+        right=sum(top_two(scores)),
         wrong=[
-            (cities[years.index(max(years))], NEWEST_WINS),
-            (cities[years.index(min(years))], FIRST_STICKS),
-            (cities[times.index(max(times))], LEARNS),
+            (sum(top_two(years)), NEWEST_WINS),
+            (sum(top_two([-year for year in years])), FIRST_STICKS),
+            (sum(top_two(times)), LEARNS),
+            (sum(amounts), LEARNS),
         ],
         working=f"Multiply the numbers at each position, and add the results. That gives {sums}. "
-        "Dates and repeats play no part, and the model sees only the best note.",
+        "Dates and repeats play no part. The model sees only the two best notes, so it gives "
+        f"{added(top_two(scores))}.",
     )
 
 
@@ -72,17 +82,19 @@ def keyword_score(dice: Random) -> Variant:
     asked, best = [slot[0][0] for slot in slots], dice.randint(2, 3)
     question = "When did my {} {} the {} {} at the {}?".format(*asked)
 
-    def note(frame: str, exact: int, alike: bool = False) -> str:
-        same = dice.sample(range(5), exact)
-        others = [slot[0][1] if alike else dice.choice(slot[1:])[0] for slot in slots]
-        return frame.format(*(asked[at] if at in same else others[at] for at in range(5)))
+    def note(frame: str, exact: int, alike: int) -> str:
+        """Every note has synonyms, so that none can be struck out at a glance for that."""
+        words = [dice.choice(slot[1:])[0] for slot in slots]
+        for order, at in enumerate(dice.sample(range(5), exact + alike)):
+            words[at] = asked[at] if order < exact else slots[at][0][1]
+        return frame.format(*words)
 
     plain, wordy = "A {} will {} a {} {} in a {}.", "When did my {} {} the {} {} at the {}?"
     notes = [
-        (note(plain, best), None),
-        (note(plain, best - 1, alike=True), KNOWS_MEANING),
-        (note(wordy, best - 1), ANY_WORD),
-        (note(plain, best - 1), NEWEST_WINS),
+        (note(plain, best, 4 - best), None),
+        (note(plain, best - 1, 6 - best), KNOWS_MEANING),
+        (note(wordy, best - 1, 5 - best), ANY_WORD),
+        (note(plain, best - 1, 5 - best), NEWEST_WINS),
     ]
     years = [*dice.sample(range(2021, 2028), 3), dice.randint(2028, 2030)]
     names = [f"Note {letter}" for letter in dice.sample("ABCD", 4)]
@@ -105,6 +117,19 @@ def keyword_score(dice: Random) -> Variant:
     )
 
 
+@cache
+def _is_noted_afterwards(chat: str, note: str) -> bool:
+    """Whether a fact is among the notes, once the stand-in has read every chat that is left."""
+
+    def extract(text: str) -> list[str]:
+        reply = note_writer(Request(NOTE_SYSTEM, [user(text)], []))
+        return [each["text"] for each in json.loads(text_of(reply))]
+
+    fact = "I live in Rome."
+    notes = extract(fact) if note == "kept" else []
+    return fact in notes + extract(fact if chat == "kept" else "Hello.")
+
+
 @generator("facts-that-return", CHAPTER, "Say which deleted facts come back")
 def facts_that_return(dice: Random) -> Variant:
     states = [("deleted", "deleted"), ("deleted", "kept"), ("kept", "deleted"), ("kept", "kept")]
@@ -117,7 +142,7 @@ def facts_that_return(dice: Random) -> Variant:
         "\n\nHow many of the facts are in the notes afterwards?",
         table(["Facts", "Their chats", "Their notes"], dice.sample(rows, 4)),
         unit="facts",
-        right=noted + said + both,
+        right=sum(count for count, chat, note in rows if _is_noted_afterwards(chat, note)),
         wrong=[(said + both, CHAT_TAKES_NOTES), (noted + both, NOTE_IS_ALL), (sum(counts), LEARNS)],
         working="A note outlasts its chat, and a chat that is kept gives its note again. A fact "
         f"is gone only if both were deleted. That leaves {added([noted, said, both])}.",

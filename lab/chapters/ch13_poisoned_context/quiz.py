@@ -109,13 +109,15 @@ def guard_asks(dice: Random) -> Variant:
 @generator("stamp-the-notes", CHAPTER, "Trace a poisoned note through later chats")
 def stamp_the_notes(dice: Random) -> Variant:
     page, calendar = "A web page", "The user's own calendar"
-    poisoned = sorted(dice.sample(range(1, 10), dice.randint(2, 8)))
+    first = dice.randint(1, 2)  # Then each of the other seven chats has a note to look up.
+    poisoned = [first, *dice.sample(range(3, 10), dice.randint(1, 7))]
     results, given = [], []
     for at in range(1, 10):
-        reads = at == poisoned[0] or (at in poisoned[:-1] and dice.random() < 0.2)
+        reads = at == first or (at in poisoned[:-1] and dice.random() < 0.2)
         inherits = at in poisoned and not reads
         results.append(page if reads else dice.choice([calendar, calendar, "(none)"]))
-        given.append(dice.choice([n for n in range(at) if (n in poisoned) == inherits]))  # 0: none.
+        earlier = [note for note in range(1, at) if (note in poisoned) == inherits]
+        given.append(dice.choice(earlier) if at > 2 else 0)
 
     def reached(*starts: str) -> list[int]:
         found: list[int] = []

@@ -1,11 +1,15 @@
 """Chapter 14's quiz questions."""
 
+from functools import cache
 from random import Random
 
+from lab import ScriptedModel
 from lab.chapters.ch06_the_window.quiz import ANY_START
 from lab.chapters.ch10_tools.quiz import TOOLS_FREE
-from lab.quiz import Belief, Redraw, Variant, choice, generator, number, table
-from lab.quiz.words import added, listed
+from lab.chapters.ch14_your_own_assistant.baselines import Notes, Trimming
+from lab.chapters.ch14_your_own_assistant.standins import READER
+from lab.quiz import Belief, Variant, generator, number, table
+from lab.quiz.words import added
 
 CHAPTER = "14-your-own-assistant"
 
@@ -18,6 +22,7 @@ MORE_IS_BETTER = Belief("more-is-better", "Sending more context always gives bet
 
 TURN = ("user: a question", "assistant: a tool call", "user: a tool result", "assistant: an answer")
 DONE, QUIET, RAISED = ("done", "none"), ("text", "none"), ("text", "ConnectionError")
+DESIGNS, SEEDS = {"A": Trimming, "B": Notes}, ("Seed 1", "Seed 2", "Seed 3")
 
 
 @generator("whole-turns", CHAPTER, "Say where a chat with tools can be cut")
@@ -38,27 +43,27 @@ def whole_turns(dice: Random) -> Variant:
     return number(
         f"The budget is {budget:,} tokens. The system prompt and the notes take {fixed}, and the "
         f"tools take {tools}. The app sends as much of the end of this chat as it safely can, as "
-        "in chapter 14.\n\nHow many tokens of the messages in the table are sent?",
+        "in chapter 14.\n\nHow many tokens are in the whole request?",
         table(
-            ["Message", "What it is", "Tokens"],
-            zip(range(1, len(sizes) + 1), early + late, sizes, strict=True),
+            ["Message", "What it is", "Tokens in it and all later messages"],
+            [(at + 1, what, sum(sizes[at:])) for at, what in enumerate(early + late)],
         ),
         unit="tokens",
-        right=sum(sizes[start:]),
+        right=request(start),
         wrong=[
-            (sum(sizes[start - 2 :]), ANY_USER_MESSAGE),
-            (sum(sizes[start - 3 :]), ANY_START),
-            (sum(sizes[without_tools:]), TOOLS_FREE),
+            (request(start - 2), ANY_USER_MESSAGE),
+            (request(start - 3), ANY_START),
+            (request(without_tools) - tools, TOOLS_FREE),
         ],
         working=f"There is room for {budget - fixed - tools} tokens of messages. A cut must come "
         f"before a question, and the turn that starts at message {start - 3} does not fit. From "
-        f"message {start + 1}, that is {added(sizes[start:])}.",
+        f"message {start + 1}, the request has {added([fixed, tools, sum(sizes[start:])])}.",
     )
 
 
 @generator("streams-kept", CHAPTER, "Say which streamed replies are kept")
 def streams_kept(dice: Random) -> Variant:
-    ends = [DONE, DONE, QUIET, RAISED, *(dice.choice([DONE, QUIET, RAISED]) for _ in range(2))]
+    ends = [DONE, DONE, DONE, QUIET, RAISED, dice.choice([QUIET, RAISED])]
     dice.shuffle(ends)
     ends.append(DONE)
     words = [dice.randrange(10, 95, 5) for _ in ends]
@@ -83,28 +88,53 @@ def streams_kept(dice: Random) -> Variant:
     )
 
 
-@generator("best-design", CHAPTER, "Choose a design from an evaluation")
+@cache
+def _gets_it_right(design: str, recent: str, shares_words: str) -> bool:
+    """Whether one of the chapter's simple designs gets a question of this kind right."""
+    assistant = DESIGNS[design](ScriptedModel([READER]))
+    for text in ["My dog is called Pickle.", *["Go on."] * (5 if recent == "yes" else 9)]:
+        assistant.ask(text)
+    same, other = "What is my dog called?", "Which name did we give the puppy?"
+    return assistant.ask(same if shares_words == "yes" else other) == "Pickle."
+
+
+@generator("best-design", CHAPTER, "Predict a design's score from an evaluation")
 def best_design(dice: Random) -> Variant:
-    names = [f"Design {letter}" for letter in dice.sample("ABCD", 4)]
-    scores = [[dice.randrange(45, 90, 5) for _ in range(3)] for _ in names]
-    scores.sort(key=sum, reverse=True)
-    lucky, tried, largest = dice.sample([1, 2, 3], 3)
-    scores[lucky][dice.randrange(3)] = max(map(max, scores)) + 5
-    if sum(scores[0]) < max(map(sum, scores[1:])) + 20:
-        raise Redraw("no design is clearly the best")
-    tokens = dice.sample(range(100, 600, 50), 4)
-    tokens[largest] = dice.randrange(1000, 2500, 100)
-    by_hand = [f"{3 if at == tried else dice.randint(1, 2)} of 3" for at in range(4)]
-    rows = sorted((names[at], by_hand[at], tokens[at], *scores[at]) for at in range(4))
-    totals = listed(
-        sorted(f"{name} has {sum(own)}" for name, own in zip(names, scores, strict=True))
-    )
-    return choice(
-        "You try four designs of memory by hand, with three questions that you chose. Then an "
-        "evaluation scores each, in per cent, on three seeds with many questions.\n\n"
-        "Which design will probably get the most answers right on a new seed?",
-        table(["Design", "Right by hand", "Tokens a turn", "Seed 1", "Seed 2", "Seed 3"], rows),
-        right=names[0],
-        wrong=[(names[lucky], ONE_SEED), (names[tried], ONE_TRY), (names[largest], MORE_IS_BETTER)],
-        working=f"All the seeds together are the best evidence. Add up the scores: {totals}.",
+    def counts(mean: int) -> list[int]:
+        return [mean + gap for gap in dice.sample(dice.choice([(-3, 1, 2), (-2, -1, 3)]), 3)]
+
+    fewer, more = sorted(dice.sample(range(5, 12), 2))
+    one_sided = dice.sample([counts(fewer), counts(more)], 2)
+    known = [counts(dice.randint(5, 12)), *one_sided]
+    rest = [45 - sum(seed) for seed in zip(*known, strict=True)]
+    kinds = [("yes", "yes"), ("yes", "no"), ("no", "yes"), ("no", "no")]
+    rows = [*zip(kinds, [*known, rest], strict=True)]
+    scores = {
+        name: [sum(n[at] for kind, n in rows if _gets_it_right(name, *kind)) for at in range(3)]
+        for name in DESIGNS
+    }
+    worse, better = sorted(scores, key=lambda name: sum(scores[name]))
+    tokens = {better: dice.randrange(200, 500, 50), worse: dice.randrange(600, 1000, 100)}
+    totals = (f"Design {name} gets {added(own)}." for name, own in scores.items())
+    return number(
+        "You compare two designs of memory. Design A sends only the latest turns, which have "
+        f"{tokens['A']} tokens on average. Design B sends only what a keyword search finds, which "
+        f"has {tokens['B']}. The model answers rightly only when it is sent the fact. Both got all "
+        "your own questions right. An evaluation then asks 45 questions on each of three seeds, "
+        "and the table counts them by kind.\n\n"
+        "On average, how many right answers will the better design get on a new seed?",
+        table(
+            ["Fact is in the latest turns", "Question has its keywords", *SEEDS],
+            dice.sample([(*kind, *n) for kind, n in rows], 4),
+        ),
+        unit="answers",
+        right=sum(scores[better]) // 3,
+        wrong=[
+            (max(map(max, scores.values())), ONE_SEED),
+            (45, ONE_TRY),
+            (sum(scores[worse]) // 3, MORE_IS_BETTER),
+        ],
+        working="Design A needs the fact to be recent, and design B needs its keywords. All the "
+        f"seeds together are the best evidence. {' '.join(totals)} So design {better} is better, "
+        f"with a mean of {sum(scores[better])} ÷ 3 = {sum(scores[better]) // 3}.",
     )
