@@ -24,7 +24,7 @@ import requests
 
 from benchmarks.service import restart, within
 from readback import api
-from readback.handins.sittings import sittings_of
+from readback.grading.sitting import sittings_of
 from readback.student.quiz import SYNC_SECONDS
 
 QUIZ = "midterm"

@@ -39,7 +39,7 @@ from readback.privacy.export import StudentExport, export_student
 from readback.privacy.holdings import Holding, Holdings, student_holdings
 from readback.quiz.for_lms import export_quiz
 from readback.quiz.new import new_quiz, take_out
-from readback.quiz.timing import Schedule, give_extra_time, quiz_schedule, schedule_quiz
+from readback.quiz.timing import give_extra_time, quiz_schedule, schedule_quiz
 from readback.report.beliefs import Tally
 from readback.report.data import ReportData
 from readback.report.page import Report, report
@@ -53,6 +53,7 @@ from readback.term.grid import Grid, GridRow, grid
 from readback.term.next_term import NewTerm, new_term
 from readback.term.overview import Stage, overview, statuses
 from readback.term.policies import set_drop_lowest, set_late_days, set_late_policy
+from readback.term.quiz_times import Schedule
 from readback.term.release import Released, release
 from readback.term.roster import drop, restore, roster
 from readback.term.summary import Summary

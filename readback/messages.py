@@ -39,6 +39,11 @@ def enrolled(done: Enrolment, source: str = "this file") -> list[str]:
 
 
 def released(done: Released) -> list[str]:
+    if done.is_quiz:
+        return [
+            f"{done.assignment} is a quiz, so its handout has no questions. On a Hub, it is sat at "
+            "the times of `readback quiz schedule`. For an LMS, use `readback quiz export`."
+        ]
     how = "is released" if done.through_exchange else "is ready; this course has no exchange"
     return [
         f"{done.assignment} {how}. For an LMS, upload what is in {done.folder}",
@@ -191,10 +196,12 @@ SHOWN = {
 }
 
 
-def terms(chosen: Terms) -> str:
+def terms(chosen: Terms, *, is_quiz: bool = False) -> str:
     most = f"Attempts: {chosen.attempts}." if chosen.attempts else "Attempts are not limited."
     days = chosen.regrade_days
     regrades = f"Days to ask for a regrade: {days}." if days else "No regrade can be asked for."
+    if is_quiz:
+        return f"A quiz is sat once, and students see no mark until it is returned. {regrades}"
     return f"Before their deadline, students see {SHOWN[chosen.shown]}. {most} {regrades}"
 
 

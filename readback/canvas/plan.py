@@ -23,6 +23,7 @@ from readback.remedies import advice
 from readback.submissions.origin import read_origin
 from readback.submissions.submission import time_handed_in
 from readback.term.pages import page_for
+from readback.term.quiz_times import refuse_open_quiz
 
 if TYPE_CHECKING:
     from readback.canvas.client import Canvas
@@ -94,7 +95,7 @@ def plan(
     everyone = class_status(course, chapter)
     if not any(each.marks or each.missing_mark for each in everyone.students.values()):
         raise Problem(advice("Nothing is graded yet.", "grade", chapter=chapter))
-    everyone.refuse_open_quiz()
+    refuse_open_quiz(everyone)
     if not everyone.points:
         raise Problem(f"{chapter} is worth no points, so it has no mark to send.")
     if not (students := students_by_user(course)):

@@ -313,13 +313,16 @@ def results(chapter: str, show: str | None, attempts: str | None, regrade_days: 
       readback results 1 --show marks --attempts 3
     """
     from readback.handins.policy import attempts_in
+    from readback.quiz.drawing import quizzes_in
 
     held = api.terms(course := here(), chapter)
+    if (is_quiz := course.assignment(chapter) in quizzes_in(course)) and (show or attempts):
+        raise api.Problem("A quiz is sat once, and shows nothing until it is returned.")
     most = held.attempts if attempts is None else attempts_in(attempts)
     days = held.regrade_days if regrade_days is None else regrade_days
     if (wanted := api.Terms(show or held.shown, most, days)) != held:
         api.set_terms(course, chapter, wanted)
-    click.echo(messages.terms(wanted))
+    click.echo(messages.terms(wanted, is_quiz=is_quiz))
 
 
 @commands.command()

@@ -48,10 +48,13 @@ def preview(name: str, student: str, path: Path | None) -> None:
     Example:
       readback quiz preview midterm ada
     """
+    from readback.quiz.for_lms import refuse_handed_out
+
     page = api.preview_paper(course := here(), name, student)
     path = path or course.root / f"report-{course.assignment(name)}-paper.html"
     if path.suffix.lower() not in (".html", ".htm"):
         raise api.Problem(f"{path} is not the name of a web page. End it with .html")
+    refuse_handed_out(course, path)
     path.write_text(page, encoding="utf-8")
     click.echo(f"Wrote {path}")
 

@@ -28,12 +28,15 @@ _OFFSET = r"(?i)(?:\s*(?:UTC|GMT)\s*|\s+|(?<=:\d\d))([+\u2212-])(\d{1,2})(?::?([
 _DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
 
-def parse_moment(text: str, default_zone: str = "") -> datetime:
-    """An aware datetime. A day alone means its last second. Raises ValueError, with the remedy."""
+def parse_moment(text: str, default_zone: str = "", *, day_starts: bool = False) -> datetime:
+    """An aware datetime. Raises ValueError, with the remedy.
+
+    A day alone means its last second, or with `day_starts` its first.
+    """
     text = re.sub(r"(?<= )(\d\d?)\.(\d\d)(?![.\d])", r"\1:\2", " ".join(text.split()))  # 11.59pm
     rest, zone, short = _split_zone(text)
     zone = zone or (zone_named(default_zone) if default_zone else tz.tzlocal())
-    moment = _wall_clock(rest).replace(tzinfo=zone)
+    moment = _wall_clock(rest, day_starts).replace(tzinfo=zone)
     if not tz.datetime_exists(moment) or moment.utcoffset() != moment.replace(fold=1).utcoffset():
         raise ValueError("the clocks change at that hour; give an offset, such as +01:00")
     if len(short) > 2 and moment.tzname() != short:
@@ -73,7 +76,7 @@ def _split_zone(text: str) -> tuple[str, tzinfo | None, str]:
     return text, None, ""
 
 
-def _wall_clock(text: str) -> datetime:
+def _wall_clock(text: str, day_starts: bool) -> datetime:
     def read(default: datetime, dayfirst: bool = False) -> datetime:
         def no_zone(name: str | None, offset: int | None) -> None:
             if name or offset is not None:
@@ -96,7 +99,7 @@ def _wall_clock(text: str) -> datetime:
     named = re.search(rf"(?i)\b({'|'.join(_DAYS)})", text)
     if named and _DAYS.index(named[1].lower()) != moment.weekday():
         raise ValueError(f"that date is a {moment:%A}")
-    return moment if moment.hour == other.hour else other
+    return moment if day_starts or moment.hour == other.hour else other
 
 
 def stored(moment: datetime) -> datetime:

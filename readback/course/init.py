@@ -10,7 +10,7 @@ from readback.files import replace_file
 
 PRIVATE = (
     *("/autograded/", "/exchange/", "/feedback/", "/returned/", "/submitted/", ".earlier/"),
-    *("/gradebook.db*", "/*.csv", "/*.xlsx", "/*.zip", "/report*.html"),
+    *("/gradebook.db*", "/*.csv", "/*.xlsx", "/*.zip", "/*-moodle.xml", "/report*.html"),
     *("*.answers.jsonl", ".*.lock", "/.readback-secret"),
 )
 GITIGNORE = "".join(f"{line}\n" for line in PRIVATE).encode()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from readback import api, messages
 from readback.desk import grid
 from readback.desk.hub import attempts_of
+from readback.desk.quiz import not_to_return
 from readback.desk.regrades import in_the_class
 from readback.desk.state import Job
 from readback.desk.visit import File, Visit
@@ -22,7 +23,8 @@ def home(visit: Visit) -> str:
     course, jobs = visit.course, [*visit.desk.jobs.values()]
     return visit.render(
         "home",
-        stages=api.overview(course),
+        stages=(stages := api.overview(course)),
+        not_to_return=not_to_return(course, stages),
         quizzes=quizzes_in(course),
         people=[each for each in api.students(course) if not each.dropped],
         arranged=visit.arranged(),

@@ -3,13 +3,30 @@
 from readback import api, messages
 from readback.desk.state import Output
 from readback.desk.visit import SAVED, File, Reply, Visit, link, number, start, whole_number
-from readback.handins.sittings import sittings_of
-from readback.masters.quiz import question_title
+from readback.gradebook.chapters import class_status
+from readback.grading.sitting import sittings_of
+from readback.masters.quiz import FIRST_WEEK, LAST_WEEK, question_title
 from readback.quiz.bank import generators
 from readback.quiz.drawing import quiz_master, quizzes_in
 from readback.quiz.export import SUFFIXES
 from readback.quiz.for_lms import USUAL_VARIANTS
-from readback.quiz.timing import schedule_in
+from readback.term.quiz_times import refuse_open_quiz, schedule_in, time_left
+
+
+def not_to_return(course: api.Course, stages: list[api.Stage]) -> dict[str, str]:
+    """Why the feedback of each such quiz should wait, though there is some."""
+    quizzes, why = quizzes_in(course), {}
+    for name in (e.assignment for e in stages if e.to_return and e.assignment in quizzes):
+        try:
+            refuse_open_quiz(class_status(course, name))
+        except api.Problem:
+            why[name] = "is still open. Return its feedback once it has closed."
+    is_last_sat = any(e.assignment == LAST_WEEK and e.graded for e in stages)
+    if any(e.assignment == FIRST_WEEK and e.to_return for e in stages) and (
+        LAST_WEEK in why or not is_last_sat
+    ):
+        why[FIRST_WEEK] = f"would teach the answers of {LAST_WEEK}. Return it only after that."
+    return why
 
 
 def quizzes(visit: Visit) -> str:
@@ -36,6 +53,7 @@ def quiz(visit: Visit) -> str:
             for cell, name in master.generators.items()
         ],
         times=times,
+        is_released=bool(times) and visit.course.path("release", master.assignment).is_dir(),
         said=times and messages.scheduled(times, zone),
         people=[each for each in api.students(visit.course) if not each.dropped],
         variants=USUAL_VARIANTS,
@@ -46,7 +64,7 @@ def sitting(visit: Visit) -> Reply:
     """How many are at it now."""
     name, arranged = visit.chapter, visit.arranged()
     everyone = sittings_of(visit.course, name)
-    left = [e.seconds_left(schedule_in(arranged, name, student)) for student, e in everyone.items()]
+    left = [time_left(arranged, name, student, e) for student, e in everyone.items()]
     return {"html": visit.render("sitting", started=len(left), left=[*filter(None, left)])}
 
 

@@ -17,7 +17,7 @@ from readback.grading.doubts import note_doubts
 from readback.grading.file_views import texts_of
 from readback.grading.in_order import Retrial, WorkFolder
 from readback.grading.outcome import Outcome, for_student
-from readback.grading.papers import mark_paper
+from readback.grading.quiz import mark_paper
 from readback.grading.scenarios import STOPS, Results, Sessions, Trial
 from readback.masters.master import Master
 from readback.monitor import Monitor

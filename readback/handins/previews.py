@@ -2,7 +2,7 @@
 
 from readback.course.folder import Course
 from readback.grading.feedback import TEMPLATES, page_styles, worked_through
-from readback.handins.sittings import sittings_of
+from readback.grading.sitting import sittings_of
 from readback.marking.student import student_named
 from readback.masters.quiz import question_title
 from readback.quiz.drawing import drawer, quiz_master

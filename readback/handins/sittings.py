@@ -1,94 +1,33 @@
 """Sitting a quiz on a Hub. Each start and answer is on disk before the student is told so.
 
-A sitting is a file that is only appended to. Whether it is over is worked out from the quiz's
-schedule, and once it is, its paper is handed in like any other work.
-
-Each line says when it was written, in `at`. The first has the `questions`, an answer has its `cell`
-and `answer`, and the last may be `finished`.
+Whether a sitting is over is worked out from the quiz's schedule. Once it is, its paper is handed in
+like any other work.
 """
 
-import json
-import os
 import secrets
 import time
+import unicodedata
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
-from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 
-from lab._lesson.formats import Data, Format
-from readback.course import exchange
 from readback.course.folder import Course
-from readback.errors import refusing_newer
+from readback.errors import Problem
 from readback.gradebook.tables import now
 from readback.grading import papers
 from readback.grading.papers import Paper
+from readback.grading.sitting import FOLDER, Sitting, append, read_sitting
 from readback.handins.inbox import Inbox, Receipt, flush
 from readback.handins.policy import HandInPolicy, NotAllowed
-from readback.quiz.timing import Schedule, schedule_in
+from readback.quiz.drawing import quiz_master
 from readback.submissions.submission import SECRET
+from readback.term.quiz_times import schedule_in, time_left
 
-FORMAT = Format("sitting")
-FOLDER = "sittings"
 MOST_ANSWERS = 2000
 MOST_WRONG_CODES = 10
 """From one student in a minute."""
-
-
-@dataclass
-class Sitting:
-    """`saves` counts the answers that were given, and `answered` is when the last was."""
-
-    started: datetime
-    questions: Paper
-    answers: dict[str, float] = field(default_factory=dict)
-    saves: int = 0
-    answered: datetime = datetime.min
-    finished: datetime | None = None
-
-    @property
-    def paper(self) -> Paper:
-        return papers.answered(self.questions, self.answers)
-
-    def seconds_left(self, schedule: Schedule | None) -> float:
-        if self.finished or not schedule:
-            return 0
-        return max((schedule.end_of(self.started) - now()).total_seconds(), 0)
-
-
-def sittings_of(course: Course, quiz: str) -> dict[str, Sitting]:
-    """By student, of all who have started."""
-    place = exchange.folder(course)
-    paths = sorted((place / FOLDER / quiz).glob("*.jsonl")) if place else []
-    return {path.stem: each for path in paths if (each := _read(path))}
-
-
-def _read(path: Path) -> Sitting | None:
-    with suppress(FileNotFoundError):
-        return _parsed(path, (about := path.stat()).st_size, about.st_mtime_ns)
-    return None
-
-
-@lru_cache(maxsize=2000)
-def _parsed(path: Path, *_looks: int) -> Sitting | None:
-    """A line that a crash has cut short was never confirmed, and is passed over."""
-    sitting = None
-    for line in path.read_bytes().splitlines():
-        with suppress(ValueError), refusing_newer(path):
-            event = FORMAT.read(json.loads(line))
-            at = datetime.fromisoformat(event["at"])
-            if "questions" in event:
-                sitting = sitting or Sitting(at, papers.paper_from(event["questions"]))
-            elif sitting and "cell" in event:
-                sitting.answers[event["cell"]] = event["answer"]
-                sitting.saves, sitting.answered = sitting.saves + 1, at
-            elif sitting:
-                sitting.finished = at
-    return sitting
 
 
 class Sittings:
@@ -100,18 +39,18 @@ class Sittings:
         self._wrong_codes: dict[str, deque[float]] = defaultdict(
             lambda: deque(maxlen=MOST_WRONG_CODES)
         )
-        self._handed_in: set[tuple[Path, int]] = set()
+        self._handed_in: set[tuple[Path, int, int]] = set()
 
     def _path(self, quiz: str, student: str) -> Path:
         return self._folder / quiz / f"{student}.jsonl"
 
     def of(self, quiz: str, student: str) -> Sitting | None:
-        return _read(self._path(quiz, student))
+        return read_sitting(self._path(quiz, student))
 
     def seconds_left(self, policy: HandInPolicy, quiz: str, student: str) -> float:
         """More time reopens a sitting that ran out, but not once its answers are returned."""
         sitting = self.of(quiz, student)
-        left = sitting.seconds_left(schedule_in(policy.arranged, quiz, student)) if sitting else 0
+        left = time_left(policy.arranged, quiz, student, sitting) if sitting else 0
         return 0 if left and self._is_returned(quiz, student) else left
 
     def _is_returned(self, quiz: str, student: str) -> bool:
@@ -133,7 +72,7 @@ class Sittings:
             self._check_code(student, code, schedule.code)
             path = self._path(quiz, student)
             path.parent.mkdir(parents=True, exist_ok=True)
-            _append(path, {"questions": papers.stored(draw(student))})
+            append(path, now(), {"questions": papers.stored(draw(student))})
             for folder in path.parents[:3]:
                 flush(folder)
 
@@ -141,7 +80,7 @@ class Sittings:
         wrong = self._wrong_codes[student]
         if len(wrong) == MOST_WRONG_CODES and time.monotonic() - wrong[0] < 60:
             raise NotAllowed(f"That is {MOST_WRONG_CODES} wrong codes. Wait for a minute.")
-        if code and typed.casefold().split() != code.casefold().split():
+        if code and _words(typed) != _words(code):
             wrong.append(time.monotonic())
             raise NotAllowed("That is not the room code. Ask whoever supervises the quiz.")
 
@@ -161,27 +100,54 @@ class Sittings:
                     raise NotAllowed(
                         f"You have changed your answers {MOST_ANSWERS:,} times, which is the limit."
                     )
-                _append(self._path(quiz, student), {"cell": cell, "answer": answer})
+                append(self._path(quiz, student), now(), {"cell": cell, "answer": answer})
 
     def finish(self, policy: HandInPolicy, quiz: str, student: str) -> None:
         with self._locks[student]:
             if self.seconds_left(policy, quiz, student):
-                _append(self._path(quiz, student), {"finished": True})
+                append(self._path(quiz, student), now(), {"finished": True})
 
-    def hand_in_finished(self, policy: HandInPolicy) -> None:
-        """Every sitting that is over, unless its last hand-in holds the same answers."""
-        for path in self._folder.glob("*/*.jsonl"):
-            quiz, student = path.parent.name, path.stem
+    def follow_roster(self, policy: HandInPolicy, quiz: str, login: str) -> str:
+        """Their id. A sitting that they began before they were on the roster moves to it."""
+        student = policy.ids.get(login) or policy.ids.get(login.casefold()) or login
+        old, new = self._path(quiz, login), self._path(quiz, student)
+        if student != login and old.parent == new.parent and old.exists():
+            with self._locks[login], self._locks[student]:
+                if old.exists() and not new.exists():
+                    old.rename(new)
+                    flush(new.parent)
+        return student
+
+    def look_after(self, policy: HandInPolicy) -> None:
+        """Hand in the sittings that are over, and tell the others what is taken out."""
+        running = defaultdict(list)
+        for found in self._folder.glob("*/*.jsonl"):
+            quiz = found.parent.name
+            path = self._path(quiz, student := self.follow_roster(policy, quiz, found.stem))
             with self._locks[student], suppress(FileNotFoundError):
-                looks = path, path.stat().st_size
-                if looks in self._handed_in or self.seconds_left(policy, quiz, student):
+                looks = path, (about := path.stat()).st_size, about.st_mtime_ns
+                if looks in self._handed_in:
                     continue
-                if sitting := _read(path):
+                if self.seconds_left(policy, quiz, student):
+                    running[quiz].append(student)
+                    continue
+                if sitting := read_sitting(path):
                     self._hand_in(policy.course, quiz, student, sitting)
                 self._handed_in.add(looks)
+        for quiz, students in running.items():
+            with suppress(Problem):  # While the master is broken, their papers stay as they are.
+                self._take_out(quiz, students, quiz_master(policy.course, quiz).points)
+
+    def _take_out(self, quiz: str, students: list[str], points: Mapping[str, float]) -> None:
+        for student in students:
+            with self._locks[student]:
+                if (sitting := self.of(quiz, student)) and not sitting.finished:
+                    out = [cell for cell in sitting.questions if not points.get(cell)]
+                    if out != sitting.taken_out:
+                        append(self._path(quiz, student), now(), {"taken_out": out})
 
     def _hand_in(self, course: Course, quiz: str, student: str, sitting: Sitting) -> None:
-        """A return ends a sitting that was reopened, and what was saved since must still count."""
+        """Unless the last hand-in is the same. What was saved before a return must still count."""
         earlier = self._inbox.receipts(student, quiz)[-1:]
         if self._is_returned(quiz, student) and sitting.answered < earlier[0].time:
             return
@@ -191,9 +157,6 @@ class Sittings:
             self._inbox.store(receipt, work | {SECRET: secrets.token_hex(32).encode()}, queue=True)
 
 
-def _append(path: Path, event: Data) -> None:
-    """A line begins with its break, so that one cut short does not spoil the next."""
-    with path.open("a", encoding="ascii") as file:
-        file.write("\n" + json.dumps(FORMAT.stamp({"at": now().isoformat(), **event})))
-        file.flush()
-        os.fsync(file.fileno())
+def _words(code: str) -> list[str]:
+    """Keyboards have several ways to type one accent or digit."""
+    return unicodedata.normalize("NFKC", code).casefold().split()

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from readback.course import exchange
 from readback.course.folder import Course
 from readback.course.secret import keyed
 from readback.errors import Problem
@@ -30,12 +31,14 @@ def export_quiz(
     )
     if path.suffix.lower() != SUFFIXES[form] or path.is_dir():
         raise Problem(f"{path} is not a name for this file. End it with {SUFFIXES[form]}")
-    if any(path.resolve().is_relative_to(each.resolve()) for each in _handed_out(course)):
-        raise Problem(f"Students could get {path}, and it holds the keys. Choose another folder.")
+    refuse_handed_out(course, path)
     keep_earlier(path, content)
     replace_file(path, content)
     return path
 
 
-def _handed_out(course: Course) -> list[Path]:
-    return [course.path(step, ".") for step in ("source", "release")]
+def refuse_handed_out(course: Course, path: Path) -> None:
+    """As the place for a file that holds keys."""
+    places = [course.path("source", "."), course.path("release", "."), exchange.folder(course)]
+    if any(each and path.resolve().is_relative_to(each.resolve()) for each in places):
+        raise Problem(f"Students could get {path}, and it holds the keys. Choose another folder.")

@@ -13,6 +13,7 @@ from readback.course.folder import Course
 from readback.errors import Problem
 from readback.files import notebook_bytes, replace_file
 from readback.gradebook.chapters import chapters_with_work
+from readback.gradebook.registering import register
 from readback.masters.build import read_master
 from readback.masters.cells import grade_id
 from readback.masters.quiz import FIRST_WEEK, LAST_WEEK, OPENER, quiz_title
@@ -112,12 +113,19 @@ def take_out(
         raise Problem(
             "That is the quiz's last question. To leave the quiz out, give it a weight of 0."
         )
-    notebook = read_master(master.path)
-    about = next(cell.metadata for cell in notebook.cells if grade_id(cell) == name)
-    if back:
-        about.nbgrader.points = about.nbgrader.points or about.pop("points_before", 1)
-    elif about.nbgrader.points:
-        about.points_before, about.nbgrader.points = about.nbgrader.points, 0
-    replace_file(master.path, notebook_bytes(notebook))
-    if master.assignment in chapters_with_work(course):
-        grade(course, master.assignment, monitor=monitor)
+    with course.lock(f"grade {master.assignment}", monitor):
+        before, notebook = master.path.read_bytes(), read_master(master.path)
+        about = next(cell.metadata for cell in notebook.cells if grade_id(cell) == name)
+        if back:
+            about.nbgrader.points = about.nbgrader.points or about.pop("points_before", 1)
+        elif about.nbgrader.points:
+            about.points_before, about.nbgrader.points = about.nbgrader.points, 0
+        replace_file(master.path, notebook_bytes(notebook))
+        if master.assignment not in chapters_with_work(course):
+            return
+        try:
+            register(course, [quiz_master(course, quiz)])
+        except Problem:  # A master that the gradebook refuses would leave everyone with no mark.
+            replace_file(master.path, before)
+            raise
+    grade(course, master.assignment, monitor=monitor)

@@ -16,7 +16,7 @@ from readback.masters.quiz import FIRST_WEEK, LAST_WEEK
 from readback.monitor import UNWATCHED, Monitor
 from readback.remedies import advice
 from readback.report.data import ReportData, gather
-from readback.report.quizzes import Learning, learning
+from readback.report.quizzes import Learning, counted, learning
 
 
 @dataclass(frozen=True)
@@ -78,11 +78,11 @@ def report(
 
 def _learning(course: Course, chapters: list[ReportData]) -> Learning | None:
     """A report on the last week's quiz alone reads the first week's too."""
-    papers = {each.master.assignment: each.papers for each in chapters}
+    papers = {each.master.assignment: counted(each.master, each.papers) for each in chapters}
     if LAST_WEEK in papers and FIRST_WEEK in {*chapters_with_work(course)} - papers.keys():
         everyone = class_status(course, FIRST_WEEK)
         for master in everyone.masters:
-            papers[FIRST_WEEK] = gather(everyone, master).papers
+            papers[FIRST_WEEK] = counted(master, gather(everyone, master).papers)
     return learning(papers.get(FIRST_WEEK, {}), papers.get(LAST_WEEK, {}))
 
 

@@ -5,9 +5,9 @@ from readback.gradebook.tables import now
 from readback.grading.papers import Paper
 from readback.handins.policy import NotAllowed
 from readback.masters.quiz import question_title
-from readback.quiz.timing import schedule_in
 from readback.service import log
 from readback.service.call import Call, Json, iso
+from readback.term.quiz_times import schedule_in
 
 
 def outline(call: Call, quiz: str) -> Json:
@@ -33,9 +33,13 @@ def outline(call: Call, quiz: str) -> Json:
 
 
 def clock(call: Call) -> Json:
-    """Its `answers` are those that are on disk."""
+    """Its `answers` are those that are on disk. What is `taken_out` counts for nobody."""
     sitting = call.service.sittings.of(call.chapter, _student(call))
-    return {**outline(call, call.chapter), "answers": sitting.answers if sitting else {}}
+    return {
+        **outline(call, call.chapter),
+        "answers": sitting.answers if sitting else {},
+        "taken_out": sitting.taken_out if sitting else [],
+    }
 
 
 def paper(call: Call) -> Json:
@@ -79,4 +83,4 @@ def finish(call: Call) -> Json:
 def _student(call: Call) -> str:
     if not call.student:
         raise NotAllowed("Only students sit a quiz. You can see anybody's paper at the desk.")
-    return call.student
+    return call.service.sittings.follow_roster(call.now, call.chapter, call.caller.login)

@@ -19,11 +19,11 @@ from readback.handins.policy import HandInPolicy
 from readback.handins.sittings import Sittings
 from readback.plugins.collect import Collect
 from readback.quiz.drawing import drawer
-from readback.quiz.timing import schedule_in
 from readback.service import log
 from readback.service.board import Board
 from readback.service.pace import Pace
 from readback.service.reader import Read, Reader
+from readback.term.quiz_times import schedule_in
 
 FRESH_SECONDS = 2.0
 PATIENCE_SECONDS = 0.4
@@ -79,12 +79,12 @@ class Service:
         return self._drawers.get(quiz) or drawer(self._now.course, quiz)
 
     def watch_quizzes(self) -> None:
-        """Hand in the sittings that are over, and have the open quizzes' generators loaded."""
+        """Look after the sittings, and have the open quizzes' generators loaded."""
         while True:
             time.sleep(1)
             try:
                 if quizzes := [name for name, e in self.inbox.handouts().items() if e.is_quiz]:
-                    self.sittings.hand_in_finished(policy := self.now)
+                    self.sittings.look_after(policy := self.now)
                     self._drawers = dict(_drawers(policy, quizzes))
             except Exception as error:
                 log.error("Finished quizzes are not being handed in: %s", error)

@@ -12,6 +12,7 @@ from readback.errors import Problem
 from readback.gradebook.chapters import registered
 from readback.limits import MB
 from readback.masters.build import handout_files
+from readback.quiz.drawing import quizzes_in
 
 MAX_MB = 50
 
@@ -76,6 +77,7 @@ def _released(course: Course) -> list[str]:
     if outbound.is_dir():  # The formgrader can generate a handout without releasing it.
         known &= {each.name for each in outbound.iterdir()}
     known -= {name for name in known if course.files_in(name, STARTER)}  # A browser has no pytest.
+    known -= {*quizzes_in(course)}  # Only a Hub's service has their questions.
     return [n for n in course.assignments() if n in known and course.path("release", n).is_dir()]
 
 

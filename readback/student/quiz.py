@@ -27,6 +27,7 @@ SILENCE = (
     "It saves no answer now, and you have less time than it says. If this stays, reload it.</p>"
 )
 """A kernel that is dead or cut off cannot say so. The page shows this unless it is renewed."""
+TAKEN_OUT = "{} was taken out, and counts for nobody. Skip it."
 STATES = {
     "waiting": "This quiz is not open yet. This page will say when it is.",
     "closed": "This quiz has closed, and you did not start it.",
@@ -50,9 +51,10 @@ class QuizPage:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._outbox = folder, dict[tuple[str, str], dict[str, Any]]()
-        self._known: dict[str, Any] = {"state": "", "answers": {}}
+        self._known: dict[str, Any] = {"state": "", "answers": {}, "taken_out": []}
         self._known_at, self._trouble, self._refusal = 0.0, "", ""
         self._boxes: dict[str, tuple[QuestionBox, dict[str, Any]]] = {}
+        self._notes: dict[str, Any] = {}
         self._clock, self._alert, self._beat = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self._top = VerticalBox([self._clock, self._alert, self._beat]).add_class("rb-clock")
         self._code = widgets.Text(description="Room code", continuous_update=False)
@@ -133,6 +135,8 @@ class QuizPage:
                 QuestionBox(shown, answered, title=shown["title"], answer=given),
                 shown,
             )
+            note = view("notice.html", TAKEN_OUT.format(shown["title"]), warning=True)
+            self._notes[cell] = widgets.HTML(note.html)
         self._clock.value = view("note.html", self._headline(), styles=("widgets",)).html
         warning = self._trouble and f"{self._trouble} This page keeps trying. Leave it open."
         warning = warning or self._refusal
@@ -144,7 +148,10 @@ class QuizPage:
         if state == "running":
             for cell, (box, shown) in self._boxes.items():
                 box.saved(self._remark(cell, shown))
-            parts = [box.widget for box, _ in self._boxes.values()]
+            parts = [
+                self._notes[cell] if cell in known["taken_out"] else box.widget
+                for cell, (box, _) in self._boxes.items()
+            ]
             parts.append(self._sure if self._is_finishing else self._finishing)
         self.widget.children = (self._top, *parts)
 
@@ -153,7 +160,9 @@ class QuizPage:
         count = len(known["answers"])
         if state == "running":
             left = known["seconds_left"] - (time.monotonic() - self._known_at)
-            return f"{_in_words(left)} left. Saved: {count} of {len(self._boxes)} answers."
+            asked = self._boxes.keys() - known["taken_out"]
+            saved = asked & known["answers"].keys()
+            return f"{_in_words(left)} left. Saved: {len(saved)} of {len(asked)} answers."
         if state == "open":
             left = min(
                 60 * known["minutes"], known["closes_in"] - (time.monotonic() - self._known_at)

@@ -137,7 +137,7 @@ def restore_back_up(
 ) -> BackUp:
     """Into a course, or an empty folder. `file` may also be a copy of the gradebook alone.
 
-    Whatever it replaces is kept. Hand-ins that came to the exchange since then stay there.
+    Whatever it replaces is kept. Hand-ins and quiz answers that came since then stay.
     """
     root, path = Path(folder).expanduser().absolute(), Path(file).expanduser().absolute()
     kept = root / ".earlier" / BEFORE / f"{now():%Y%m%d-%H%M%S-%f}"
@@ -201,9 +201,15 @@ def _merge(source: Path, target: Path, kept: Path) -> None:
         if new.is_dir() and not place.exists():
             place.mkdir(parents=True)
             shutil.copymode(new, place)
-        elif new.is_file() and not (place.exists() and place.read_bytes() == new.read_bytes()):
+        elif new.is_file() and not (place.exists() and _holds(place, new)):
             place.parent.mkdir(parents=True, exist_ok=True)
             if place.exists():
                 (kept / inside).parent.mkdir(parents=True, exist_ok=True)
                 shutil.move(place, kept / inside)
             shutil.move(new, place)
+
+
+def _holds(place: Path, new: Path) -> bool:
+    """A file of lines, such as a quiz's sitting, is only appended to, so it may hold more."""
+    held, content = place.read_bytes(), new.read_bytes()
+    return held.startswith(content) if place.suffix == ".jsonl" else held == content

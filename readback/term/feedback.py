@@ -18,6 +18,7 @@ from readback.remedies import advice
 from readback.submissions.origin import read_origin
 from readback.submissions.submission import own_notebooks
 from readback.term.pages import write_pages
+from readback.term.quiz_times import refuse_open_quiz
 from readback.term.so_far import terms_so_far
 
 
@@ -83,7 +84,7 @@ def fresh_pages(
     course: Course, everyone: ClassStatus, monitor: Monitor = UNWATCHED
 ) -> list[Status]:
     """Write the pages in feedback/ again. Returns the statuses of those who have one."""
-    everyone.refuse_open_quiz()
+    refuse_open_quiz(everyone)
     graded = [each for each in everyone.students.values() if each.marks and not each.left_out]
     for status in monitor.each(graded, "returning", everyone.record.assignment):
         write_pages(course, everyone.masters, status)

@@ -3,6 +3,7 @@
 Only what is known to be the instructor's is taken, since no search can see into a zip or a scan.
 """
 
+import secrets
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -197,7 +198,7 @@ def _carry_arrangements(arranged: Arrangements, db: Connection, done: NewTerm) -
         ArrangementRow(
             kind=kind,
             assignment=name,
-            text=row.text,
+            text=_new_room_code() if kind == "quiz" and row.text else row.text,
             amount=row.amount,
             until=_shifted(row.until, done),
         )
@@ -205,6 +206,11 @@ def _carry_arrangements(arranged: Arrangements, db: Connection, done: NewTerm) -
         if kind in CARRIED and student is None and name in (None, *done.chapters)
     ]
     insert(db, rows)
+
+
+def _new_room_code() -> str:
+    """Last term's class knows the old one."""
+    return f"{secrets.randbelow(10**6):06}"
 
 
 def _shifted(moment: datetime | None, done: NewTerm) -> datetime | None:

@@ -36,6 +36,7 @@ class Released:
     deadline: datetime | None
     through_exchange: bool
     flags: list[Flag]
+    is_quiz: bool = False
 
 
 def release(
@@ -53,6 +54,8 @@ def release(
     assignment = course.assignment(chapter)
     moment, zone = deadline_in(course, due), course.settings.timezone
     masters = masters_of(course, assignment)
+    if (is_quiz := any(each.generators for each in masters)) and due is not None:
+        raise Problem(f"{assignment} is a quiz, so it has a schedule in place of a deadline.")
     refuse_misplaced(course, assignment)
     for master in masters:  # Before the gradebook hears of it.
         convert(course, master.path, master.handout, [RefuseLeaks])
@@ -84,7 +87,7 @@ def release(
             if shown := _given_away(masters, masters_of(course, other)):
                 flags.append(flag("gives-away", exercises=", ".join(shown), chapter=other))
     moment = moment or (deadline and in_zone(deadline, zone))
-    return Released(assignment, folder, moment, through_exchange, flags)
+    return Released(assignment, folder, moment, through_exchange, flags, is_quiz)
 
 
 def deadline_in(course: Course, due: str | date | None) -> datetime | None:

@@ -287,6 +287,7 @@ def test_two_students_sit_a_quiz(people):
     people.room.shell(bo.account, "rm -r midterm")
     bo.student.row("midterm").get_by_role("button", name="Open").click()
     expect(bo.clock).to_contain_text("Saved: 1 of 3")
+    a_question_goes_while_a_server_is_silent(people, ada, bo)
 
     (service,) = process_of(people.room.grader, "serve")
     service.send_signal(signal.SIGSTOP)
@@ -308,6 +309,39 @@ def test_two_students_sit_a_quiz(people):
     at_the_end_of_her_time(people, ada, bo)
 
 
+def a_question_goes_while_a_server_is_silent(people, ada, bo):
+    """Both take seconds to show, so they are waited for together. Bo is on a phone meanwhile."""
+    silence, kernels = (
+        ada.paper.locator(".rb-silence"),
+        process_of(ada.account, "ipykernel_launcher"),
+    )
+    expect(silence).to_be_hidden()
+    for each in kernels:
+        each.suspend()
+    try:
+        people.staff("readback quiz take-out midterm 3")
+        bo.student.page.set_viewport_size({"width": 390, "height": 800})
+        expect(silence).to_be_visible()
+        expect(silence).to_contain_text("lost touch with your server")
+        shoot(ada.student.page, "quiz-silent")
+    finally:
+        for each in kernels:
+            each.resume()
+    expect(silence).to_be_hidden()
+    expect(bo.paper).to_contain_text("Question 3 was taken out")
+    expect(bo.questions).to_have_count(2)
+    expect(bo.clock).to_contain_text("Saved: 1 of 2")
+    bo.paper.get_by_role("button", name="Finish early").scroll_into_view_if_needed()
+    expect(bo.clock).to_be_in_viewport(ratio=1)
+    for each in bo.paper.locator(".rb-question, button, input").filter(visible=True).all():
+        box = each.bounding_box()
+        assert 0 <= box["x"] < box["x"] + box["width"] <= 390
+    bo.student.assert_accessible("quiz-phone", ".rb-paper")
+    bo.student.page.set_viewport_size({"width": 1280, "height": 900})
+    people.staff("readback quiz take-out midterm 3 --back")
+    wait_for(lambda: not ada.call("clock").json()["taken_out"])
+
+
 def at_the_end_of_her_time(people, ada, bo):
     desk = people.desk
     people.staff(f"readback quiz extra-time {bo.account} 400")
@@ -317,7 +351,7 @@ def at_the_end_of_her_time(people, ada, bo):
     expect(ada.clock).to_contain_text("Your quiz is over, with 3 answers saved")
     late = ada.call("answer", {"cell": "q3", "answer": ada.keys[2]["key"]})
     assert late.status_code == 400 and ada.call("start", {"code": "owl"}).json()["questions"] == []
-    expect(bo.answer(1, right=False)).to_contain_text("✓ Saved")
+    expect(bo.answer(2, right=False)).to_contain_text("✓ Saved")
     bo.paper.get_by_role("button", name="Finish early").click()
     bo.paper.get_by_role("button", name="Finish now").click()
     expect(bo.clock).to_contain_text("Your quiz is over")

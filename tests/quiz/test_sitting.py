@@ -2,19 +2,26 @@
 
 import json
 import zipfile
-from datetime import timedelta
+from dataclasses import replace
+from datetime import datetime, timedelta
 from io import BytesIO
 
 import pytest
 
 from lab.quiz import BEFORE_AND_AFTER
-from readback import api
+from readback import api, messages
 from readback.course.secret import SECRET
+from readback.desk.quiz import not_to_return
 from readback.files import zipped
 from readback.gradebook.tables import now
+from readback.grading.papers import answered
+from readback.grading.sitting import sittings_of
 from readback.handins import sittings
 from readback.quiz.drawing import drawer, quiz_master
+from readback.report.quizzes import counted, learning
 from readback.service import sitting as routes
+from readback.site.contents import handouts
+from readback.term import quiz_times
 from tests.service.calls import Served
 from tests.support.courses import configure, nbgrader, needs_exchange, readback, submit
 
@@ -41,7 +48,7 @@ def served(opened):
 @pytest.fixture
 def later(monkeypatch):
     def by(**length):
-        for module in (sittings, routes):
+        for module in (sittings, routes, quiz_times):
             monkeypatch.setattr(module, "now", lambda: now() + timedelta(**length))
 
     return by
@@ -137,7 +144,7 @@ def test_nobody_starts_early_or_late_or_without_the_code(opened, later):
         refused("not the room code", "cy", "")
     refused("Wait for a minute", "cy")
     later(minutes=110)
-    assert 8 * 60 < start(served, "di", code=" blue  7")["seconds_left"] <= 10 * 60
+    assert 8 * 60 < start(served, "di", code=" blue  ７")["seconds_left"] <= 10 * 60
     later(minutes=121)
     refused("has closed")
     assert start(served, "bo", code="Blue 7")["seconds_left"] > 29 * 60
@@ -215,6 +222,9 @@ def test_a_return_loses_no_answer_of_a_sitting_that_was_reopened(served, opened,
     answer(served, "ada", "q2")
     for who in CLASS[1:]:
         api.excuse(opened, who, QUIZ, "Away")
+    with pytest.raises(api.Problem, match="still open for ada, and"):
+        api.return_feedback(opened, QUIZ)
+    api.extend(opened, "ada", QUIZ, "2 days")
     api.return_feedback(opened, QUIZ)
     for _ in range(2):  # Her first paper's keys are out, so the sitting must stay over.
         with pytest.raises(api.Problem, match="is over"):
@@ -225,6 +235,8 @@ def test_a_return_loses_no_answer_of_a_sitting_that_was_reopened(served, opened,
     (opened.root / SECRET).unlink()
     Served(opened.root).grade()
     assert len(served.service.inbox.receipts("ada", QUIZ)) == 2
+    api.take_out(opened, QUIZ, 4)  # Her paper is marked again, though its signature is void.
+    assert scores(opened) == {"ada": 2}
 
 
 def test_a_question_is_taken_out_for_everyone_and_a_forged_paper_earns_nothing(served, opened):
@@ -255,10 +267,103 @@ def test_a_question_is_taken_out_for_everyone_and_a_forged_paper_earns_nothing(s
     assert api.statuses(opened, QUIZ)["di"].is_unscored
 
 
+def test_an_open_paper_hears_what_is_taken_out_and_skipping_it_costs_nothing(served, opened):
+    def taken_out():
+        served.grade()
+        return served("ada", "clock", chapter=QUIZ)["taken_out"]
+
+    start(served, "ada")
+    answer(served, "ada", "q1")
+    assert taken_out() == []
+    for question in (1, 2):
+        api.take_out(opened, QUIZ, question)
+    assert taken_out() == ["q1", "q2"]
+    api.take_out(opened, QUIZ, 1, back=True)
+    whole = (path := quiz_master(opened, QUIZ).path).read_bytes()
+    path.write_text("{")
+    assert taken_out() == ["q1", "q2"]
+    path.write_bytes(whole)
+    assert taken_out() == ["q2"]
+    served("ada", "finish", {}, QUIZ)
+    served.grade()
+    assert api.statuses(opened, QUIZ)["ada"].final == 1
+    api.take_out(opened, QUIZ, 2, back=True)
+    assert api.overview(opened, QUIZ)[0].to_mark == {"q2": 1}
+
+
+def test_taking_out_a_question_with_a_hand_mark_leaves_everyone_a_mark(served, opened):
+    sit(served, "ada", [True, False])
+    served.grade()
+    (hers,) = api.pile(opened, api.question(opened, QUIZ, "q2")).answers
+    api.override(opened, hers.seen, 1, "It can be read her way.")
+    with pytest.raises(api.Problem, match="marks given by hand"):
+        api.take_out(opened, QUIZ, 2)
+    assert scores(opened) == {"ada": 2}
+
+
+def test_answers_are_marked_against_what_was_seen_whatever_changes(served, opened, tmp_path):
+    start(served, "zed@example.org")
+    answer(served, "zed@example.org", "q1")
+    master = quiz_master(opened, QUIZ)
+    first, second, *_ = master.generators.values()
+    master.path.write_text(master.path.read_text().replace(f": {first}", f": {second}"))
+    api.back_up(opened, tmp_path / "earlier.zip")
+    answer(served, "zed@example.org", "q2")
+    api.restore_back_up(opened.root, tmp_path / "earlier.zip")
+    (roster := tmp_path / "late.csv").write_text("id,email\n007,zed@example.org")
+    api.roster(opened, roster)
+    assert start(served, "zed@example.org")["answers"].keys() == {"q1", "q2"}
+    served("zed@example.org", "finish", {}, QUIZ)
+    sit(served, "ada", [False])
+    served.grade()
+    assert scores(opened) == {"007": 2, "ada": 0}
+    figures = api.report(opened, QUIZ).chapters[0].questions
+    assert {(e.generator, e.right, e.papers) for e in figures[:2]} == {
+        (first, 1, 1),
+        (second, 0, 1),
+    }
+
+
+def test_a_schedule_keeps_what_is_not_given_and_next_term_has_another_code(
+    opened, tmp_path, monkeypatch
+):
+    day = "2098-03-01 UTC"
+    times = api.schedule_quiz(opened, QUIZ, opens=day, closes=day, minutes=30, code="owl")
+    assert (times.opens, times.closes.hour) == (datetime(2098, 3, 1), 23)
+    with pytest.raises(api.Problem, match="has a schedule"):
+        api.release(opened, QUIZ, "none")
+
+    def meanwhile(*_, **__):
+        monkeypatch.undo()
+        api.schedule_quiz(opened, QUIZ, code="heron")
+
+    monkeypatch.setattr("readback.quiz.timing.release", meanwhile)
+    api.schedule_quiz(opened, QUIZ, minutes=45)
+    assert api.quiz_schedule(opened, QUIZ) == replace(times, minutes=45, code="heron")
+    following = api.quiz_schedule(api.Course(api.new_term(opened, tmp_path / "next").folder), QUIZ)
+    assert following.minutes == 45 and following.code not in ("", "heron")
+
+
+def test_what_is_for_chapters_does_not_pretend_to_serve_a_quiz(served, opened):
+    api.release(opened, 1)
+    assert not [name for name in handouts(opened).files if QUIZ in name]
+    assert "has no questions" in messages.released(api.release(opened, QUIZ))[0]
+    assert "sat once" in readback(opened.root, "results", QUIZ, "--show=marks", ok=False).stderr
+
+
+def test_erasing_a_student_takes_their_sitting_and_its_preview(served, opened):
+    for who in ("ada", "bo"):
+        start(served, who)
+        (opened.root / f"{who}.html").write_text(api.preview_paper(opened, QUIZ, who), "utf-8")
+    api.erase_student(opened, "ada")
+    assert [each.stem for each in opened.root.glob("*.html")] == ["bo"]
+    assert [*sittings_of(opened, QUIZ)] == ["bo"]
+
+
 @pytest.mark.slow
 def test_plain_nbgrader_hands_out_no_question_and_gives_the_same_marks(served, opened):
     sit(served, "ada", [True, True, False])
-    served.service.sittings.hand_in_finished(served.policy)
+    served.service.sittings.look_after(served.policy)
     nbgrader(opened.root, "generate_assignment", QUIZ, "--force")
     assert "generator" not in (opened.path("release", QUIZ) / f"{QUIZ}.ipynb").read_text()
     for step in ("collect", "autograde", "generate_feedback"):
@@ -281,23 +386,48 @@ def test_the_report_compares_the_first_week_with_the_last(opened, tmp_path):
     first, second, *_ = report.chapters[0].questions
     assert (first.right, first.papers, second.right) == (3, 6, 2)
     assert first.discrimination > 0.9 and second.discrimination < -0.5
-    learning, draw = report.learning, drawer(opened, "first-week")
-    assert (learning.students, learning.before) == (5, 0)
-    assert learning.after == pytest.approx((2 * (count - 1) + 2) / (5 * count))
-    for shift in learning.beliefs:
+    learnt, draw = report.learning, drawer(opened, "first-week")
+    assert (learnt.students, learnt.before) == (5, 0)
+    assert learnt.after == pytest.approx((2 * (count - 1) + 2) / (5 * count))
+    for shift in learnt.beliefs:
         firsts = ([e.variant.mistakes[0][1] for e in draw(who).values()] for who in CLASS[:5])
         held = sum(shift.belief in each for each in firsts)
         assert shift.before == held or shift.students < 5
         assert shift.after <= 3 + 2 * (shift.belief in dict(second.beliefs))
-    assert sum(e.before for e in learning.beliefs) > sum(e.after for e in learning.beliefs) > 0
+    assert sum(e.before for e in learnt.beliefs) > sum(e.after for e in learnt.beliefs) > 0
     assert "Did they learn?" in (tmp_path / "report.html").read_text()
     assert api.export(opened).points == {"first-week": 0, "last-week": count}
+    assert (learnt.only_first, learnt.only_last) == (0, 1)
+    assert [*not_to_return(opened, api.overview(opened))] == ["first-week"]  # Flo can still sit it.
+    api.schedule_quiz(opened, "first-week", opens="2020-01-01", closes="2020-01-02")
+    api.take_out(opened, "first-week", 2)
+    assert api.report(opened).learning.after == pytest.approx(2 / 5)
+    assert not_to_return(opened, api.overview(opened)) == {}
+    stages = api.overview(opened, "first-week")
+    assert "only after" in not_to_return(opened, stages)["first-week"]
 
 
-def test_an_export_is_not_put_where_students_get_it(opened):
+def test_a_blank_is_no_sign_that_a_belief_has_gone(opened):
+    api.new_quiz(opened, "first-week")
+    master, paper = quiz_master(opened, "first-week"), drawer(opened, "first-week")("ada")
+    wrong = {cell: each.variant.mistakes[0][0] for cell, each in paper.items()}
+    one = {"q1": paper["q1"].variant.key}
+    first, last = (
+        counted(master, {who: answered(paper, given) for who, given in each.items()})
+        for each in ({"ada": wrong, "bo": wrong}, {"ada": one, "bo": {}})
+    )
+    learnt = learning(first, last)
+    assert (learnt.students, learnt.only_first, learnt.blank_after) == (1, 1, 1 - 1 / len(paper))
+    assert {each.belief for each in learnt.beliefs} == {*paper["q1"].variant.beliefs}
+    assert [(e.before, e.after, e.students) for e in learnt.beliefs if e.before] == [(1, 0, 1)]
+
+
+def test_no_file_with_keys_is_put_where_students_get_it(opened):
     said = readback(opened.root, "quiz", "export", QUIZ, "--format=moodle", "--variants=3").stdout
     assert (opened.root / f"{QUIZ}-moodle.xml").read_text().count("<questiontext") >= 12
     assert "holds the keys" in said
+    preview = readback(opened.root, "quiz", "preview", QUIZ, f"--to=source/{QUIZ}/p.html", ok=False)
+    assert "Students could get" in preview.stderr
     for path, words in (
         (f"source/{QUIZ}/q.zip", "Students could get"),
         ("q.xml", "End it with .zip"),

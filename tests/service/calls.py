@@ -40,7 +40,7 @@ class Served:
         return ""
 
     def grade(self):
-        self.service.sittings.hand_in_finished(self.policy)
+        self.service.sittings.look_after(self.policy)
         while self.service.inbox.waiting():
             Queue(self.root).grade_some()
 
