@@ -224,14 +224,9 @@ def password(login: str, root: Path) -> None:
       sudo readback hub password ada
     """
     _require_root()
-    from readback.hub import accounts
-    from readback.naming import account_name
+    from readback.hub import accounts, members
 
-    found, account = read_hub(root), account_name(login)
-    if found.login.kind != PASSWORD:
-        raise Problem("This Hub has no passwords: people log in through their institution.")
-    if account not in found.people or not accounts.is_ours(found, account):
-        raise Problem(f"This Hub made no account for {login!r}. See {found.passwords}")
+    account = members.with_password(found := read_hub(root), login)
     click.echo(f"{account} {accounts.give_password(found, account)}")
 
 

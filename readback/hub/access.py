@@ -15,7 +15,7 @@ from readback.errors import Problem
 from readback.gradebook.people import ASSISTANT, INSTRUCTOR, STUDENT, Person
 from readback.hub import accounts, class_list, members
 from readback.hub.layout import Hub, read_hub
-from readback.hub.logins import LTI, SESSION_SECONDS
+from readback.hub.logins import LTI, STAFF_SECONDS
 from readback.limits import MB
 
 EVERY_SECONDS, PATIENCE_SECONDS = 5, 60
@@ -26,7 +26,9 @@ class Access:
     """`guests` are on no roster, and are let in because the Hub's own config names them."""
 
     def __init__(self, hub: Hub, guests: Collection[str]) -> None:
-        self.hub, self.guests, self.needs_launch = hub, guests, hub.login.kind == LTI
+        self.hub, self.guests = hub, guests
+        self.login = hub.login
+        """The one in force. A change of provider waits for a restart, as the authenticator does."""
         self.people = members.admitted(hub, [])
         self.trouble = "The roster has not been read yet."
         self.launched: dict[str, float] = {}
@@ -51,6 +53,8 @@ class Access:
                 self.trouble = str(problem)
             if ((hub := read_hub(self.hub.root)), students) != (self.hub, self._students):
                 self.hub, self._students = hub, students
+                if (hub.login.kind, hub.login.issuer) == (self.login.kind, self.login.issuer):
+                    self.login = hub.login
                 self.people = members.admitted(hub, students or [])
                 self._publish()
 
@@ -85,9 +89,9 @@ class Access:
     def role(self, account: str) -> str:
         """Empty for somebody who has no access."""
         role = self.people[account].role if account in self.people else ""
-        if self.needs_launch and role != STUDENT:
+        if self.login.kind == LTI and role != STUDENT:
             last = self.launched.get(account)
-            return role if last and time.time() - last < SESSION_SECONDS else ""
+            return role if last and time.time() - last < STAFF_SECONDS else ""
         return role
 
     @property
@@ -138,8 +142,11 @@ class Access:
             undecided = not self.knows_students and recorded and recorded.role == STUDENT
             if undecided or self._applied.get(name) == (role := self.role(name)):
                 continue
-            self.set_groups(user := app.users[name])
-            if role or name in self.guests:
+            user = app.users[name]
+            was_staff = f"{self.hub.name}-staff" in {group.name for group in user.groups}
+            self.set_groups(user)
+            # Staff who become students always log in again, however soon the gradebook has them.
+            if (role and not (was_staff and role == STUDENT)) or name in self.guests:
                 self._applied[name] = role
             else:
                 user.orm_user.cookie_id = secrets.token_hex(16)

@@ -11,12 +11,14 @@ from jupyterhub.auth import Authenticator, PAMAuthenticator
 from jupyterhub.handlers.base import BaseHandler
 from jupyterhub.handlers.login import LoginHandler
 from ltiauthenticator.lti13.auth import LTI13Authenticator
+from ltiauthenticator.lti13.handlers import LTI13CallbackHandler
 from oauthenticator.generic import GenericOAuthenticator
 from tornado import web
+from tornado.httpclient import HTTPClientError
 
 from readback.errors import Problem
 from readback.gradebook.people import STUDENT
-from readback.hub import logins
+from readback.hub import login_faults, logins
 from readback.hub.access import Access
 from readback.hub.layout import DESK, Hub
 
@@ -82,7 +84,9 @@ class RosterOnly(Authenticator):
             await self.access.give_account(account)
         elif account not in self.access.guests:
             self._require_roster()
-            raise Problem(f"{account} is not on this course's roster. Ask your instructor.")
+            known = self.access.hub.people.get(account)
+            name = known.id if known else account
+            raise Problem(f"{name} is not on this course's roster. Ask your instructor.")
         if not (user := handler.find_user(account)):
             user = handler.user_from_username(account)
             if isawaitable(adding := self.add_user(user)):
@@ -93,8 +97,8 @@ class RosterOnly(Authenticator):
         if not self.access.knows_students:
             raise Problem("The course's roster cannot be read just now. Tell your instructor.")
 
-    def account_in(self, login: logins.Login, claims: dict[str, Any]) -> str:
-        name = logins.claimed(login, claims)
+    def account_in(self, claims: dict[str, Any]) -> str:
+        name = logins.claimed(self.access.login, claims)
         try:
             return logins.account_for(name, self.access.people)
         except Problem:
@@ -105,17 +109,33 @@ class RosterOnly(Authenticator):
 class Oidc(RosterOnly, GenericOAuthenticator):  # type: ignore[misc]
     async def authenticate(self, handler: Any, data: Any = None) -> dict[str, Any]:
         """The id token came straight from the provider over TLS, so it needs no signature."""
-        state = (await super().authenticate(handler, data))["auth_state"]
-        claims, login = state["oauth_user"], self.access.hub.login
-        if login.claim not in claims and state["id_token"]:
-            claims = jwt.decode(state["id_token"], options={"verify_signature": False})
-        return {"name": self.account_in(login, claims)}
+        try:
+            state = (await super().authenticate(handler, data))["auth_state"]
+        except (HTTPClientError, OSError) as error:
+            raise Problem(login_faults.of_provider(error)) from None
+        claims = state["oauth_user"]
+        if self.access.login.claim not in claims and state["id_token"]:
+            token = jwt.decode(state["id_token"], options={"verify_signature": False})
+            # If neither has the claim, the refusal lists what both have.
+            claims = token if self.access.login.claim in token else token | claims
+        return {"name": self.account_in(claims)}
+
+
+class Launch(LTI13CallbackHandler):  # type: ignore[misc]
+    def decode_and_validate_launch_request(self) -> Any:
+        try:
+            return super().decode_and_validate_launch_request()
+        except login_faults.BAD_LAUNCH as error:
+            words = login_faults.of_launch(error, self.get_argument("id_token", ""))
+            raise web.HTTPError(403, "%s", words, reason="Forbidden") from None
 
 
 class Lti(RosterOnly, LTI13Authenticator):  # type: ignore[misc]
+    callback_handler = Launch
+
     async def authenticate(self, handler: Any, data: Any = None) -> dict[str, Any]:
         """The roster gives a role, and the LMS must still agree with it."""
-        account = self.account_in(self.access.hub.login, data)
+        account = self.account_in(data)
         roles = set(data[f"{logins.LTI_CLAIM}roles"])
         self.access.launched.pop(account, None)
         if roles & logins.TEACHING:
@@ -139,6 +159,7 @@ def use_institution(c: Any, hub: Hub) -> type[RosterOnly]:
             {login.client_id},
             login.keys_url,
         )
+        c.LTI13LaunchValidator.setdefault("time_leeway", logins.CLOCK_SECONDS)
         own.uri_scheme = c.JupyterHub.subdomain_host.partition(":")[0]
     else:
         secret = hub.secret.read_text(encoding="utf-8").strip()

@@ -19,6 +19,11 @@ OPTIONAL = {PASSWORD: (), OIDC: ("claim",), LTI: ("claim", "context")}
 EDITABLE = r"(given_|family_|middle_|nick|preferred_user)?name|profile|picture|website|phone_number"
 SESSION_SECONDS = 24 * 3600
 """How long the institution's word for somebody holds."""
+STAFF_SECONDS = 4 * 3600
+"""How long an LMS's word for staff holds. It never says who has left, and only its link renews."""
+CLOCK_SECONDS = 60
+"""How far an LMS's clock may be from the Hub's."""
+DISCOVERY = "/.well-known/openid-configuration"
 LTI_CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 _MEMBER = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 TEACHING = {f"{_MEMBER}#Instructor", f"{_MEMBER}/Instructor#TeachingAssistant"}
@@ -81,16 +86,18 @@ def _discovered(login: Login) -> Login:
     import requests
 
     _require_tls(login.issuer)
-    address = f"{login.issuer.rstrip('/')}/.well-known/openid-configuration"
+    issuer = login.issuer.removesuffix(DISCOVERY).rstrip("/")  # Providers show either address.
+    address = issuer + DISCOVERY
     try:
         reply = requests.get(address, timeout=30, allow_redirects=False)
         reply.raise_for_status()
         found = reply.json()
-        if found["issuer"].rstrip("/") != login.issuer.rstrip("/"):
+        if found["issuer"].rstrip("/") != issuer:
             raise Problem(f"That provider calls itself {found['issuer']!r}. Give that as --issuer.")
         methods = found.get("token_endpoint_auth_methods_supported", ["client_secret_basic"])
         return replace(
             login,
+            issuer=found["issuer"],
             authorize_url=found["authorization_endpoint"],
             token_url=found["token_endpoint"],
             userinfo_url=found["userinfo_endpoint"],
@@ -115,7 +122,17 @@ def claimed(login: Login, claims: Mapping[str, Any]) -> str:
         if name.startswith("custom_"):
             claims, name = claims.get(f"{LTI_CLAIM}custom") or {}, name.removeprefix("custom_")
     if type(value := claims.get(name)) not in (str, int) or value == "":
-        raise Problem(f"Your login did not tell this Hub your {name}. Tell your instructor.")
+        sent = ", ".join(sorted(each for each in claims if claims[each] and "/" not in each))
+        kind = "claim" if name == login.claim else "custom parameter"
+        raise Problem(
+            f"Your login did not tell this Hub your {name}. Tell your instructor: it must send "
+            f"that {kind}, or the Hub needs another --claim. The {kind}s sent: {sent or 'none'}."
+        )
+    if login.kind == LTI and str(value).startswith("$"):
+        raise Problem(
+            f"The LMS sent {value} as it was typed, and not your {name}. Tell your instructor: "
+            "that variable is misspelt, or the tool's privacy settings hold it back."
+        )
     if (login.kind, name) == (OIDC, "email") and claims.get("email_verified") not in (True, "true"):
         raise Problem(
             f"Your institution has not verified that {value} is your address. Verify it there, or "

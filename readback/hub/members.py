@@ -32,21 +32,22 @@ def with_people(
         earlier = people.get(account_name(person.id))
         if earlier and (earlier.role == REMOVED or not has_roles):
             person = replace(person, role=earlier.role)
+        if earlier and earlier.role != STUDENT and not person.email:  # They may log in by it.
+            person = replace(person, email=earlier.email)
         _add(people, person)
     for name, role in roles.items():
         if problem := id_problem(name):
             raise Problem(f"The name {name!r} {problem}.")
-        known = people.get(account_name(name))
-        named = known and name.casefold() in (known.id.casefold(), account_name(known.id))
-        if role == REMOVED and not (known and named and known.role != STUDENT):
+        known = named(people, name) or _given_address(people, name, role)
+        if role == REMOVED and not (known and known.role != STUDENT):
             raise Problem(f"{name} is not on the staff. A student is dropped at the desk.")
-        _add(people, replace(known, role=role) if known and named else Person(name, role=role))
+        _add(people, replace(known or Person(name), role=role))
     if not any(each.role == INSTRUCTOR for each in people.values()):
         raise Problem("Nobody is an instructor. Add --instructor NAME, or a role column.")
     if all(is_unknown_to(hub.login, p) for p in people.values() if p.role == INSTRUCTOR):
         raise Problem(
-            "People are found by email address, and no instructor has one. Give a roster with "
-            "their address and role, or name a new one as --instructor kim@example.edu."
+            "People are found by email address, and no instructor has one. Give it, as in "
+            "--instructor kim@example.edu for kim, or give a roster with their id, email and role."
         )
     for account in (*people, hub.grader):
         # With no passwords, an account is made late, and a namesake's may have come first.
@@ -55,6 +56,37 @@ def with_people(
     if hub.grader in people:
         raise Problem(f"{hub.grader} is the formgrader's own account. Give that person another id.")
     return people
+
+
+def named(people: Mapping[str, Person], name: str) -> Person | None:
+    """By id or account. Staff also by address: a student's is one that assistants can edit."""
+    typed, known = name.casefold(), people.get(account_name(name))
+    if known and typed in (known.id.casefold(), account_name(known.id)):
+        return known
+    staff = (each for each in people.values() if each.role != STUDENT and each.email)
+    return next((each for each in staff if each.email.casefold() == typed), None)
+
+
+def _given_address(people: Mapping[str, Person], name: str, role: str) -> Person | None:
+    """`--ta sam@example.edu` gives that address to the assistant sam, if he has none."""
+    known = people.get(account_name(name))
+    if not known or known.email or known.role != role or role == STUDENT:
+        return None
+    return replace(known, email=name) if name.lower().startswith(f"{known.id.lower()}@") else None
+
+
+def with_password(hub: Hub, name: str) -> str:
+    """The account of somebody whose password this Hub keeps."""
+    if hub.login.kind != PASSWORD:
+        raise Problem("This Hub has no passwords: people log in through their institution.")
+    if not (person := named(hub.people, name)):
+        raise Problem(
+            f"This Hub has no account for {name!r}. If they were enrolled at the desk, "
+            "`readback hub setup` makes it, with a password."
+        )
+    if not accounts.is_ours(hub, account := account_name(person.id)):
+        raise Problem(f"This Hub did not make the account {account}. Use `passwd {account}`.")
+    return account
 
 
 def in_the_gradebook(hub: Hub) -> list[Person]:

@@ -15,7 +15,7 @@ from pathlib import Path
 from readback import shipped
 from readback.errors import Problem
 from readback.files import FileUpdate, replace_file
-from readback.gradebook.people import STUDENT, Person
+from readback.gradebook.people import ASSISTANT, INSTRUCTOR, STUDENT, Person
 from readback.hub import accounts
 from readback.hub.layout import EXCHANGE_FOLDERS, RECORD, Hub
 from readback.hub.logins import PASSWORD
@@ -24,6 +24,12 @@ from readback.hub.templates import TEMPLATES, render
 from readback.lms.spreadsheets import as_csv
 
 SOLUTIONS_GROUP = "readback-solutions"
+NEW_ROLE = {
+    INSTRUCTOR: "Make {} an instructor",
+    ASSISTANT: "Make {} a teaching assistant",
+    STUDENT: "Make {} a student, and no longer staff",
+    REMOVED: "Remove {} from the staff",
+}
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,22 @@ def changes(hub: Hub, before: Hub | None, secret: str = "") -> list[SetupStep]:
         found.append(SetupStep(f"Write {hub.secret}", partial(_keep_secret, hub, secret)))
     if before is None or before.stored() != hub.stored():
         found.append(SetupStep(f"Write {hub.private / RECORD}", hub.save))
+        found += map(SetupStep, _who_gets_in(hub, before or Hub(hub.root)))
     return [*found, *files, *_grader(hub), *_people(hub), *_class_list(hub, before)]
+
+
+def _who_gets_in(hub: Hub, before: Hub) -> Iterator[str]:
+    """What the new record changes about the login and the staff."""
+    if (hub.login.kind, hub.login.claim) != (before.login.kind, before.login.claim):
+        claim = f", by the claim {hub.login.claim}" if hub.login.claim else ""
+        yield f"Change the login to {hub.login.kind}{claim}"
+    for account, person in sorted(hub.people.items()):
+        was = before.people.get(account, Person(person.id))
+        who = f"{person.id} <{person.email}>" if person.email else person.id
+        if person.role != was.role:
+            yield NEW_ROLE[person.role].format(who)
+        elif person.role in (INSTRUCTOR, ASSISTANT) and person.email != was.email:
+            yield f"Give {person.id} the address {person.email}"
 
 
 def _keep_secret(hub: Hub, secret: str) -> None:

@@ -1,9 +1,10 @@
 """One Hub, whose people log in with passwords, then by an OpenID provider, then from an LMS."""
 
 import json
+import re
 import shutil
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from urllib.parse import urlencode
 
 import psutil
@@ -129,7 +130,7 @@ def with_passwords(room, browser):
         student.goto(f"{room.address}/hub/home")
         expect(student.get_by_label("Password")).to_be_visible()
         again = log_in(browser, room, number, password)
-        expect(again.get_by_text("is not on this course's roster")).to_be_visible()
+        expect(again.get_by_text(re.compile(rf"\b{number} is not on this course"))).to_be_visible()
 
         # A bookmark of the address that a Hub once had leads to the one that it has now.
         student.goto(f"http://127.0.0.1:{room.port}/hub/login")
@@ -170,21 +171,16 @@ def through_a_provider(room, browser):
         return page
 
     issuer, back = f"http://127.0.0.1:{(port := free_port())}", f"{room.address}/hub/oauth_callback"
-    command = [shutil.which("node"), PROVIDER / "provider.js", port, back, SECRET]
-    with beside(room, command, f"{issuer}/jwks"):
-        options = [
-            "--login",
-            "oidc",
-            "--issuer",
-            issuer,
-            "--client-id",
-            "hub",
-            "--secret-file",
-            "-",
-        ]
-        said = set_up(room, *options, input=SECRET)
-        assert back in said and SECRET not in said
-        with room.running():
+    command = [shutil.which("node"), PROVIDER / "provider.js", port, back]
+    with ExitStack() as hub:
+        with beside(room, [*command, "another secret"], f"{issuer}/jwks"):
+            options = ["--issuer", f"{issuer}/.well-known/openid-configuration"]
+            options += ["--login", "oidc", "--client-id", "hub", "--secret-file", "-"]
+            said = set_up(room, *options, input=SECRET)
+            assert back in said and "Change the login to oidc" in said and SECRET not in said
+            hub.enter_context(room.running())
+            expect(arrive("kim@example.edu").get_by_text("id or secret may be")).to_be_visible()
+        with beside(room, [*command, SECRET], f"{issuer}/jwks"):
             is_at_the_desk(desk := arrive("Kim@example.edu"), room)
             for who, words in (
                 ("bo@example.edu", "bo@example.edu, who is not on this course's roster"),
@@ -225,11 +221,11 @@ def a_students_page_is_not_staff(room, desk, student):
 
 
 def from_the_lms_over_tls(room, browser):
-    def launch(who, role, context="c1"):
-        hint = {"login": who, "email": "kim@example.edu", "context": context}
+    def launch(who, role, context="c1", client="hub"):
+        hint = {"login": who, "email": "kim@example.edu", "context": context, "ahead": 20}
         asked = {
             "iss": "https://lms.example.edu",
-            "client_id": "hub",
+            "client_id": client,
             "login_hint": json.dumps(hint | {"roles": [MEMBER + role]}),
             "target_link_uri": f"{room.address}/hub",
         }
@@ -260,6 +256,9 @@ def from_the_lms_over_tls(room, browser):
             ("", "Learner", "c1", "did not tell this Hub your login"),
         ):
             expect(launch(who, role, context).get_by_text(words)).to_be_visible()
+        expect(
+            launch(room.kim, "Instructor", client="7").get_by_text("--client-id")
+        ).to_be_visible()
         is_at_the_desk(desk := launch(room.kim, "Instructor"), room)
         student = launch(room.ada, "Instructor")  # The roster has her as a student.
         student.wait_for_url(f"{room.server(room.ada)}/lab**")

@@ -62,8 +62,7 @@ def test_a_hub_with_an_edited_config_keeps_every_hand_in_time_and_mark(tmp_path)
             hand_in(room, ada, f"echo 3 > {ONE}/notes.txt")
             assert held(room)["files"].items() > before["files"].items()
             set_up(room, "--student", sam)  # The edited config gives him his role by name.
-            # If the Hub looks before he is in the gradebook, it ends his session too.
-            wait_for(lambda: desk.reload().status == 403 or "/hub/login" in desk.url)
+            wait_for(lambda: desk.reload() and "/hub/login" in desk.url)
             again = log_in(page.context.browser, room, sam, to="/services/formgrader/")
             expect(again.get_by_role("heading")).to_contain_text("403")
 

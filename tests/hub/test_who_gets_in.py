@@ -1,6 +1,5 @@
 """Who a login is taken for, and which account they may have. This needs no root."""
 
-import time
 from pathlib import Path
 
 import pytest
@@ -8,7 +7,7 @@ import pytest
 from readback.errors import Problem
 from readback.gradebook.people import Person
 from readback.hub.layout import Hub
-from readback.hub.logins import SESSION_SECONDS, Login, account_for, claimed, with_login
+from readback.hub.logins import LTI_CLAIM, Login, account_for, claimed, with_login
 
 members = pytest.importorskip("readback.hub.members", reason="a Hub needs Unix accounts")
 KIM = Person("made-kim", email="kim@example.edu", role="instructor")
@@ -99,14 +98,40 @@ def test_those_with_no_address_are_named(hub):
     ]
 
 
-def test_staff_lapse_a_day_after_they_last_came_from_the_lms(hub, monkeypatch):
-    from readback.hub.access import Access
+def test_staff_are_given_an_address_and_keep_it_and_are_found_by_it(hub):
+    def changed(listed, roles):
+        hub.people = members.with_people(hub, listed, roles, use_existing=False)
+        return hub.people["made-sam"]
 
-    monkeypatch.setattr(Access, "_publish", lambda _: None)
-    hub.login = Login("lti")
-    access = Access(hub, ())
-    assert not access.role("made-kim")
-    access.launched["made-kim"] = time.time()
-    assert access.role("made-kim") == "instructor"
-    access.launched["made-kim"] -= SESSION_SECONDS
-    assert not access.role("made-kim")
+    sam = Person("made-sam", role="assistant")
+    changed([sam], {})
+    for other in ({"made-sam@example.edu": "instructor"}, {"made-kim@example.org": "instructor"}):
+        with pytest.raises(Problem, match="would share the account"):
+            changed([], other)
+    found = Person("made-sam", email="made-sam@example.edu", role="assistant")
+    assert changed([], {found.email: "assistant"}) == changed([sam], {}) == found
+    changed([], {found.email: "instructor", KIM.email: members.REMOVED})
+    roles = {account: each.role for account, each in hub.people.items()}
+    assert roles == {"made-kim": "removed", "made-ada": "student", "made-sam": "instructor"}
+
+
+def test_a_new_password_is_only_for_the_one_who_is_named(hub, monkeypatch):
+    monkeypatch.setattr(members.accounts, "is_ours", lambda _, account: account == "made-ada")
+    assert members.with_password(hub, "MADE-ADA") == "made-ada"
+    for other in ("made-ada@example.org", "made-new"):
+        with pytest.raises(Problem, match="`readback hub setup` makes it"):
+            members.with_password(hub, other)
+    with pytest.raises(Problem, match="passwd made-kim"):
+        members.with_password(hub, "made-kim")
+
+
+def test_a_missing_claim_is_refused_with_those_that_came():
+    with pytest.raises(Problem, match=r"another --claim. The claims sent: sub, upn\.$"):
+        claimed(Login("oidc", claim="email"), {"upn": "a", "sub": "1", "email": None})
+    login = Login("lti", claim="custom_login", context="c1")
+    for custom, words in (
+        ({"user": "ada"}, "custom parameters sent: user"),
+        ({"login": "$Canvas.user.loginId"}, "as it was typed"),
+    ):
+        with pytest.raises(Problem, match=words):
+            claimed(login, {f"{LTI_CLAIM}context": {"id": "c1"}, f"{LTI_CLAIM}custom": custom})

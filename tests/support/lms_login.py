@@ -1,6 +1,7 @@
 """A made-up LMS, as much of one as an LTI 1.3 launch needs. Run by the Hub's Python, for its PyJWT.
 
 It vouches for what the launch's `login_hint` says, as JSON: an email, a login, a context and roles.
+With `ahead`, its clock is that many seconds fast.
 """
 
 import json
@@ -17,7 +18,8 @@ CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 
 
 def launch(asked):
-    who, now = json.loads(asked["login_hint"]), int(time.time())
+    who = json.loads(asked["login_hint"])
+    now = int(time.time()) + who.get("ahead", 0)
     claims = {
         "version": "1.3.0",
         "message_type": "LtiResourceLinkRequest",
