@@ -13,6 +13,7 @@ from types import SimpleNamespace
 import pytest
 import yaml
 from click.testing import CliRunner
+from jupyterhub.services.service import Service
 from jupyterhub.utils import subdomain_hook_idna
 from tornado.web import HTTPError
 from traitlets.config import Config
@@ -22,6 +23,7 @@ from readback import slim
 from readback.cli import commands
 from readback.course import settings
 from readback.hub.kubernetes import RECORD, write
+from readback.hub.logins import STAFF_SECONDS
 from tests.support.courses import run
 from tests.support.notebooks import handout, master
 
@@ -183,8 +185,31 @@ def test_staff_who_no_longer_come_from_the_lms_lapse(first):
     handler = SimpleNamespace(find_user=lambda _: kim)
     authenticator.post_auth_hook(authenticator, handler, {"name": "kim", "auth_state": state})
     assert refreshed() is True
-    names["taught"]["kim", "no-staff"] -= 24 * 3600 + 1
+    names["taught"]["kim", "no-staff"] -= STAFF_SECONDS + 1
     assert refreshed() == {"groups": ["cs-101-students"]}
+
+
+@pytest.mark.parametrize(
+    ("groups", "page"),
+    [
+        (["cs-101-staff", "it-staff"], "https://cs-101.test/services/staff-cs-101/readback/"),
+        (["cs-101-staff", "no-students"], "/hub/home"),
+        (["cs-101-staff", "no-staff"], "/hub/home"),
+        (["no-students", "it-staff"], ""),
+        (None, ""),
+    ],
+)
+def test_staff_land_at_their_desk(first, groups, page):
+    hub = yaml.safe_load((first[0] / "values.yaml").read_text())["hub"]
+    exec(hub["extraConfig"]["landing"], {"c": (config := Config())})
+    services = {
+        name: Service(name=name, base_url="/", host=f"https://{name.partition('-')[2]}.test")
+        for name in hub["services"]
+    }
+    user = groups and SimpleNamespace(groups=[SimpleNamespace(name=each) for each in groups])
+    at = SimpleNamespace(base_url="/hub/")
+    handler = SimpleNamespace(current_user=user, services=services, hub=at)
+    assert config.JupyterHub.default_url(handler) == page
 
 
 def test_a_second_run_changes_nothing(folder):
