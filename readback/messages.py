@@ -40,10 +40,7 @@ def enrolled(done: Enrolment, source: str = "this file") -> list[str]:
 
 def released(done: Released) -> list[str]:
     if done.is_quiz:
-        return [
-            f"{done.assignment} is a quiz, so its handout has no questions. On a Hub, it is sat at "
-            "the times of `readback quiz schedule`. For an LMS, use `readback quiz export`."
-        ]
+        return [advice(f"{done.assignment} is a quiz, so its handout has no questions.", "quiz")]
     how = "is released" if done.through_exchange else "is ready; this course has no exchange"
     return [
         f"{done.assignment} {how}. For an LMS, upload what is in {done.folder}",

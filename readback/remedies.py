@@ -17,6 +17,7 @@ COMMAND = {
     "no-download": "Leave out --from.",
     "worksheet": "Give Moodle's grading worksheet with --worksheet.",
     "deadline": "Give --due as in {example}.",
+    "quiz": "On a Hub, use `readback quiz schedule`. For an LMS, use `readback quiz export`.",
     "enrol": "Add them with `readback roster`.",
     "drop": "To leave one out, run `readback roster --drop ID`.",
     "take-back": "`readback roster --restore ID` takes one back.",

@@ -14,6 +14,7 @@ DESK = {
     "no-download": "Choose no download.",
     "worksheet": "Choose the grading worksheet under “Moodle's worksheet”.",
     "deadline": "Write it as in {example}.",
+    "quiz": "Set its times, or export it, on the Quizzes page.",
     "enrol": "Add them to the roster, on the Students page.",
     "drop": "A student's own page can drop them.",
     "take-back": "A student's own page takes them back.",

@@ -55,7 +55,9 @@ def release(
     moment, zone = deadline_in(course, due), course.settings.timezone
     masters = masters_of(course, assignment)
     if (is_quiz := any(each.generators for each in masters)) and due is not None:
-        raise Problem(f"{assignment} is a quiz, so it has a schedule in place of a deadline.")
+        raise Problem(
+            advice(f"{assignment} is a quiz, so it has a schedule and no deadline.", "quiz")
+        )
     refuse_misplaced(course, assignment)
     for master in masters:  # Before the gradebook hears of it.
         convert(course, master.path, master.handout, [RefuseLeaks])

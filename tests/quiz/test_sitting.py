@@ -348,6 +348,8 @@ def test_what_is_for_chapters_does_not_pretend_to_serve_a_quiz(served, opened):
     api.release(opened, 1)
     assert not [name for name in handouts(opened).files if QUIZ in name]
     assert "has no questions" in messages.released(api.release(opened, QUIZ))[0]
+    with pytest.raises(api.Problem, match="a schedule and no deadline"):
+        api.release(opened, QUIZ, due=FAR)
     assert "sat once" in readback(opened.root, "results", QUIZ, "--show=marks", ok=False).stderr
 
 
