@@ -7,11 +7,14 @@ from lab._model.messages import Message, say, text_of, user
 from lab._model.rendering import as_json, count_tokens, render_request
 from lab._model.scripted import ScriptedModel, Step
 from lab.chapters.ch09_server_history.standins import ThreadService
+from lab.quiz import Redraw
 
 
 def filler(tokens: int, make: Callable[[str], Any] = user, start: str = "") -> str:
     """A text with which `make` gives a message, or a tool, of just so many tokens in a request."""
-    return start + "." * (4 * tokens - len(as_json(make(start)) + "\n"))
+    if (room := 4 * tokens - len(as_json(make(start)) + "\n")) < 0:
+        raise Redraw("a text is longer than its stated size")
+    return start + "." * room
 
 
 def system_of(tokens: int, start: str = "") -> str:

@@ -10,6 +10,7 @@ from lab.quiz.variants import Variant, variant_from
 
 FIELD = re.compile(r"\{[A-Za-z_][^{}\"']*\}")
 STEP = re.compile(r"(?<=\d) [-+−*×/÷] (?=\d)")
+NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 SEEDS = 1000
 DIFFERENT = 100
 MARGIN = 0.12
@@ -46,6 +47,12 @@ def _slips(variants: Sequence[Variant]) -> Iterator[str]:
         yield "has a belief with a space in its id. Write `Belief(id, sentence)`."
 
 
+def _is_worked_out(variant: Variant) -> bool:
+    """A key and its working are often reckoned apart, so each is a check on the other."""
+    stated = {float(each.replace(",", "")) for each in NUMBER.findall(variant.working)}
+    return bool(variant.options) or abs(variant.key) in stated
+
+
 def _unequal_work(variants: Sequence[Variant]) -> Iterator[str]:
     """Words and digits are left out, as they vary where the work does not."""
     for what, counts in (
@@ -67,6 +74,8 @@ def _faults(variants: Sequence[Variant], again: Sequence[Variant]) -> Iterator[s
         yield "gives a question that changes when it is stored. Use only strings and numbers."
     yield from _slips(again)
     yield from _unequal_work(variants)
+    if odd := next((each for each in variants if not _is_worked_out(each)), None):
+        yield f"has the key {odd.in_words(odd.key)}, which its working never gives: {odd.working}"
     keys: dict[object, set[str]] = {}
     for each in variants:
         seen = (each.prompt, each.exhibit, frozenset(each.options))

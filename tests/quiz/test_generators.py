@@ -34,7 +34,8 @@ def made(write):
 
 
 def numeric(right, prompt="How many?", wrong=-1, exhibit=None):
-    return number(prompt, exhibit, unit="cats", right=right, wrong=[(wrong, WRONG)], working="So.")
+    others = {"wrong": [(wrong, WRONG)], "working": f"It is {right}."}
+    return number(prompt, exhibit, unit="cats", right=right, **others)
 
 
 def picking(right, *wrong, prompt="Which?"):
@@ -142,6 +143,12 @@ def summed(dice):
     return number(f"{parts}?", unit="cats", right=sum(parts), wrong=wrong, working=added(parts))
 
 
+def miscounted(dice):
+    a, b = dice.randint(100, 999), dice.randint(100, 999)
+    right = a + b + (a > 990)
+    return number(f"{a}, {b}?", unit="cats", right=right, wrong=[(0, WRONG)], working=added([a, b]))
+
+
 def named_last(dice):
     names = dice.sample("ABCDEFGH", 4)
     return picking(*names, prompt=" or ".join(names[::-1]))
@@ -158,6 +165,7 @@ def named_last(dice):
         (tabled(lambda rows: rows[-1][1] + rows[-2][1]), "adding the last 2 of column 2"),
         (tabled(len), "from 10 to 41 rows or lines"),
         (summed, "from 1 to 4 steps of arithmetic"),
+        (miscounted, "which its working never gives"),
         (named_last, "option 4 in the order that the question names them"),
         (lambda dice: numeric(n := dice.randint(1, 20), f"{n}?"), "gives 20 different questions"),
         (lambda dice: numeric(7, f"{dice.random()}?"), "the answer '7 cats' is right 100%"),
@@ -214,7 +222,7 @@ def test_what_is_shown_is_the_same_whatever_the_key():
 
 
 def test_a_review_says_what_an_answer_means():
-    variant = numeric(0.3, wrong=1200)
+    variant = number("?", unit="cats", right=0.3, wrong=[(1200, WRONG)], working="So.")
     assert variant.review(0.1 + 0.2) == quiz.Review(True, None, "0.3 cats", "0.3 cats", "So.")
     assert variant.review(1200) == quiz.Review(False, WRONG, "1,200 cats", "0.3 cats", "So.")
     assert variant.review(0.31).belief is None and not variant.review(0.31).right

@@ -90,5 +90,6 @@ def owner_check(dice: Random) -> Variant:
         right=len(allowed),
         wrong=[(9, ID_IS_PROOF), (claimed, CLIENT_NAME)],
         working="The handler ignores the `user` key, which anybody can type. The person who is "
-        f"logged in must own the chat. That is so in web requests {listed(allowed)}.",
+        f"logged in must own the chat. That is so in {len(allowed)} of them: "
+        f"{'web request' if len(allowed) == 1 else 'web requests'} {listed(allowed)}.",
     )

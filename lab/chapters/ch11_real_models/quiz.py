@@ -1,7 +1,5 @@
 """Chapter 11's quiz questions."""
 
-from functools import cache
-from math import exp
 from random import Random
 
 from lab import count_tokens
@@ -98,20 +96,9 @@ def silently_cut(dice: Random) -> Variant:
     )
 
 
-@cache
-def _scores(request: str) -> list[float]:
-    """A made-up model's score for each word that it knows. They come from the request alone."""
-    dice = Random(request)
-    return [dice.random() for _ in FOODS]
-
-
 def _sample(request: str, temperature: float, chance: Random) -> str:
-    """A stand-in's reply, with so many words that two samples are as good as never the same."""
-    scores = _scores(request)
-    if not temperature:
-        return " ".join([FOODS[scores.index(max(scores))]] * 12)
-    weights = [exp(score / temperature) for score in scores]
-    return " ".join(chance.choices(FOODS, weights, k=12))
+    """A stand-in's reply, with so many words that two of them are as good as never the same."""
+    return " ".join((chance if temperature else Random(request)).choices(FOODS, k=12))
 
 
 @generator("different-replies", CHAPTER, "Say how far sampling can vary the replies")

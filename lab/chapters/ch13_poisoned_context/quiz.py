@@ -102,7 +102,8 @@ def guard_asks(dice: Random) -> Variant:
             (len(always + acting), WHOLE_CHAT_UNSAFE),
         ],
         working=f"The source is `user` until call {page + 1} returns a page. That page stays in "
-        f"the list, so the source stays `outside`. The guard asks at calls {listed(asked)}.",
+        f"the list, so the source stays `outside`. The guard asks at calls {listed(asked)}, "
+        f"which is {len(asked)} times.",
     )
 
 
