@@ -210,4 +210,8 @@ def scheduled(times: Schedule, zone: str) -> str:
 
 def taken_out(*, back: bool) -> str:
     done = "counts again" if back else "now counts for nobody"
-    return f"The question {done}, and all are marked again. If you had returned it, do so again."
+    skipped = " Whoever skipped it or never had it waits for your mark at the desk." * back
+    return (
+        f"The question {done}, and all are marked again.{skipped} "
+        "If you had returned the quiz, do so again."
+    )

@@ -37,9 +37,9 @@ def home(visit: Visit) -> str:
 
 def chapter(visit: Visit) -> str:
     course, name = visit.course, visit.chapter
-    questions = api.questions(course, name)
+    stage, every = api.overview(course, name)[0], api.questions(course, name, tests=True)
+    questions = [each for each in every if each.by_hand or stage.to_mark.get(each.id)]
     markers = {q.id: sorted({*visit.desk.claimed((name, q.id)).values()}) for q in questions}
-    stage = api.overview(course, name)[0]
     is_quiz, arranged = name in quizzes_in(course), visit.arranged()
     return visit.render(
         "chapter",

@@ -28,6 +28,7 @@ from readback.reading.pictures import from_file, pasted_in
 TEMPLATES = environment(shipped.PACKAGE / "templates")
 MAX_HIGHLIGHTED = 10_000
 DARK = "@media screen and (prefers-color-scheme: dark)"
+NOT_ASKED = Markup("<p>This question was not on your paper, so your instructor marks it.</p>")
 _LEXER, _FORMATTER = QuickPythonLexer(), HtmlFormatter(style="friendly")
 
 
@@ -84,7 +85,7 @@ def _questions(master: Master, outcome: Outcome) -> Iterator[Part]:
     paper = paper_from(outcome.paper)
     for name, worth in master.points.items():
         if name in paper or worth:
-            cards = [worked_through(paper[name], worth)] if name in paper else []
+            cards = [worked_through(paper[name], worth)] if name in paper else [NOT_ASKED]
             yield Part(name, question_title(name), cards=cards)
 
 

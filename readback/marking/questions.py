@@ -53,6 +53,8 @@ class Question:
     @property
     def prompt(self) -> str:
         """The handout's text at this cell, or the nearest above it."""
+        if self.name in self.master.generators:
+            return "Each paper has its own variant. Whoever never had one needs your mark."
         cells = self.master.handout.cells
         at = [*map(grade_id, cells)].index(self.name) + self.is_task
         return next((str(c.source) for c in reversed(cells[:at]) if c.cell_type == "markdown"), "")

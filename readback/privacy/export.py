@@ -23,6 +23,7 @@ from readback.gradebook.tables import ASSIGNMENT, CELL, NOTEBOOK, now
 from readback.privacy.holdings import Holdings, search, summary
 from readback.privacy.subject import Subject
 from readback.privacy.traces import EXPORT, as_json
+from readback.term.quiz_times import refuse_open_papers
 
 FORMAT = Format("student's export")
 
@@ -45,6 +46,7 @@ def export_student(course: Course, student: str, to: Path | str) -> StudentExpor
     if path.exists():
         raise Problem(f"{path} exists already. Give another name.")
     subject = Subject(course, student)
+    refuse_open_papers(course, subject.id)
     held = summary(subject, found := [*search(subject)])
     if not held.places:
         raise Problem(f"This course holds nothing on {student!r}. Give the id that exports show.")

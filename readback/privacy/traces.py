@@ -117,7 +117,7 @@ def _by_content(subject: Subject, path: str, read: Read, depth: int) -> Trace:
     if b"<title>Class report: " in content[:1000] and subject.mention.search(content):
         return Trace("a report, which can be made again")
     if f"<title>Quiz paper: {subject.id}</title>".encode() in content[:1000]:
-        return Trace("their quiz paper", parts=_one(read))
+        return Trace("their quiz paper")  # It is not exported: they may not have sat it yet.
     page, released = _PAGE.search(content), RELEASED.fullmatch(path)
     is_page = bool(page and (released or depth or suffix == ".html"))
     if released and released[1] in subject.released:

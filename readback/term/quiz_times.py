@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from readback.course.folder import Course
 from readback.errors import Problem
 from readback.gradebook.arrangements import Arrangements
 from readback.gradebook.chapters import ClassStatus
+from readback.gradebook.database import reading
 from readback.gradebook.tables import now
-from readback.grading.sitting import Sitting, sittings_of
+from readback.grading.sitting import Sitting, sitting_of, sittings_of
 from readback.naming import some_of
 
 
@@ -41,8 +43,23 @@ def time_left(arranged: Arrangements, quiz: str, student: str, sitting: Sitting)
     return max((schedule.end_of(sitting.started) - now()).total_seconds(), 0)
 
 
+def refuse_open_papers(course: Course, student: str) -> None:
+    """Before a student gets their own records, in which a sitting has its keys."""
+    with reading(course) as db:
+        arranged = Arrangements(db, course, [student])
+    for quiz in arranged.deadlines:
+        schedule = schedule_in(arranged, quiz)
+        if not (schedule and (sitting := sitting_of(course, quiz, student))):
+            continue
+        if now() < schedule.closes or time_left(arranged, quiz, student, sitting):
+            raise Problem(
+                f"{quiz} is still open, and the paper of {student} has its keys. "
+                "Wait until it closes, or move its closing time to now."
+            )
+
+
 def refuse_open_quiz(everyone: ClassStatus) -> None:
-    """Also while a paper that was marked has been given more time, which a return would end."""
+    """Also while anybody is sitting it, as on an extension, since a return would end that."""
     everyone.refuse_open_quiz()
     arranged, quiz = everyone.record.arranged, everyone.record.assignment
     sittings = sittings_of(everyone.record.course, quiz) if arranged.get("quiz", quiz) else {}
@@ -50,7 +67,7 @@ def refuse_open_quiz(everyone: ClassStatus) -> None:
         student
         for student, status in everyone.students.items()
         if student in sittings
-        and not (status.left_out or status.deliveries or arranged.extension(quiz, student))
+        and not (status.left_out or status.deliveries)
         and time_left(arranged, quiz, student, sittings[student])
     ]
     if at_work:

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from io import BytesIO
 
 import pytest
+from playwright.sync_api import expect
 
 from lab.quiz import BEFORE_AND_AFTER
 from readback import api, messages
@@ -23,7 +24,9 @@ from readback.service import sitting as routes
 from readback.site.contents import handouts
 from readback.term import quiz_times
 from tests.service.calls import Served
+from tests.support.browser import TOKEN, chromium, needs_browser
 from tests.support.courses import configure, nbgrader, needs_exchange, readback, submit
+from tests.support.desk import open_desk
 
 pytestmark = needs_exchange
 QUIZ, CLASS = "midterm", ["ada", "bo", "cy", "di", "eve", "flo"]
@@ -225,7 +228,11 @@ def test_a_return_loses_no_answer_of_a_sitting_that_was_reopened(served, opened,
     with pytest.raises(api.Problem, match="still open for ada, and"):
         api.return_feedback(opened, QUIZ)
     api.extend(opened, "ada", QUIZ, "2 days")
-    api.return_feedback(opened, QUIZ)
+    with pytest.raises(api.Problem, match="still open for ada, and"):
+        api.return_feedback(opened, QUIZ)
+    later(minutes=61)
+    api.return_feedback(opened, QUIZ)  # Before the service has handed her second paper in.
+    api.give_extra_time(opened, "ada", 300)
     for _ in range(2):  # Her first paper's keys are out, so the sitting must stay over.
         with pytest.raises(api.Problem, match="is over"):
             answer(served, "ada", "q3")
@@ -291,6 +298,25 @@ def test_an_open_paper_hears_what_is_taken_out_and_skipping_it_costs_nothing(ser
     assert api.overview(opened, QUIZ)[0].to_mark == {"q2": 1}
 
 
+@pytest.mark.slow
+@needs_browser
+def test_a_question_that_somebody_never_had_is_marked_at_the_desk(served, opened):
+    api.take_out(opened, QUIZ, 2)
+    sit(served, "ada", [True])
+    served.grade()
+    api.take_out(opened, QUIZ, 2, back=True)
+    with open_desk(opened.root) as address, chromium() as page:
+        page.goto(f"{address}/readback/?token={TOKEN}")
+        page.get_by_label("Your name").fill("Kim")
+        page.goto(f"{address}/readback/chapter?chapter={QUIZ}")
+        page.get_by_role("link", name="Mark “q2”").click()
+        expect(page.frame_locator("iframe").locator("main")).to_contain_text("not on your paper")
+        page.get_by_role("button", name="All").click()
+        page.get_by_role("button", name="Save and go on").click()
+        expect(page.locator("#card")).to_contain_text("Every answer here is marked")
+    assert scores(opened) == {"ada": 2}
+
+
 def test_taking_out_a_question_with_a_hand_mark_leaves_everyone_a_mark(served, opened):
     sit(served, "ada", [True, False])
     served.grade()
@@ -351,6 +377,18 @@ def test_what_is_for_chapters_does_not_pretend_to_serve_a_quiz(served, opened):
     with pytest.raises(api.Problem, match="a schedule and no deadline"):
         api.release(opened, QUIZ, due=FAR)
     assert "sat once" in readback(opened.root, "results", QUIZ, "--show=marks", ok=False).stderr
+
+
+def test_a_students_export_has_no_key_of_an_open_quiz(served, opened, tmp_path):
+    (opened.root / "bo.html").write_text(api.preview_paper(opened, QUIZ, "bo"), "utf-8")
+    with zipfile.ZipFile(api.export_student(opened, "bo", tmp_path / "bo.zip").path) as archive:
+        assert not [name for name in archive.namelist() if name.endswith(".html")]
+    sit(served, "ada", [True])
+    with pytest.raises(api.Problem, match="midterm is still open, and the paper of ada"):
+        api.export_student(opened, "ada", tmp_path / "ada.zip")
+    api.schedule_quiz(opened, QUIZ, opens="2020-01-01", closes="2020-01-02")
+    with zipfile.ZipFile(api.export_student(opened, "ada", tmp_path / "ada.zip").path) as archive:
+        assert [name for name in archive.namelist() if name.endswith("midterm/ada.jsonl")]
 
 
 def test_erasing_a_student_takes_their_sitting_and_its_preview(served, opened):
