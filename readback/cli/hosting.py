@@ -129,8 +129,7 @@ def setup(
     wanted.login = with_login(wanted.login, login, **provider)
     listed = read_roster(roster, id_column, encoding) if roster else Roster([], [])
     named = {people.STUDENT: student, people.ASSISTANT: ta, people.INSTRUCTOR: instructor}
-    named[members.REMOVED] = remove
-    roles = {each: role for role, some in named.items() for each in some}
+    roles = members.roles_given({**named, members.REMOVED: remove})
     try:
         enrolled = members.in_the_gradebook(wanted)
     except Problem as problem:

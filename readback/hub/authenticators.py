@@ -92,6 +92,8 @@ class RosterOnly(Authenticator):
             if isawaitable(adding := self.add_user(user)):
                 await adding
         self.access.set_groups(user)
+        if (earlier := handler.get_current_user_cookie()) and earlier.name != account:
+            handler.clear_login_cookie()  # Or this browser would keep their desk or server.
 
     def _require_roster(self) -> None:
         if not self.access.knows_students:

@@ -6,7 +6,7 @@ import jwt
 from ltiauthenticator.lti13.error import ValidationError
 from tornado.httpclient import HTTPClientError
 
-SETUP = "Tell your instructor, who should check `readback hub setup {}`, and restart the Hub."
+SETUP = "Tell your instructor, who should check “readback hub setup {}”, and restart the Hub."
 BAD_LAUNCH = (ValidationError, JSONDecodeError, ConnectionError)
 """The last two come from fetching the LMS's keys."""
 CLAIMS = {

@@ -117,7 +117,7 @@ def claimed(login: Login, claims: Mapping[str, Any]) -> str:
         if not login.context or context != login.context:
             raise Problem(
                 f"This Hub is not set up for the LMS's course {context}. If it should be, its "
-                "administrator gives that id to `readback hub setup --context`."
+                "administrator gives that id to “readback hub setup --context”."
             )
         if name.startswith("custom_"):
             claims, name = claims.get(f"{LTI_CLAIM}custom") or {}, name.removeprefix("custom_")

@@ -18,6 +18,16 @@ MAX_SOCKET_PATH = 107
 KERNEL_SOCKET = len("/.run/kernel-01234567-0123-0123-0123-0123456789ab-ipc-1")
 
 
+def roles_given(names: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """A role for each name, from the names that were given each role."""
+    roles: dict[str, str] = {}
+    for role, some in names.items():
+        for name in some:
+            if roles.setdefault(name, role) != role:
+                raise Problem(f"{name} is given two roles. Choose one.")
+    return roles
+
+
 def with_people(
     hub: Hub, listed: Sequence[Person], roles: Mapping[str, str], *, use_existing: bool
 ) -> dict[str, Person]:
@@ -39,6 +49,10 @@ def with_people(
         if problem := id_problem(name):
             raise Problem(f"The name {name!r} {problem}.")
         known = named(people, name) or _given_address(people, name, role)
+        if not known and (owner := _student_at(people, name)):
+            raise Problem(
+                f"{name} is the address of the student {owner.id}. If you mean them, give their id."
+            )
         if role == REMOVED and not (known and known.role != STUDENT):
             raise Problem(f"{name} is not on the staff. A student is dropped at the desk.")
         _add(people, replace(known or Person(name), role=role))
@@ -67,6 +81,11 @@ def named(people: Mapping[str, Person], name: str) -> Person | None:
     return next((each for each in staff if each.email.casefold() == typed), None)
 
 
+def _student_at(people: Mapping[str, Person], address: str) -> Person | None:
+    students = (each for each in people.values() if each.role == STUDENT)
+    return next((each for each in students if each.email.casefold() == address.casefold()), None)
+
+
 def _given_address(people: Mapping[str, Person], name: str, role: str) -> Person | None:
     """`--ta sam@example.edu` gives that address to the assistant sam, if he has none."""
     known = people.get(account_name(name))
@@ -81,8 +100,8 @@ def with_password(hub: Hub, name: str) -> str:
         raise Problem("This Hub has no passwords: people log in through their institution.")
     if not (person := named(hub.people, name)):
         raise Problem(
-            f"This Hub has no account for {name!r}. If they were enrolled at the desk, "
-            "`readback hub setup` makes it, with a password."
+            f"Nobody on this Hub has the id {name!r}. If that id was enrolled at the desk, "
+            "`readback hub setup` makes its account, with a password."
         )
     if not accounts.is_ours(hub, account := account_name(person.id)):
         raise Problem(f"This Hub did not make the account {account}. Use `passwd {account}`.")

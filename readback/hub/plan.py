@@ -62,6 +62,9 @@ def _who_gets_in(hub: Hub, before: Hub) -> Iterator[str]:
     if (hub.login.kind, hub.login.claim) != (before.login.kind, before.login.claim):
         claim = f", by the claim {hub.login.claim}" if hub.login.claim else ""
         yield f"Change the login to {hub.login.kind}{claim}"
+    for name in ("issuer", "client_id", "context", "authorize_url", "keys_url"):
+        if (value := getattr(hub.login, name)) and value != getattr(before.login, name):
+            yield f"Set the login's {name.replace('_', ' ')} to {value}"
     for account, person in sorted(hub.people.items()):
         was = before.people.get(account, Person(person.id))
         who = f"{person.id} <{person.email}>" if person.email else person.id

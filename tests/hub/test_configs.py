@@ -40,13 +40,14 @@ def test_the_plan_names_each_change_of_staff_and_of_login(tmp_path):
     assistants = [Person(each, role="assistant") for each in (sam, tim)]
     before = hub(Login(), Person(kim, role="instructor"), Person(bo), *assistants)
     after = hub(
-        Login("oidc", claim="email"),
+        Login("oidc", client_id="hub", claim="email"),
         Person(kim, email="kim@example.edu", role="instructor"),
         Person(bo, email="bo@example.edu", role="assistant"),
         *(Person(sam), Person(tim, role="removed"), Person("made-new")),
     )
     assert list(plan._who_gets_in(after, before)) == [
         "Change the login to oidc, by the claim email",
+        "Set the login's client id to hub",
         "Make made-bo <bo@example.edu> a teaching assistant",
         "Give made-kim the address kim@example.edu",
         "Make made-sam a student, and no longer staff",

@@ -221,7 +221,7 @@ def a_students_page_is_not_staff(room, desk, student):
 
 
 def from_the_lms_over_tls(room, browser):
-    def launch(who, role, context="c1", client="hub"):
+    def launch(who, role, context="c1", client="hub", page=None):
         hint = {"login": who, "email": "kim@example.edu", "context": context, "ahead": 20}
         asked = {
             "iss": "https://lms.example.edu",
@@ -229,7 +229,8 @@ def from_the_lms_over_tls(room, browser):
             "login_hint": json.dumps(hint | {"roles": [MEMBER + role]}),
             "target_link_uri": f"{room.address}/hub",
         }
-        (page := new_page(browser)).goto(f"{room.address}/hub/lti13/oauth_login?{urlencode(asked)}")
+        page = page or new_page(browser)
+        page.goto(f"{room.address}/hub/lti13/oauth_login?{urlencode(asked)}")
         return page
 
     room.address, private = f"https://hub.example.test:{room.port}", room.root / "private"
@@ -259,11 +260,15 @@ def from_the_lms_over_tls(room, browser):
         expect(
             launch(room.kim, "Instructor", client="7").get_by_text("--client-id")
         ).to_be_visible()
+        is_at_the_desk(shared := launch(room.kim, "Instructor"), room)
+        shared.get_by_role("link", name="Log out").click()
+        shared.wait_for_url(f"{room.address}/**")
+        assert shared.goto(f"{room.desk}/readback/students").status == 403
+        is_at_the_desk(launch(room.kim, "Instructor", page=shared), room)
         is_at_the_desk(desk := launch(room.kim, "Instructor"), room)
-        student = launch(room.ada, "Instructor")  # The roster has her as a student.
+        student = launch(room.ada, "Instructor", page=shared)  # The roster has her as a student.
         student.wait_for_url(f"{room.server(room.ada)}/lab**")
-        student.goto(f"{room.desk}/readback/")
-        expect(student.get_by_role("heading")).to_contain_text("403")
+        wait_for(lambda: student.goto(f"{room.desk}/readback/").status == 403)
         logins = [each for each in desk.context.cookies() if each["name"].startswith("__Host-")]
         assert {each["domain"] for each in logins if each["secure"]} == {
             "hub.example.test",

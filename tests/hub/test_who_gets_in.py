@@ -115,11 +115,20 @@ def test_staff_are_given_an_address_and_keep_it_and_are_found_by_it(hub):
     assert roles == {"made-kim": "removed", "made-ada": "student", "made-sam": "instructor"}
 
 
+def test_a_students_address_or_a_second_role_makes_no_second_person(hub):
+    hub.people["made-gil"] = Person("made-gil", email="g.x@example.edu")
+    for role in ("assistant", "student", members.REMOVED):
+        with pytest.raises(Problem, match="the address of the student made-gil"):
+            members.with_people(hub, [], {"G.X@example.edu": role}, use_existing=False)
+    with pytest.raises(Problem, match="made-gil is given two roles"):
+        members.roles_given({"student": ["made-gil"], "assistant": ["made-sam", "made-gil"]})
+
+
 def test_a_new_password_is_only_for_the_one_who_is_named(hub, monkeypatch):
     monkeypatch.setattr(members.accounts, "is_ours", lambda _, account: account == "made-ada")
     assert members.with_password(hub, "MADE-ADA") == "made-ada"
     for other in ("made-ada@example.org", "made-new"):
-        with pytest.raises(Problem, match="`readback hub setup` makes it"):
+        with pytest.raises(Problem, match="`readback hub setup` makes its account"):
             members.with_password(hub, other)
     with pytest.raises(Problem, match="passwd made-kim"):
         members.with_password(hub, "made-kim")
