@@ -23,7 +23,7 @@ from lab.quiz.words import added
 OURS = {each.id: each for chapter in chapters.ids() for each in quiz.of_chapter(chapter)}
 WRONG = Belief("wrong", "It is so.")
 HOSTILE = '<script>alert("x")</script> & {{ 1 }}'
-# A model, which also worked on the generators, solved each of these from its shown text alone.
+# A model that had seen no generator solved each of these from its text and the handouts.
 SAMPLES = Path(__file__).with_name("model-labelled-samples.jsonl").read_text(encoding="utf-8")
 SAMPLE_OF = {each["generator"]: each for each in map(json.loads, SAMPLES.splitlines())}
 every_generator = pytest.mark.parametrize("generator", OURS.values(), ids=OURS)

@@ -84,7 +84,8 @@ def owner_check(dice: Random) -> Variant:
     owners = listed(f"{name} owns {chat}" for name, chat in zip(people, ids, strict=True))
     return number(
         f"A server stores three chats: {owners}. It gets these web requests, each with some text."
-        "\n\nThe handler is safe. How many of them lead to a call to the model?",
+        " Its handler has chapter 9's owner check, and no other check.\n\n"
+        "How many of them lead to a call to the model?",
         table(["Web request", "Logged in as", '"chat_id" in it', '"user" in it'], rows),
         unit="web requests",
         right=len(allowed),

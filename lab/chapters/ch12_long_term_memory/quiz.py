@@ -104,7 +104,8 @@ def keyword_score(dice: Random) -> Variant:
         for name, (text, _) in sorted(zip(names, notes, strict=True))
     )
     return choice(
-        f"An app uses the keyword search of chapter 12. The user asks “{question}”\n\n"
+        "An app uses the keyword search of chapter 12, for which “when” and “did” are among the "
+        f"very common words. The user asks “{question}”\n\n"
         "Which note gets the highest score?",
         table(
             ["Note", "Year", "Text"],
