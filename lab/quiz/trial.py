@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from lab.quiz.generators import Generator, GeneratorFault
-from lab.quiz.tricks import best_rule, commonest_answer
+from lab.quiz.tricks import best_rule, commonest_answer, numbers_in
 from lab.quiz.variants import Variant, variant_from
 
 FIELD = re.compile(r"\{[A-Za-z_][^{}\"']*\}")
 STEP = re.compile(r"(?<=\d) [-+−*×/÷] (?=\d)")
-NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 SEEDS = 1000
 DIFFERENT = 100
 MARGIN = 0.12
@@ -49,8 +48,7 @@ def _slips(variants: Sequence[Variant]) -> Iterator[str]:
 
 def _is_worked_out(variant: Variant) -> bool:
     """A key and its working are often reckoned apart, so each is a check on the other."""
-    stated = {float(each.replace(",", "")) for each in NUMBER.findall(variant.working)}
-    return bool(variant.options) or abs(variant.key) in stated
+    return bool(variant.options) or abs(variant.key) in numbers_in(variant.working)
 
 
 def _unequal_work(variants: Sequence[Variant]) -> Iterator[str]:

@@ -45,8 +45,8 @@ def _for_a_choice(variant: Variant) -> Iterator[tuple[str, float]]:
 def _for_a_number(variant: Variant) -> Iterator[tuple[str, float]]:
     """Each rule that gives this key."""
     key = variant.key
-    for at, text in enumerate(NUMBER.findall(variant.prompt), 1):
-        yield _plus(f"number {at} of the prompt", key - _value(text)), 1
+    for at, value in enumerate(numbers_in(variant.prompt), 1):
+        yield _plus(f"number {at} of the prompt", key - value), 1
     if not variant.exhibit:
         return
     rows = variant.exhibit.rows[1:] if variant.exhibit.kind == "table" else variant.exhibit.rows
@@ -62,6 +62,10 @@ def _for_a_number(variant: Variant) -> Iterator[tuple[str, float]]:
             for count, total in enumerate(accumulate(some), 1):
                 if total == key:
                     yield f"adding the {end} {count} of column {at}", 1
+
+
+def numbers_in(text: str) -> list[float]:
+    return [*map(_value, NUMBER.findall(text))]
 
 
 def _value(text: str) -> float:

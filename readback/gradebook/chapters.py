@@ -61,15 +61,18 @@ class ClassStatus:
         arranged |= {(row.kind, row.assignment, row.student): row for row in rows}
         return _statuses(self.record, self.uncollected)
 
-    def refuse_open_quiz(self) -> None:
-        """Before its feedback goes out. Somebody who may sit it on a later day holds up nobody."""
+    def refuse_open_quiz(self, at_work: Sequence[str] = ()) -> None:
+        """Before its feedback goes out. Somebody who may sit it on a later day holds up nobody.
+
+        Those `at_work` on their papers do, whatever the record says of them.
+        """
         arranged, quiz = self.record.arranged, self.record.assignment
         sitting = [
             student
             for student in (self.having("missing") if arranged.get("quiz", quiz) else ())
             if not (self.students[student].score or arranged.extension(quiz, student))
         ]
-        if sitting:
+        if sitting := sitting or [*at_work]:
             raise Problem(
                 f"{quiz} is still open for {some_of(sitting)}, and its feedback has the answers. "
                 "Wait until it closes, or move its closing time to now."

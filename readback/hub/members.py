@@ -49,7 +49,7 @@ def with_people(
         if problem := id_problem(name):
             raise Problem(f"The name {name!r} {problem}.")
         known = named(people, name) or _given_address(people, name, role)
-        if not known and (owner := _student_at(people, name)):
+        if not known and (owner := next(iter(_at_address(people, name)), None)):
             raise Problem(
                 f"{name} is the address of the student {owner.id}. If you mean them, give their id."
             )
@@ -77,13 +77,11 @@ def named(people: Mapping[str, Person], name: str) -> Person | None:
     typed, known = name.casefold(), people.get(account_name(name))
     if known and typed in (known.id.casefold(), account_name(known.id)):
         return known
-    staff = (each for each in people.values() if each.role != STUDENT and each.email)
-    return next((each for each in staff if each.email.casefold() == typed), None)
+    return next((each for each in _at_address(people, name) if each.role != STUDENT), None)
 
 
-def _student_at(people: Mapping[str, Person], address: str) -> Person | None:
-    students = (each for each in people.values() if each.role == STUDENT)
-    return next((each for each in students if each.email.casefold() == address.casefold()), None)
+def _at_address(people: Mapping[str, Person], address: str) -> list[Person]:
+    return [e for e in people.values() if e.email and e.email.casefold() == address.casefold()]
 
 
 def _given_address(people: Mapping[str, Person], name: str, role: str) -> Person | None:

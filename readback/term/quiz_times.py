@@ -10,7 +10,6 @@ from readback.gradebook.chapters import ClassStatus
 from readback.gradebook.database import reading
 from readback.gradebook.tables import now
 from readback.grading.sitting import Sitting, sitting_of, sittings_of
-from readback.naming import some_of
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,6 @@ def refuse_open_papers(course: Course, student: str) -> None:
 
 def refuse_open_quiz(everyone: ClassStatus) -> None:
     """Also while anybody is sitting it, as on an extension, since a return would end that."""
-    everyone.refuse_open_quiz()
     arranged, quiz = everyone.record.arranged, everyone.record.assignment
     sittings = sittings_of(everyone.record.course, quiz) if arranged.get("quiz", quiz) else {}
     at_work = [
@@ -70,8 +68,4 @@ def refuse_open_quiz(everyone: ClassStatus) -> None:
         and not (status.left_out or status.deliveries)
         and time_left(arranged, quiz, student, sittings[student])
     ]
-    if at_work:
-        raise Problem(
-            f"{quiz} is still open for {some_of(at_work)}, and its feedback has the answers. "
-            "Wait until it closes, or move its closing time to now."
-        )
+    everyone.refuse_open_quiz(at_work)

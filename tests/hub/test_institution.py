@@ -269,6 +269,7 @@ def from_the_lms_over_tls(room, browser):
         student = launch(room.ada, "Instructor", page=shared)  # The roster has her as a student.
         student.wait_for_url(f"{room.server(room.ada)}/lab**")
         wait_for(lambda: student.goto(f"{room.desk}/readback/").status == 403)
+        expect(student.get_by_role("heading")).to_contain_text("403")
         logins = [each for each in desk.context.cookies() if each["name"].startswith("__Host-")]
         assert {each["domain"] for each in logins if each["secure"]} == {
             "hub.example.test",
